@@ -1,0 +1,44 @@
+import { userInfo } from "node:os";
+import path from "node:path";
+import { z } from "zod";
+import { parseInput } from "./errors";
+
+const unsetIfBlank = (value: unknown): unknown => (value === "" ? undefined : value);
+const text = z.preprocess(unsetIfBlank, z.string().optional());
+const url = (protocol: RegExp, error: string) =>
+  z.preprocess(unsetIfBlank, z.url({ protocol, error }).optional());
+
+const environmentSchema = z.object({
+  FILMROOM_HOME: text,
+  FILMROOM_REVIEWER: text,
+  DATABASE_URL: z.preprocess(
+    unsetIfBlank,
+    z
+      .string()
+      .regex(/^postgres(ql)?:\/\//, "must look like postgresql://user:password@host/database")
+      .optional(),
+  ),
+  ANTHROPIC_API_KEY: text,
+  ANTHROPIC_BASE_URL: url(/^https?$/, "must be an http or https address"),
+  OPENAI_API_KEY: text,
+  OPENAI_BASE_URL: url(/^https?$/, "must be an http or https address"),
+});
+
+export function environment(): z.output<typeof environmentSchema> {
+  return parseInput(environmentSchema, process.env);
+}
+
+/** A path inside the data folder. */
+export function homePath(...parts: string[]): string {
+  return path.resolve(/* turbopackIgnore: true */ environment().FILMROOM_HOME ?? ".filmroom", ...parts);
+}
+
+/** The author of verdicts and edits, the same in the browser and the CLI. */
+export function reviewerName(): string {
+  try {
+    return environment().FILMROOM_REVIEWER ?? userInfo().username;
+  } catch {
+    // A container may run under a user id that has no name.
+    return "reviewer";
+  }
+}

@@ -1,0 +1,36 @@
+import pg from "pg";
+import { expect, test } from "vitest";
+import { db } from "./client";
+import { connectionConfig } from "./connection";
+
+const AWKWARD = "nul \0, half \uD83D, marker \uFDD00000";
+
+test("text that Postgres refuses survives typed and raw queries, inside a transaction too", async () => {
+  await db().$transaction((tx) => tx.collection.create({ data: { name: AWKWARD } }));
+  expect(await db().collection.findUnique({ where: { name: AWKWARD } })).toMatchObject({ name: AWKWARD });
+  expect(await db().$queryRaw`SELECT name FROM "Collection" WHERE name = ANY(${[AWKWARD]}::text[])`).toEqual([
+    { name: AWKWARD },
+  ]);
+});
+
+test("concurrent clients each get their own answers, among large and failing queries", async () => {
+  const client = async (id: number) => {
+    for (let step = 0; step < 20; step++) {
+      const text = `${id}:${step}:`.repeat(step % 5 === 0 ? 50_000 : 1);
+      await expect(db().$queryRaw`SELECT 1 / ${0}::int`).rejects.toThrow(/division by zero/);
+      expect(await db().$queryRaw`SELECT ${text}::text AS text`).toEqual([{ text }]);
+    }
+  };
+  await Promise.all([1, 2, 3, 4, 5, 6].map(client));
+});
+
+test("a client that dies inside a transaction is rolled back, and blocks nobody", async () => {
+  const doomed = new pg.Client(connectionConfig()).on("error", () => undefined);
+  await doomed.connect();
+  await doomed.query("BEGIN");
+  await doomed.query(`INSERT INTO "Collection" (name) VALUES ('half done')`);
+  const counting = db().collection.count().then(Number);
+  doomed.connection.stream.destroy();
+  expect(await counting).toBe(0);
+  expect(await db().collection.count()).toBe(0);
+});

@@ -1,0 +1,82 @@
+import { PGlite } from "@electric-sql/pglite";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import net from "node:net";
+import path from "node:path";
+import { homePath } from "../../config";
+import { describeError } from "../../errors";
+import { OWNER_SOCKET, READY } from "./hold";
+import { createPooler } from "./pooler";
+import { socketFolder } from "./socket-folder";
+import { listenExclusively } from "./socket-lock";
+
+// The command that started this process may die before it connects.
+const FIRST_HOLDER_TIMEOUT_MS = 10_000;
+
+/** Owns the data folder's database and serves it for as long as any process holds it. */
+export async function ownDatabase(): Promise<void> {
+  const holders = new Set<net.Socket>();
+  const lastHolderLeft = withResolver<void>();
+  const greeting = withResolver<string>();
+  let closing = false;
+
+  const control = net.createServer({ allowHalfOpen: true }, (socket) => {
+    const leave = (): void => {
+      holders.delete(socket);
+      // The last holder's socket stays open until this process exits, which tells it that the files are closed.
+      if (holders.size > 0) socket.destroy();
+      else lastHolderLeft.resolve();
+    };
+    socket.on("error", leave).on("end", leave).resume();
+    if (closing) return;
+    holders.add(socket);
+    void greeting.promise.then((line) => socket.writable && socket.write(`${line}\n`));
+  });
+  if (!(await listenExclusively(control, OWNER_SOCKET))) return;
+  setTimeout(() => holders.size === 0 && lastHolderLeft.resolve(), FIRST_HOLDER_TIMEOUT_MS);
+  process.once("SIGTERM", lastHolderLeft.resolve);
+
+  const stop = await serve().then(
+    (stopServing) => (greeting.resolve(READY), stopServing),
+    (error: unknown) => {
+      console.error(error);
+      greeting.resolve(
+        `The embedded database in ${homePath()} could not be opened: ${describeError(error).split("\n")[0]}`,
+      );
+    },
+  );
+  await lastHolderLeft.promise;
+  closing = true;
+  await stop?.();
+  control.close();
+}
+
+async function serve(): Promise<() => Promise<void>> {
+  const database = await PGlite.create(await databaseFolder());
+  const pooler = createPooler(database);
+  const socketPath = path.join(socketFolder(), ".s.PGSQL.5432");
+  await rm(socketPath, { force: true });
+  await once(pooler.server.listen(socketPath), "listening");
+  return async () => {
+    await pooler.close();
+    await database.close();
+  };
+}
+
+/** A new database is made beside its place and moved in, so that a kill never leaves half of one. */
+async function databaseFolder(): Promise<string> {
+  const folder = homePath("database");
+  if (existsSync(folder)) return folder;
+  const fresh = homePath("database.new");
+  await rm(fresh, { recursive: true, force: true });
+  await (await PGlite.create(fresh)).close();
+  await rename(fresh, folder);
+  return folder;
+}
+
+function withResolver<Value>(): { promise: Promise<Value>; resolve: (value: Value) => void } {
+  let resolve!: (value: Value) => void;
+  const promise = new Promise<Value>((settle) => (resolve = settle));
+  return { promise, resolve };
+}

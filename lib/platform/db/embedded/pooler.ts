@@ -1,0 +1,75 @@
+import type { PGlite } from "@electric-sql/pglite";
+import net from "node:net";
+import { clientMessages, leavesIdle, ROLLBACK, SYNC, typeOf, WELCOME } from "./wire";
+
+export interface Pooler {
+  server: net.Server;
+  close(): Promise<void>;
+}
+
+/**
+ * PGlite has one backend. This lends it to one connection at a time, from that connection's first message until
+ * it is idle again, so that statements and transactions never interleave.
+ */
+export function createPooler(database: PGlite): Pooler {
+  const sockets = new Set<net.Socket>();
+  let lastLoan: Promise<void> = Promise.resolve();
+
+  /** Waits in line for the backend, and gives the function that hands it back. */
+  function borrow(): Promise<() => void> {
+    return new Promise((lend) => {
+      lastLoan = lastLoan.then(() => new Promise((giveBack) => lend(giveBack)));
+    });
+  }
+
+  async function execute(request: Buffer): Promise<Buffer> {
+    try {
+      // Copied, since PGlite reuses its output buffer.
+      return Buffer.from(await database.execProtocolRaw(request));
+    } catch (error) {
+      // SQL errors come back as replies. This is a crashed backend, and its holders will start a new one.
+      console.error(error);
+      process.exit(1);
+    }
+  }
+
+  async function serve(socket: net.Socket): Promise<void> {
+    const messages = clientMessages(socket);
+    let giveBack: (() => void) | undefined;
+    try {
+      await messages.next();
+      socket.write(WELCOME);
+      for await (const request of messages) {
+        if (typeOf(request) === "X") break;
+        giveBack ??= await borrow();
+        const reply = await execute(request);
+        if (reply.length > 0) socket.write(reply);
+        if (leavesIdle(request, reply)) {
+          giveBack();
+          giveBack = undefined;
+        }
+      }
+    } catch {
+      // The client went away, which is dealt with below.
+    }
+    if (giveBack) {
+      await execute(SYNC);
+      await execute(ROLLBACK);
+      giveBack();
+    }
+  }
+
+  const server = net.createServer((socket) => {
+    sockets.add(socket.on("error", () => undefined));
+    void serve(socket).finally(() => sockets.delete(socket.destroy()));
+  });
+
+  return {
+    server,
+    async close() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+      await borrow();
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import type { z } from "zod";
+
+/** What a starter and a handler agree on. Input and result are stored, so both are parsed when read. */
+export interface JobType<Input, Result> {
+  kind: string;
+  input: z.ZodType<Input>;
+  result: z.ZodType<Result>;
+}
+
+export interface Progress {
+  total: number;
+  done: number;
+  failed: number;
+  cost: number;
+}
+
+export interface JobContext {
+  id: string;
+  /** Aborted when the job is cancelled, or its process is stopping. */
+  signal: AbortSignal;
+  /** Change it freely; the runner saves it. A resumed job starts from what was last saved. */
+  progress: Progress;
+}
+
+export interface JobHandler {
+  kind: string;
+  run(input: unknown, job: JobContext): Promise<unknown>;
+}
+
+/** `run` must be safe to repeat: after a crash or a restart it is called again. */
+export function handle<Input, Result>(
+  type: JobType<Input, Result>,
+  run: (input: Input, job: JobContext) => Promise<Result>,
+): JobHandler {
+  return { kind: type.kind, run: (input, job) => run(type.input.parse(input), job) };
+}

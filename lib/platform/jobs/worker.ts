@@ -1,0 +1,48 @@
+import PgBoss from "pg-boss";
+import { z } from "zod";
+import { connectionConfig } from "../db/connection";
+import { describeError } from "../errors";
+import type { JobHandler } from "./job-type";
+import { QUEUE } from "./queue";
+import { recoverJobs } from "./recover-jobs";
+import { runJob } from "./run-job";
+
+const JOBS_AT_ONCE = 4;
+const RECOVERY_INTERVAL_MS = 3000;
+
+const deliverySchema = z.object({ jobId: z.string() });
+
+/** Runs queued jobs until the returned function is called, which hands the unfinished ones back. */
+export async function startWorker(handlers: JobHandler[]): Promise<() => Promise<void>> {
+  const report = (error: unknown): void => console.error(`Worker: ${describeError(error)}`);
+  const stopping = new AbortController();
+  const running = new Set<Promise<void>>();
+
+  const boss = new PgBoss({ ...(connectionConfig() as PgBoss.DatabaseOptions), max: 2, schedule: false });
+  boss.on("error", (error) => report(error.message));
+  await boss.start();
+  // The "short" policy keeps one waiting delivery for each job.
+  await boss.createQueue(QUEUE, { name: QUEUE, policy: "short" });
+  await boss.work(QUEUE, { pollingIntervalSeconds: 0.5 }, async ([delivery]) => {
+    const { jobId } = deliverySchema.parse(delivery?.data);
+    const run = runJob(jobId, { handlers, stopping: stopping.signal })
+      .catch(report)
+      .finally(() => running.delete(run));
+    running.add(run);
+    // A delivery ends when its job starts, since pg-boss would time a long job out. Waiting here limits the load.
+    if (running.size >= JOBS_AT_ONCE) await Promise.race(running);
+  });
+
+  let recovering = recoverJobs().catch(report);
+  const timer = setInterval(
+    () => void (recovering = recovering.then(recoverJobs).catch(report)),
+    RECOVERY_INTERVAL_MS,
+  );
+
+  return async () => {
+    clearInterval(timer);
+    stopping.abort();
+    await boss.stop({ timeout: 5000 });
+    await Promise.all([recovering, ...running]);
+  };
+}

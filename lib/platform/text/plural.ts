@@ -1,0 +1,8 @@
+export function formatCount(count: number): string {
+  return count.toLocaleString("en");
+}
+
+/** "1 turn", "1,204 turns", "3 trajectories". */
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${count === 1 ? noun : `${noun.replace(/(?<=[^aeiou])y$/, "ie")}s`}`;
+}

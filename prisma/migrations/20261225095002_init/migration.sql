@@ -1,0 +1,433 @@
+-- CreateEnum
+CREATE TYPE "Outcome" AS ENUM ('won', 'lost', 'tied', 'resolved', 'unresolved');
+
+-- CreateEnum
+CREATE TYPE "RewriteOrigin" AS ENUM ('offline', 'model', 'person', 'imported');
+
+-- CreateEnum
+CREATE TYPE "Severity" AS ENUM ('note', 'warning', 'error');
+
+-- CreateEnum
+CREATE TYPE "RewritePart" AS ENUM ('obs', 'thought', 'act');
+
+-- CreateEnum
+CREATE TYPE "Decision" AS ENUM ('approve', 'reject');
+
+-- CreateEnum
+CREATE TYPE "VerdictScope" AS ENUM ('turn', 'trajectory');
+
+-- CreateEnum
+CREATE TYPE "TurnStatus" AS ENUM ('idle', 'unwritten', 'pending', 'approved', 'rejected', 'disputed');
+
+-- CreateEnum
+CREATE TYPE "JobStatus" AS ENUM ('queued', 'running', 'done', 'failed', 'cancelled');
+
+-- CreateEnum
+CREATE TYPE "JobRunner" AS ENUM ('worker', 'command');
+
+-- CreateEnum
+CREATE TYPE "RewriteTaskStatus" AS ENUM ('waiting', 'rewritten', 'skipped', 'failed');
+
+-- CreateTable
+CREATE TABLE "Collection" (
+    "id" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+    "isExample" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Collection_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "CollectionTrajectory" (
+    "collectionId" INTEGER NOT NULL,
+    "trajectoryId" TEXT NOT NULL,
+
+    CONSTRAINT "CollectionTrajectory_pkey" PRIMARY KEY ("collectionId","trajectoryId")
+);
+
+-- CreateTable
+CREATE TABLE "CollectionTournament" (
+    "collectionId" INTEGER NOT NULL,
+    "tournamentId" TEXT NOT NULL,
+
+    CONSTRAINT "CollectionTournament_pkey" PRIMARY KEY ("collectionId","tournamentId")
+);
+
+-- CreateTable
+CREATE TABLE "Trajectory" (
+    "id" TEXT NOT NULL,
+    "position" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "format" TEXT NOT NULL,
+    "model" TEXT,
+    "cost" DOUBLE PRECISION,
+    "stepLimit" INTEGER,
+    "exitStatus" TEXT,
+    "outcome" "Outcome",
+    "taskHash" TEXT NOT NULL,
+    "importedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "tournamentId" TEXT,
+    "player" TEXT,
+    "round" INTEGER,
+    "invalidSubmission" BOOLEAN NOT NULL DEFAULT false,
+    "turnCount" INTEGER NOT NULL,
+    "unwrittenCount" INTEGER NOT NULL DEFAULT 0,
+    "pendingCount" INTEGER NOT NULL DEFAULT 0,
+    "approvedCount" INTEGER NOT NULL DEFAULT 0,
+    "rejectedCount" INTEGER NOT NULL DEFAULT 0,
+    "disputedCount" INTEGER NOT NULL DEFAULT 0,
+    "flaggedCount" INTEGER NOT NULL DEFAULT 0,
+
+    CONSTRAINT "Trajectory_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "TrajectoryText" (
+    "trajectoryId" TEXT NOT NULL,
+    "system" TEXT,
+    "task" TEXT NOT NULL,
+    "tools" TEXT,
+    "closing" JSONB NOT NULL,
+    "submission" TEXT,
+
+    CONSTRAINT "TrajectoryText_pkey" PRIMARY KEY ("trajectoryId")
+);
+
+-- CreateTable
+CREATE TABLE "Source" (
+    "contentHash" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "format" TEXT NOT NULL,
+    "gzip" BYTEA NOT NULL,
+    "trajectoryId" TEXT,
+    "tournamentId" TEXT,
+
+    CONSTRAINT "Source_pkey" PRIMARY KEY ("contentHash")
+);
+
+-- CreateTable
+CREATE TABLE "Turn" (
+    "trajectoryId" TEXT NOT NULL,
+    "index" INTEGER NOT NULL,
+    "observation" JSONB NOT NULL,
+    "reply" TEXT NOT NULL,
+    "reasoning" TEXT NOT NULL,
+    "thought" TEXT NOT NULL,
+    "commands" JSONB NOT NULL,
+    "refused" BOOLEAN NOT NULL,
+
+    CONSTRAINT "Turn_pkey" PRIMARY KEY ("trajectoryId","index")
+);
+
+-- CreateTable
+CREATE TABLE "Tournament" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "arena" TEXT,
+    "source" TEXT NOT NULL,
+    "gamesPerRound" INTEGER,
+    "importedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Tournament_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Player" (
+    "tournamentId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "model" TEXT,
+
+    CONSTRAINT "Player_pkey" PRIMARY KEY ("tournamentId","name")
+);
+
+-- CreateTable
+CREATE TABLE "Round" (
+    "tournamentId" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "winner" TEXT,
+    "draws" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Round_pkey" PRIMARY KEY ("tournamentId","number")
+);
+
+-- CreateTable
+CREATE TABLE "Score" (
+    "tournamentId" TEXT NOT NULL,
+    "roundNumber" INTEGER NOT NULL,
+    "player" TEXT NOT NULL,
+    "points" DOUBLE PRECISION NOT NULL,
+    "validSubmission" BOOLEAN NOT NULL,
+    "invalidReason" TEXT,
+
+    CONSTRAINT "Score_pkey" PRIMARY KEY ("tournamentId","roundNumber","player")
+);
+
+-- CreateTable
+CREATE TABLE "CodeChange" (
+    "tournamentId" TEXT NOT NULL,
+    "round" INTEGER NOT NULL,
+    "player" TEXT NOT NULL,
+    "diff" TEXT NOT NULL,
+
+    CONSTRAINT "CodeChange_pkey" PRIMARY KEY ("tournamentId","round","player")
+);
+
+-- CreateTable
+CREATE TABLE "Rewrite" (
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "obs" TEXT NOT NULL,
+    "thought" TEXT NOT NULL,
+    "act" TEXT NOT NULL,
+    "origin" "RewriteOrigin" NOT NULL,
+    "author" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Rewrite_pkey" PRIMARY KEY ("trajectoryId","turnIndex","version")
+);
+
+-- CreateTable
+CREATE TABLE "ModelCall" (
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "provider" TEXT NOT NULL,
+    "system" TEXT NOT NULL,
+    "prompt" TEXT NOT NULL,
+    "inputTokens" INTEGER NOT NULL,
+    "outputTokens" INTEGER NOT NULL,
+    "cost" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "ModelCall_pkey" PRIMARY KEY ("trajectoryId","turnIndex","version")
+);
+
+-- CreateTable
+CREATE TABLE "Finding" (
+    "id" SERIAL NOT NULL,
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "check" TEXT NOT NULL,
+    "severity" "Severity" NOT NULL,
+    "message" TEXT NOT NULL,
+    "part" "RewritePart" NOT NULL,
+    "start" INTEGER NOT NULL,
+    "end" INTEGER NOT NULL,
+
+    CONSTRAINT "Finding_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Verdict" (
+    "id" SERIAL NOT NULL,
+    "requestId" TEXT NOT NULL,
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "version" INTEGER,
+    "reviewer" TEXT NOT NULL,
+    "decision" "Decision" NOT NULL,
+    "reason" TEXT,
+    "note" TEXT,
+    "scope" "VerdictScope" NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Verdict_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Retraction" (
+    "verdictId" INTEGER NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Retraction_pkey" PRIMARY KEY ("verdictId")
+);
+
+-- CreateTable
+CREATE TABLE "TurnState" (
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "status" "TurnStatus" NOT NULL,
+    "version" INTEGER,
+    "origin" "RewriteOrigin",
+    "severity" "Severity",
+    "approvedAs" "VerdictScope",
+    "badAction" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "TurnState_pkey" PRIMARY KEY ("trajectoryId","turnIndex")
+);
+
+-- CreateTable
+CREATE TABLE "Dataset" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "settings" JSONB NOT NULL,
+    "manifest" JSONB,
+    "jobId" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Dataset_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "DatasetTurn" (
+    "datasetId" TEXT NOT NULL,
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "version" INTEGER,
+    "trained" BOOLEAN NOT NULL,
+    "approvedAs" "VerdictScope",
+    "weight" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "DatasetTurn_pkey" PRIMARY KEY ("datasetId","trajectoryId","turnIndex")
+);
+
+-- CreateTable
+CREATE TABLE "Job" (
+    "id" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "title" TEXT NOT NULL,
+    "runner" "JobRunner" NOT NULL,
+    "status" "JobStatus" NOT NULL DEFAULT 'queued',
+    "input" JSONB NOT NULL,
+    "result" JSONB,
+    "error" TEXT,
+    "total" INTEGER NOT NULL DEFAULT 0,
+    "done" INTEGER NOT NULL DEFAULT 0,
+    "failed" INTEGER NOT NULL DEFAULT 0,
+    "cost" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "crashes" INTEGER NOT NULL DEFAULT 0,
+    "leaseToken" TEXT,
+    "leaseUntil" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "startedAt" TIMESTAMPTZ(3),
+    "finishedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Job_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RewriteTask" (
+    "jobId" TEXT NOT NULL,
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "status" "RewriteTaskStatus" NOT NULL DEFAULT 'waiting',
+    "error" TEXT,
+
+    CONSTRAINT "RewriteTask_pkey" PRIMARY KEY ("jobId","trajectoryId","turnIndex")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Collection_name_key" ON "Collection"("name");
+
+-- CreateIndex
+CREATE INDEX "CollectionTrajectory_trajectoryId_idx" ON "CollectionTrajectory"("trajectoryId");
+
+-- CreateIndex
+CREATE INDEX "CollectionTournament_tournamentId_idx" ON "CollectionTournament"("tournamentId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Trajectory_position_key" ON "Trajectory"("position");
+
+-- CreateIndex
+CREATE INDEX "Trajectory_tournamentId_round_idx" ON "Trajectory"("tournamentId", "round");
+
+-- CreateIndex
+CREATE INDEX "Trajectory_model_idx" ON "Trajectory"("model");
+
+-- CreateIndex
+CREATE INDEX "Source_trajectoryId_idx" ON "Source"("trajectoryId");
+
+-- CreateIndex
+CREATE INDEX "Source_tournamentId_idx" ON "Source"("tournamentId");
+
+-- CreateIndex
+CREATE INDEX "Finding_trajectoryId_turnIndex_version_idx" ON "Finding"("trajectoryId", "turnIndex", "version");
+
+-- CreateIndex
+CREATE INDEX "Verdict_trajectoryId_turnIndex_idx" ON "Verdict"("trajectoryId", "turnIndex");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Verdict_requestId_trajectoryId_turnIndex_key" ON "Verdict"("requestId", "trajectoryId", "turnIndex");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Dataset_name_version_key" ON "Dataset"("name", "version");
+
+-- CreateIndex
+CREATE INDEX "Job_status_idx" ON "Job"("status");
+
+-- CreateIndex
+CREATE INDEX "Job_createdAt_idx" ON "Job"("createdAt");
+
+-- CreateIndex
+CREATE INDEX "RewriteTask_trajectoryId_turnIndex_idx" ON "RewriteTask"("trajectoryId", "turnIndex");
+
+-- AddForeignKey
+ALTER TABLE "CollectionTrajectory" ADD CONSTRAINT "CollectionTrajectory_collectionId_fkey" FOREIGN KEY ("collectionId") REFERENCES "Collection"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CollectionTrajectory" ADD CONSTRAINT "CollectionTrajectory_trajectoryId_fkey" FOREIGN KEY ("trajectoryId") REFERENCES "Trajectory"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CollectionTournament" ADD CONSTRAINT "CollectionTournament_collectionId_fkey" FOREIGN KEY ("collectionId") REFERENCES "Collection"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CollectionTournament" ADD CONSTRAINT "CollectionTournament_tournamentId_fkey" FOREIGN KEY ("tournamentId") REFERENCES "Tournament"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Trajectory" ADD CONSTRAINT "Trajectory_tournamentId_fkey" FOREIGN KEY ("tournamentId") REFERENCES "Tournament"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TrajectoryText" ADD CONSTRAINT "TrajectoryText_trajectoryId_fkey" FOREIGN KEY ("trajectoryId") REFERENCES "Trajectory"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Source" ADD CONSTRAINT "Source_trajectoryId_fkey" FOREIGN KEY ("trajectoryId") REFERENCES "Trajectory"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Source" ADD CONSTRAINT "Source_tournamentId_fkey" FOREIGN KEY ("tournamentId") REFERENCES "Tournament"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Turn" ADD CONSTRAINT "Turn_trajectoryId_fkey" FOREIGN KEY ("trajectoryId") REFERENCES "Trajectory"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Player" ADD CONSTRAINT "Player_tournamentId_fkey" FOREIGN KEY ("tournamentId") REFERENCES "Tournament"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Round" ADD CONSTRAINT "Round_tournamentId_fkey" FOREIGN KEY ("tournamentId") REFERENCES "Tournament"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Score" ADD CONSTRAINT "Score_tournamentId_roundNumber_fkey" FOREIGN KEY ("tournamentId", "roundNumber") REFERENCES "Round"("tournamentId", "number") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CodeChange" ADD CONSTRAINT "CodeChange_tournamentId_fkey" FOREIGN KEY ("tournamentId") REFERENCES "Tournament"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Rewrite" ADD CONSTRAINT "Rewrite_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ModelCall" ADD CONSTRAINT "ModelCall_trajectoryId_turnIndex_version_fkey" FOREIGN KEY ("trajectoryId", "turnIndex", "version") REFERENCES "Rewrite"("trajectoryId", "turnIndex", "version") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Finding" ADD CONSTRAINT "Finding_trajectoryId_turnIndex_version_fkey" FOREIGN KEY ("trajectoryId", "turnIndex", "version") REFERENCES "Rewrite"("trajectoryId", "turnIndex", "version") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Verdict" ADD CONSTRAINT "Verdict_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Retraction" ADD CONSTRAINT "Retraction_verdictId_fkey" FOREIGN KEY ("verdictId") REFERENCES "Verdict"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TurnState" ADD CONSTRAINT "TurnState_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "DatasetTurn" ADD CONSTRAINT "DatasetTurn_datasetId_fkey" FOREIGN KEY ("datasetId") REFERENCES "Dataset"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RewriteTask" ADD CONSTRAINT "RewriteTask_jobId_fkey" FOREIGN KEY ("jobId") REFERENCES "Job"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RewriteTask" ADD CONSTRAINT "RewriteTask_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,0 +1,6 @@
+import { compileNode, compileWeb } from "./compile.mjs";
+import { install } from "./setup.mjs";
+
+await install({ installed: process.argv.includes("--installed") });
+await compileNode();
+await compileWeb();

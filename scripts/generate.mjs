@@ -1,0 +1,4 @@
+import { generateClient, install } from "./setup.mjs";
+
+await install();
+await generateClient();
