@@ -1,0 +1,33 @@
+// What a scaffold's answer says about the reply before it.
+
+const REFUSALS = [
+  /^Please always provide EXACTLY ONE action/,
+  /^Format error\b/i,
+  /^Tool call error:/,
+  /^Command not executed\b/,
+  /^Interrupted by user\b/,
+];
+
+const RETURN_CODES = [
+  /^(?:<exception>[^]*?<\/exception>\s*)?<returncode>(-?\d+)<\/returncode>/,
+  /^(?:Observation: )?\{\s*["']returncode["']: (-?\d+)/,
+];
+const TRAILING_RETURN_CODE = /["']returncode["']: (-?\d+)\s*\}\s*$/;
+
+// These look only at the ends of a message, where the scaffold speaks; the middle is the command's own output.
+function opening(text: string): string {
+  return text.slice(0, 2000).replace(/^\s*(<limit_note>[^<]*<\/limit_note>\s*)?/, "");
+}
+
+export function saysRefused(text: string): boolean {
+  const start = opening(text);
+  return REFUSALS.some((pattern) => pattern.test(start));
+}
+
+export function returnCodeIn(text: string): number | null {
+  const start = opening(text);
+  const match = RETURN_CODES.map((pattern) => pattern.exec(start)).find(Boolean);
+  const trailing = /^(Observation: )?\{/.test(start) ? TRAILING_RETURN_CODE.exec(text.slice(-100)) : null;
+  const code = (match ?? trailing)?.[1];
+  return code === undefined ? null : Number(code);
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { isPlainObject } from "../../platform/text/map-strings";
+import { chatMessagesSchema, type ChatMessage } from "../conversation/chat-message";
+import { optional, positiveInteger } from "../conversation/fields";
+import { readChat, submits } from "../conversation/read-chat";
+import type { Format } from "./format";
+
+const configSchema = z.object({
+  agent_type: optional(z.string()),
+  agent: optional(z.object({ step_limit: optional(positiveInteger) })),
+  model: optional(z.object({ model_name: optional(z.string()) })),
+  environment: optional(z.object({ image: optional(z.string()) })),
+});
+
+const fileSchema = z.object({
+  trajectory_format: optional(z.string()),
+  instance_id: optional(z.string()),
+  messages: chatMessagesSchema,
+  info: optional(
+    z.object({
+      exit_status: optional(z.string()),
+      submission: optional(z.string()),
+      model_stats: optional(z.object({ instance_cost: optional(z.number()) })),
+      config: optional(configSchema),
+    }),
+  ),
+});
+
+/** mini-swe-agent v1 (a fenced block a reply) and v2 (tool calls), and CodeClash rounds, which are either. */
+export const miniSweAgent: Format = {
+  detect(document) {
+    if (!isPlainObject(document)) return false;
+    if (String(document.trajectory_format).startsWith("mini-swe-agent")) return true;
+    return "messages" in document && isPlainObject(document.info) && "exit_status" in document.info;
+  },
+
+  read(document) {
+    const { trajectory_format, instance_id, messages, info } = fileSchema.parse(document);
+    const config = info?.config;
+    // "1.1" is what version 2 calls its format.
+    const isV2 = trajectory_format === "mini-swe-agent-1.1";
+    const isClash =
+      config?.agent_type?.endsWith("ClashAgent") === true ||
+      config?.environment?.image?.startsWith("codeclash/");
+    const conversation = isV2 ? messages : withoutParting(messages, info?.submission);
+    return {
+      ...readChat(conversation, { commandRequired: true, submitted: info?.exit_status === "Submitted" }),
+      format: isClash ? "codeclash" : isV2 ? "mini-v2" : "mini-v1",
+      name: instance_id,
+      runKey: messages.find((message) => message.timestamp)?.timestamp ?? instance_id,
+      model: config?.model?.model_name,
+      cost: info?.model_stats?.instance_cost,
+      stepLimit: config?.agent?.step_limit,
+      exitStatus: info?.exit_status,
+      submission: info?.submission,
+    };
+  },
+};
+
+/** Version 1 ends on a user message that holds the submission, or nothing. The agent never saw it. */
+export function withoutParting(messages: ChatMessage[], submission?: string | null): ChatMessage[] {
+  const [previous, last] = messages.slice(-2);
+  if (messages.length < 3 || last?.role !== "user" || last.results.length > 0) return messages;
+  const followsSubmit =
+    previous?.role === "assistant" && submits(previous.text) && typeof submission !== "string";
+  const isParting = last.text === (submission ?? "") || (followsSubmit && !last.text.includes("returncode"));
+  return isParting ? messages.slice(0, -1) : messages;
+}

@@ -1,0 +1,78 @@
+import { db, noSql, sql, type Sql } from "../platform/db/client";
+import { FilmroomError } from "../platform/errors";
+import type { Selection } from "./selection";
+import { selected } from "./selection-sql";
+import type { SortKey, TrajectoryRow } from "./trajectory-row";
+
+// None is null, so that a key and the import position order rows completely.
+const SORT_EXPRESSIONS: Record<SortKey, Sql> = {
+  imported: sql`t.position`,
+  name: sql`lower(t.name)`,
+  model: sql`coalesce(t.model, '')`,
+  round: sql`coalesce(t.round, -1)`,
+  outcome: sql`coalesce(t.outcome::text, '')`,
+  exitStatus: sql`coalesce(t."exitStatus", '')`,
+  turns: sql`t."turnCount"`,
+  cost: sql`coalesce(t.cost, -1)`,
+  pending: sql`t."pendingCount"`,
+};
+
+const ROWS = sql`
+  SELECT t.id, t.name, t.source, t.format, t.model, t."turnCount" AS turns, t.cost, t."stepLimit", t."exitStatus",
+    t.outcome, t."invalidSubmission", t."tournamentId", n.name AS tournament, n.arena, t.player, t.round,
+    t."unwrittenCount" AS unwritten, t."pendingCount" AS pending, t."approvedCount" AS approved,
+    t."rejectedCount" AS rejected, t."disputedCount" AS disputed, t."flaggedCount" AS flagged
+  FROM "Trajectory" t LEFT JOIN "Tournament" n ON n.id = t."tournamentId"`;
+
+export interface PageRequest {
+  size: number;
+  sort?: SortKey;
+  descending?: boolean;
+  /** The id of the row that the page follows, or precedes. */
+  after?: string;
+  before?: string;
+}
+
+export interface TrajectoryPage {
+  rows: TrajectoryRow[];
+  hasPrevious: boolean;
+  hasNext: boolean;
+}
+
+/** Pages by key, so that a deep page costs no more than the first. */
+export async function listTrajectories(selection: Selection, page: PageRequest): Promise<TrajectoryPage> {
+  const { size, sort = "imported", descending = false, after, before } = page;
+  const key = SORT_EXPRESSIONS[sort];
+  const anchor = before ?? after;
+  const backwards = before !== undefined;
+  const [beyond, direction] = descending === backwards ? [sql`>`, sql`ASC`] : [sql`<`, sql`DESC`];
+  const pastAnchor = anchor
+    ? sql`AND (${key}, t.position) ${beyond} (SELECT ${key}, t.position FROM "Trajectory" t WHERE t.id = ${anchor})`
+    : noSql;
+  const found = await db().$queryRaw<TrajectoryRow[]>`
+    ${ROWS} WHERE ${selected(selection)} ${pastAnchor}
+    ORDER BY ${key} ${direction}, t.position ${direction} LIMIT ${size + 1}`;
+  const rows = found.slice(0, size);
+  const hasMore = found.length > size;
+  if (backwards) return { rows: rows.reverse(), hasPrevious: hasMore, hasNext: true };
+  return { rows, hasPrevious: after !== undefined, hasNext: hasMore };
+}
+
+export async function* allTrajectories(selection: Selection): AsyncGenerator<TrajectoryRow> {
+  for (let after: string | undefined; ;) {
+    const { rows, hasNext } = await listTrajectories(selection, { size: 1000, after });
+    yield* rows;
+    if (!hasNext) return;
+    after = rows.at(-1)?.id;
+  }
+}
+
+export async function getTrajectory(id: string): Promise<TrajectoryRow> {
+  const [row] = await db().$queryRaw<TrajectoryRow[]>`${ROWS} WHERE t.id = ${id}`;
+  if (!row) throw noSuchTrajectory(id);
+  return row;
+}
+
+export function noSuchTrajectory(id: string): FilmroomError {
+  return new FilmroomError("not-found", `There is no trajectory "${id}".`);
+}
