@@ -1,0 +1,213 @@
+import { readFileSync, rmSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { deleteCollection } from "../ingest/collections";
+import { jobResult } from "../platform/jobs/read-jobs";
+import {
+  bashCall,
+  DROPPED_REPLY,
+  fenced,
+  metadata,
+  observed,
+  parallel,
+  REFUSED_REPLY,
+  steps,
+  SUBMIT,
+  textRun,
+  toolRun,
+} from "../testing/runs";
+import {
+  exportRows,
+  finish,
+  giveRewrite,
+  importRun,
+  importTree,
+  judge,
+  rewrite,
+  trajectories,
+} from "../testing/stages";
+import { exportFolder } from "./dataset-files";
+import { datasetJob } from "./dataset-jobs";
+import type { MessagesRow } from "./formats/messages";
+import { startExport } from "./freeze-dataset";
+import type { DatasetSettingsInput } from "./settings";
+
+const replies = ({ messages }: MessagesRow) => messages.filter((message) => message.role === "assistant");
+const TARGET =
+  "THOUGHT: [Turn 1/30]\n[Obs] Seen before turn 1.\n[Thought] That is why.\n[Act] Explore the file.";
+
+async function approved(run: object, turns: number[]) {
+  const id = await importRun(run);
+  for (const turn of turns) await giveRewrite(id, turn).then(() => judge(id, turn, "approve"));
+  return id;
+}
+
+test("a fenced command follows its rewrite, byte for byte", async () => {
+  const block = "```bash  \ncat <<'EOF' > a.txt\r\n\ttab, \0, \uD800, \u2028 and ``` in mid-line  \nEOF\n```";
+  const id = await approved(
+    textRun([
+      [
+        { role: "assistant", content: `Before.\n${block}\nAfter.` },
+        { role: "user", content: observed({}) },
+      ],
+      SUBMIT,
+    ]),
+    [1],
+  );
+  expect((await exportRows()).rows).toEqual([
+    {
+      messages: [
+        { role: "system", content: "You edit a bot." },
+        { role: "user", content: "Make the snake avoid walls." },
+        { role: "assistant", content: `${TARGET}\n\n${block}`, weight: 1 },
+        { role: "user", content: observed({}) },
+        { role: "assistant", content: fenced(SUBMIT), weight: 0 },
+      ],
+      weight: 1,
+      meta: { trajectory: id, turns: [1, 2] },
+    },
+  ]);
+});
+
+test("tool calls stay tool calls, with their results and the row's tools", async () => {
+  await approved(
+    toolRun([parallel("both", [{ command: "ls" }, { command: "pwd" }]), DROPPED_REPLY, SUBMIT]),
+    [1],
+  );
+  const [{ messages, tools }] = (await exportRows()).rows;
+  expect(messages.map(({ role }) => role)).toEqual([
+    "system",
+    "user",
+    "assistant",
+    "tool",
+    "tool",
+    "user",
+    "assistant",
+  ]);
+  expect(messages[2]).toEqual({
+    role: "assistant",
+    content: TARGET,
+    tool_calls: [bashCall("both_0", "ls"), bashCall("both_1", "pwd")],
+    weight: 1,
+  });
+  expect(messages[4]).toMatchObject({ tool_call_id: "both_1" });
+  expect(tools).toMatchObject([
+    { function: { name: "bash", parameters: { properties: { command: { type: "string" } } } } },
+  ]);
+});
+
+test("with no step limit, the label does not give away the run's length", async () => {
+  await approved(textRun(steps(3), { config: { agent: { step_limit: 0 } } }), [1]);
+  expect(replies((await exportRows()).rows[0]!)[0]!.content).toMatch(/^THOUGHT: \[Turn 1\]\n/);
+});
+
+test.each([textRun, toolRun])(
+  "a later window's first observation joins the task, and the last turn is kept",
+  async (format) => {
+    await importRun(format(steps(11)));
+    const { rows } = await exportRows({ target: "original" });
+    expect(rows.map(({ meta }) => [meta.turns[0], meta.turns.at(-1)])).toEqual([
+      [1, 6],
+      [4, 9],
+      [6, 11],
+    ]);
+    expect(rows[1]!.messages.slice(1, 3)).toMatchObject([
+      { role: "user", content: `Make the snake avoid walls.\n\n${observed({ output: "contents 3" })}` },
+      { role: "assistant" },
+    ]);
+  },
+);
+
+describe("which turns carry loss", () => {
+  /** Turn by turn: a capital carries loss; R is the rewrite and O the original words. */
+  test.each<[DatasetSettingsInput, string]>([
+    [{}, "RroooorRooo"],
+    [{ include: "audited" }, "RroooorRooo"],
+    [{ include: "passing" }, "RRoooorRooo"],
+    [{ include: "all" }, "RRoooorRooo"],
+    [{ target: "original" }, "OOOOOoOOooO"],
+    [{ target: "original", include: "approved" }, "OooooooOooo"],
+  ])("%o gives %s", async (settings, expected) => {
+    const id = await importRun(textRun([...steps(10).slice(0, 9), REFUSED_REPLY, SUBMIT]));
+    for (const turn of [1, 2, 3, 4, 6]) await giveRewrite(id, turn);
+    await giveRewrite(id, 5, "<|im_end|>");
+    await rewrite({ limit: 2 });
+    await judge(id, 1, "approve");
+    await judge(id, 3, "ungrounded");
+    await judge(id, 4, "approve").then(() => judge(id, 4, "other", { by: "ben" }));
+    await judge(id, 6, "bad-action");
+    await judge(id, 8, "approve");
+    await judge(id, 9, "bad-action");
+
+    const [row] = (await exportRows({ ...settings, window: 20 })).rows;
+    const letters = replies(row!).map(
+      ({ content, weight }) => (content.includes("[Obs]") ? "rR" : "oO")[weight],
+    );
+    expect(letters.join("")).toBe(expected);
+  });
+
+  test("a bad action stays untrained after a new version is approved", async () => {
+    const id = await approved(textRun(steps(2)), [1, 2]);
+    await judge(id, 1, "bad-action");
+    await giveRewrite(id, 1).then(() => judge(id, 1, "approve"));
+    expect(replies((await exportRows()).rows[0]!).map(({ weight }) => weight)).toEqual([0, 1]);
+  });
+
+  test("a window that trains nothing is left out, and a dataset that would is refused", async () => {
+    const id = await approved(textRun(steps(12)), [12]);
+    expect((await exportRows()).rows.map(({ meta }) => meta.turns[0])).toEqual([7]);
+    await judge(id, 12, "other");
+    await expect(exportRows()).rejects.toThrow(/No turn in this selection would carry loss/);
+  });
+});
+
+test("the split is by tournament, and invalid submissions are left out unless kept", async () => {
+  const tournament = (id: string) => ({
+    [`${id}/metadata.json`]: metadata(
+      [
+        [1, 0, 0],
+        [1, 0, 0],
+        [0, 1, 0],
+      ],
+      { id, invalidFor: "red 2" },
+    ),
+    ...Object.fromEntries(
+      [1, 2].map((round) => [
+        `${id}/players/red/red_r${round}.traj.json`,
+        textRun(steps(2), { task: `${id} ${round}` }),
+      ]),
+    ),
+  });
+  await importTree({ ...tournament("one"), ...tournament("two") });
+  const all = await trajectories();
+  const { train, validation } = await exportRows({ target: "original", keepInvalid: true });
+  const tournamentsIn = (rows: MessagesRow[]) =>
+    rows.map(({ meta }) => all.find(({ id }) => id === meta.trajectory)!.tournament).join();
+  expect([tournamentsIn(train), tournamentsIn(validation)].sort()).toEqual(["one,one", "two,two"]);
+  expect((await exportRows({ target: "original" })).manifest).toMatchObject({
+    version: 2,
+    counts: { trajectories: 2 },
+  });
+});
+
+test("a frozen dataset exports the same bytes after more reviewing, and after its trajectories are deleted", async () => {
+  await importTree({ "run.json": textRun(steps(3)) });
+  const [{ id }] = await trajectories();
+  await rewrite();
+  await judge(id, 1, "approve");
+  const { dataset, manifest, card } = await exportRows();
+  expect(manifest.counts).toMatchObject({ trainedTurns: 1, approvedOneByOne: 1, ruleBasedDrafts: 1 });
+  expect(card).toContain("| … that are rule-based drafts | 1 |");
+
+  const exportAgain = async () => {
+    const { files } = await jobResult(
+      datasetJob,
+      await finish(await startExport(dataset, { runner: "command", format: "messages" })),
+    );
+    return files.map((file) => readFileSync(file, "utf8"));
+  };
+  const before = await exportAgain();
+  await judge(id, 1, "ungrounded");
+  await deleteCollection("runs");
+  rmSync(exportFolder(dataset.id, "messages"), { recursive: true });
+  expect(await exportAgain()).toEqual(before);
+});

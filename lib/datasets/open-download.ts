@@ -1,0 +1,30 @@
+import { createReadStream } from "node:fs";
+import path from "node:path";
+import type { Readable } from "node:stream";
+import { ZipFile } from "yazl";
+import { FilmroomError } from "../platform/errors";
+import { exportedFiles, exportFolder } from "./dataset-files";
+import { getDataset } from "./read-datasets";
+
+/** One file of an export, or with no `file`, all of them as a zip. */
+export async function openDownload(
+  id: string,
+  format: string,
+  file?: string,
+): Promise<{ name: string; content: Readable }> {
+  const dataset = await getDataset({ id });
+  const files = exportedFiles(dataset.id, format);
+  const folder = exportFolder(dataset.id, format);
+  if (files.length === 0 || (file !== undefined && !files.includes(file))) {
+    throw new FilmroomError("not-found", "There is no such export. Export the dataset again.");
+  }
+  if (file !== undefined) return { name: file, content: createReadStream(path.join(folder, file)) };
+
+  const zip = new ZipFile();
+  const content = zip.outputStream as Readable;
+  zip.on("error", (error: Error) => content.destroy(error));
+  for (const name of files)
+    zip.addFile(path.join(folder, name), name, { mtime: new Date(dataset.createdAt) });
+  zip.end();
+  return { name: `${dataset.name.replace(/[^\w.-]+/g, "-")}-v${dataset.version}-${format}.zip`, content };
+}

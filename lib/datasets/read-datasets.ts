@@ -1,0 +1,40 @@
+import { db } from "../platform/db/client";
+import type { Dataset as DatasetRow } from "../platform/db/generated/client";
+import { FilmroomError } from "../platform/errors";
+import { manifestSchema, type Manifest } from "./manifest";
+import { datasetSettingsSchema, type DatasetSettings } from "./settings";
+
+export interface Dataset {
+  id: string;
+  name: string;
+  version: number;
+  createdAt: string;
+  settings: DatasetSettings;
+  manifest: Manifest | null;
+  /** The last job that worked on it. */
+  jobId: string | null;
+}
+
+export async function listDatasets(): Promise<Dataset[]> {
+  return (await db().dataset.findMany({ orderBy: { createdAt: "desc" } })).map(parseDataset);
+}
+
+/** By name alone, the latest version. */
+export async function getDataset(
+  where: { id: string } | { name: string; version?: number },
+): Promise<Dataset> {
+  const row = await db().dataset.findFirst({ where, orderBy: { version: "desc" } });
+  if (row) return parseDataset(row);
+  const which =
+    "id" in where ? where.id : `"${where.name}"${where.version ? ` with version ${where.version}` : ""}`;
+  throw new FilmroomError("not-found", `There is no dataset ${which}.`);
+}
+
+function parseDataset({ settings, manifest, createdAt, ...row }: DatasetRow): Dataset {
+  return {
+    ...row,
+    createdAt: createdAt.toISOString(),
+    settings: datasetSettingsSchema.parse(settings),
+    manifest: manifestSchema.nullable().parse(manifest),
+  };
+}

@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { renderRewrite, turnLabel, type RewriteText } from "../trajectory/rewrite-text";
+import { commandSchema, messageSchema, type Turn } from "../trajectory/turn";
+
+/** A frozen sample. Every export format is written from this, and from nothing that can change. */
+export const sampleSchema = z.object({
+  trajectory: z.string(),
+  weight: z.number(),
+  system: z.string().nullable(),
+  task: z.string(),
+  /** Tool definitions as JSON text. */
+  tools: z.string().nullable(),
+  turns: z.array(
+    z.object({
+      index: z.number(),
+      trained: z.boolean(),
+      rewritten: z.boolean(),
+      observation: z.array(messageSchema),
+      /** The reply's text, with its command blocks. */
+      reply: z.string(),
+      reasoning: z.string(),
+      commands: z.array(commandSchema),
+    }),
+  ),
+});
+export type Sample = z.infer<typeof sampleSchema>;
+export type SampleTurn = Sample["turns"][number];
+
+/** The command comes from the turn itself, in the form that its source used. */
+export function sampleTurn(
+  turn: Turn,
+  rewrite: RewriteText | undefined,
+  trained: boolean,
+  stepLimit: number | null,
+): SampleTurn {
+  const { index, observation, commands } = turn;
+  const common = { index, trained, observation, commands };
+  if (!rewrite) return { ...common, rewritten: false, reply: turn.reply, reasoning: turn.reasoning };
+  const blocks = commands.flatMap(({ form }) => (form.kind === "block" ? form.block : []));
+  const reply = [`THOUGHT: [${turnLabel(index, stepLimit)}]\n${renderRewrite(rewrite)}`, ...blocks].join(
+    "\n\n",
+  );
+  return { ...common, rewritten: true, reply, reasoning: "" };
+}

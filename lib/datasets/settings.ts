@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { selectionSchema } from "../trajectory/selection";
+
+export const TARGETS = ["react", "original"] as const;
+export const INCLUDES = ["approved", "audited", "passing", "all"] as const;
+export const WEIGHTS = ["uniform"] as const;
+
+export const datasetNameSchema = z
+  .string()
+  .trim()
+  .min(1, "A dataset needs a name.")
+  .max(100, "A dataset's name can have at most 100 characters.");
+
+const DEFAULT_STRIDE = 3;
+
+export const datasetSettingsSchema = z
+  .object({
+    selection: selectionSchema.default({}),
+    target: z.enum(TARGETS).default("react"),
+    include: z.enum(INCLUDES).optional(),
+    weights: z.enum(WEIGHTS).default("uniform"),
+    window: z.int().min(1).max(10_000).default(6),
+    stride: z.int().min(1).optional(),
+    validation: z.number().min(0).lt(1).default(0.1),
+    seed: z.int().default(0),
+    /** Keep rounds whose submission was invalid. */
+    keepInvalid: z.boolean().default(false),
+  })
+  .transform(({ include, stride, ...settings }) => ({
+    ...settings,
+    include: include ?? (settings.target === "react" ? "approved" : "all"),
+    stride: stride ?? Math.min(DEFAULT_STRIDE, settings.window),
+  }))
+  .refine(({ stride, window }) => stride <= window, {
+    path: ["stride"],
+    error: "cannot be larger than the window, or turns would be left out",
+  });
+
+export type DatasetSettings = z.output<typeof datasetSettingsSchema>;
+export type DatasetSettingsInput = z.input<typeof datasetSettingsSchema>;

@@ -1,0 +1,48 @@
+import type { Finding } from "../checks/finding";
+import { db } from "../platform/db/client";
+import type { RewriteText } from "../trajectory/rewrite-text";
+import type { RewriteOrigin, TurnStatus } from "../trajectory/status";
+import { standingVerdicts, type GivenVerdict } from "./standing";
+
+export interface CurrentRewrite extends RewriteText {
+  version: number;
+  origin: RewriteOrigin;
+  author: string | null;
+  findings: Finding[];
+}
+
+export interface StandingVerdict extends GivenVerdict {
+  requestId: string;
+  note: string | null;
+}
+
+export interface TurnReview {
+  status: TurnStatus;
+  badAction: boolean;
+  rewrite: CurrentRewrite | null;
+  /** Those on the current version, and any that calls the action bad. */
+  verdicts: StandingVerdict[];
+}
+
+/** Where each turn's review stands, by turn number. */
+export async function loadReviews(
+  trajectoryId: string,
+  range?: { from: number; to: number },
+): Promise<Map<number, TurnReview>> {
+  const where = { trajectoryId, turnIndex: range && { gte: range.from, lte: range.to } };
+  // States first: rewrites and verdicts are only added, so whatever a state names is there by the next query.
+  const states = await db().turnState.findMany({ where });
+  const [rewrites, verdicts] = await Promise.all([
+    db().rewrite.findMany({ where, include: { findings: { orderBy: { id: "asc" } } } }),
+    db().verdict.findMany({ where: { ...where, retraction: null }, orderBy: { id: "asc" } }),
+  ]);
+  const reviews = states.map(({ turnIndex, version, status, badAction }): [number, TurnReview] => {
+    const rewrite = rewrites.find((one) => one.turnIndex === turnIndex && one.version === version) ?? null;
+    const standing = standingVerdicts(verdicts.filter((verdict) => verdict.turnIndex === turnIndex));
+    const relevant = standing.filter(
+      (verdict) => verdict.version === version || verdict.reason === "bad-action",
+    );
+    return [turnIndex, { status, badAction, rewrite, verdicts: relevant }];
+  });
+  return new Map(reviews);
+}

@@ -1,0 +1,104 @@
+import { clipMiddle, clipText, countLines, type Clipped } from "../platform/text/clip";
+import { highlightShell, type Token } from "../platform/text/highlight";
+import { FilmroomError } from "../platform/errors";
+import { loadTranscript } from "../trajectory/load-transcript";
+import { unwrapOutput } from "../trajectory/output";
+import type { TurnRef } from "../trajectory/status";
+import { observationOf, plainMessage, resultOf, type Command, type Message } from "../trajectory/turn";
+import { loadReviews, type TurnReview } from "./current-rewrites";
+import { diffThought, type DiffSpan } from "./word-diff";
+
+export interface MessageView extends Pick<Message, "notice" | "returnCode"> {
+  text: Clipped;
+  lines: number;
+  limitNote: string | null;
+}
+
+export interface CommandView extends Pick<Command, "tool" | "ran"> {
+  tokens: Token[];
+  lines: number;
+}
+
+/** A turn as a page shows it: of bounded size, however long its text. */
+export interface TurnView extends TurnReview, TurnRef {
+  refused: boolean;
+  observation: MessageView[];
+  thought: Clipped;
+  commands: CommandView[];
+  result: MessageView[];
+  diff: DiffSpan[] | null;
+}
+
+// In characters. The page fetches the rest on request.
+const SHOWN_OUTPUT = 16_000;
+const SHOWN_THOUGHT = 16_000;
+const SHOWN_COMMAND = 200_000;
+
+export async function loadTurnViews(
+  trajectoryId: string,
+  range: { from: number; to: number },
+): Promise<TurnView[]> {
+  const [transcript, reviews] = await Promise.all([
+    loadTranscript(trajectoryId, range),
+    loadReviews(trajectoryId, range),
+  ]);
+  const views = transcript.turns.map(async (turn): Promise<TurnView> => {
+    const review = reviews.get(turn.index);
+    if (!review) throw noSuchTurn({ trajectoryId, turnIndex: turn.index });
+    return {
+      ...review,
+      trajectoryId,
+      turnIndex: turn.index,
+      refused: turn.refused,
+      observation: observationOf(turn, transcript.task).map(viewMessage),
+      thought: clipMiddle(turn.thought, SHOWN_THOUGHT),
+      commands: await Promise.all(turn.commands.map(viewCommand)),
+      result: resultOf(turn, transcript).map(viewMessage),
+      diff: review.rewrite && diffThought(clipText(turn.thought, SHOWN_THOUGHT), review.rewrite),
+    };
+  });
+  return Promise.all(views);
+}
+
+export async function loadTurnView(ref: TurnRef): Promise<TurnView> {
+  const [view] = await loadTurnViews(ref.trajectoryId, { from: ref.turnIndex, to: ref.turnIndex });
+  if (!view) throw noSuchTurn(ref);
+  return view;
+}
+
+export interface Opening {
+  system: MessageView | null;
+  /** With whatever else came before the first reply. */
+  task: MessageView[];
+}
+
+export async function loadOpening(trajectoryId: string): Promise<Opening> {
+  const { system, task, turns, closing } = await loadTranscript(trajectoryId, { from: 1, to: 1 });
+  const messages = [plainMessage(task), ...(turns[0]?.observation ?? closing)];
+  return { system: system ? viewMessage(plainMessage(system)) : null, task: messages.map(viewMessage) };
+}
+
+function viewMessage(message: Message): MessageView {
+  const { body, limitNote } = unwrapOutput(message);
+  return {
+    notice: message.notice,
+    returnCode: message.returnCode,
+    text: clipMiddle(body, SHOWN_OUTPUT),
+    lines: countLines(body),
+    limitNote,
+  };
+}
+
+async function viewCommand({ tool, ran, shell, text }: Command): Promise<CommandView> {
+  const shown = clipText(text, SHOWN_COMMAND);
+  return {
+    tool,
+    ran,
+    lines: countLines(text),
+    tokens: shell ? await highlightShell(shown) : [{ text: shown }],
+  };
+}
+
+function noSuchTurn({ trajectoryId, turnIndex }: TurnRef): FilmroomError {
+  return new FilmroomError("not-found", `Trajectory ${trajectoryId} has no turn ${turnIndex}.`);
+}

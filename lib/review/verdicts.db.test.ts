@@ -1,0 +1,100 @@
+import { randomUUID } from "node:crypto";
+import { beforeEach, expect, test } from "vitest";
+import { db } from "../platform/db/client";
+import { REFUSED_REPLY, steps, textRun } from "../testing/runs";
+import { giveRewrite, importRun, judge } from "../testing/stages";
+import { getTrajectory } from "../trajectory/list-trajectories";
+import { approveTrajectory } from "./approve-trajectory";
+import { editRewrite, restoreVersion } from "./edit-rewrite";
+import { recordVerdict } from "./record-verdict";
+import { retractVerdict } from "./retract-verdict";
+import { loadTurnView } from "./turn-view";
+
+let id: string;
+const at = (turnIndex: number) => ({ trajectoryId: id, turnIndex });
+const status = async (turnIndex: number) => (await loadTurnView(at(turnIndex))).status;
+const TEXT = { obs: "Mine.", thought: "Because.", act: "Explore." };
+
+beforeEach(async () => {
+  id = await importRun(textRun([...steps(5).slice(0, 4), REFUSED_REPLY, ...steps(1)]));
+  for (const turn of [1, 2, 3, 4]) await giveRewrite(id, turn);
+});
+
+test("approving version 1 and then generating version 2 leaves the turn pending", async () => {
+  await judge(id, 1, "approve");
+  expect(await status(1)).toBe("approved");
+  await giveRewrite(id, 1);
+  expect(await loadTurnView(at(1))).toMatchObject({ status: "pending", rewrite: { version: 2 } });
+  expect(await getTrajectory(id)).toMatchObject({ approved: 0, pending: 4, unwritten: 1 });
+});
+
+test("a verdict on a version that has been replaced stays with that version", async () => {
+  await giveRewrite(id, 1);
+  await judge(id, 1, "approve", { version: 1 });
+  expect(await status(1)).toBe("pending");
+  await restoreVersion({ ...at(1), replaces: 2, version: 1 });
+  expect(await status(1)).toBe("approved");
+});
+
+test("undo adds a retraction, and what stood before stands again", async () => {
+  const approval = await judge(id, 1, "approve");
+  const rejection = await judge(id, 1, "hindsight");
+  await expect(retractVerdict({ ...at(1), requestId: rejection }, "ben")).rejects.toThrow("Only ana");
+  await retractVerdict({ ...at(1), requestId: rejection }, "ana");
+  expect(await status(1)).toBe("approved");
+  await retractVerdict({ ...at(1), requestId: approval }, "ana");
+  expect([await status(1), await db().verdict.count()]).toEqual(["pending", 2]);
+});
+
+test("reviewers who disagree make a turn disputed, even when they act at once", async () => {
+  await Promise.all([
+    judge(id, 1, "approve"),
+    judge(id, 1, "ungrounded", { by: "ben" }),
+    judge(id, 2, "approve"),
+  ]);
+  expect(await getTrajectory(id)).toMatchObject({ disputed: 1, approved: 1, pending: 2 });
+});
+
+test("a repeated request is stored once", async () => {
+  const verdict = { ...at(1), requestId: randomUUID(), decision: "approve" } as const;
+  await Promise.all([recordVerdict(verdict, "ana"), recordVerdict(verdict, "ana")]);
+  expect(await db().verdict.count()).toBe(1);
+});
+
+test("what cannot be approved says why", async () => {
+  await giveRewrite(id, 1, "```bash");
+  await expect(judge(id, 1, "approve")).rejects.toThrow(/until this is fixed/);
+  await expect(judge(id, 5, "approve")).rejects.toThrow(/ran no command/);
+  await expect(judge(id, 6, "approve")).rejects.toThrow(/no rewrite/);
+  await expect(judge(id, 7, "approve")).rejects.toThrow(/no turn 7/);
+});
+
+test("approving a trajectory skips errors, rejections and bad actions, and is recorded as bulk", async () => {
+  await giveRewrite(id, 1, "");
+  await judge(id, 2, "superficial");
+  await judge(id, 3, "bad-action");
+  await giveRewrite(id, 3);
+  expect(await approveTrajectory(id, "ana")).toBe(1);
+  expect(await db().turnState.findMany({ where: { status: "approved" } })).toMatchObject([
+    { turnIndex: 4, approvedAs: "trajectory" },
+  ]);
+});
+
+test("an edit is a new, pending version, and one made from a stale version is refused", async () => {
+  await judge(id, 1, "approve");
+  await editRewrite({ ...at(1), replaces: 1, text: TEXT }, "ana");
+  await expect(
+    editRewrite({ ...at(1), replaces: 1, text: { ...TEXT, obs: "Late." } }, "ben"),
+  ).rejects.toThrow(/another rewrite/);
+  expect(await loadTurnView(at(1))).toMatchObject({
+    status: "pending",
+    rewrite: { ...TEXT, version: 2, origin: "person", author: "ana" },
+  });
+});
+
+test("an edit whose answer was lost can be sent again, and so can its undo", async () => {
+  for (let sent = 0; sent < 2; sent++)
+    expect(await editRewrite({ ...at(1), replaces: 1, text: TEXT }, "ana")).toBe(2);
+  for (let sent = 0; sent < 2; sent++) await restoreVersion({ ...at(1), replaces: 2, version: 1 });
+  expect((await loadTurnView(at(1))).rewrite!.version).toBe(1);
+});

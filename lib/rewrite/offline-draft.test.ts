@@ -1,0 +1,66 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { protocol } from "../checks/rules/protocol";
+import { miniSweAgent } from "../ingest/formats/mini-swe-agent";
+import { REFUSED_REPLY, SUBMIT, textRun, toolRun } from "../testing/runs";
+import { draftOffline } from "./offline-draft";
+import { contextOf } from "./turn-context";
+
+const draft = (run: object, index: number) =>
+  draftOffline(contextOf(miniSweAgent.read(run), index, { round: null, stepLimit: 30 }));
+
+test("a draft is made of the turn's own observation, thought and command", () => {
+  const run = textRun([
+    { command: "python main.py", output: "Traceback:\nNameError: pray", code: 1 },
+    {
+      thought: "It crashed. The name is misspelt. I will mend it.",
+      command: "sed -i s/pray/prey/ main.py",
+      output: "later",
+    },
+    SUBMIT,
+  ]);
+  expect(draft(run, 2)).toEqual({
+    obs: 'The last command returned 1 and showed 2 lines, including "NameError: pray".',
+    thought: "The name is misspelt. I will mend it.",
+    act: "Edit with `sed -i s/pray/prey/ main.py`.",
+  });
+});
+
+test("it says so when there was no thought, and makes none up", () => {
+  expect(draft(toolRun([{ command: "ls" }, SUBMIT]), 1)).toMatchObject({
+    obs: 'No command has run yet. The task says: "Make the snake avoid walls.".',
+    thought: "No reason was recorded for this step.",
+  });
+});
+
+test("after a refused reply, nothing is said to have run", () => {
+  expect(draft(textRun([REFUSED_REPLY, SUBMIT]), 2).obs).toBe("The last reply was refused, so nothing ran.");
+});
+
+test("whatever the text, a draft keeps the three-part form", () => {
+  const text = fc.string({
+    unit: fc.constantFrom(
+      "`",
+      "``",
+      "```",
+      "[Obs]",
+      "[Act",
+      "]",
+      "<|im_end|>",
+      "\x1b[0m",
+      "word",
+      " ",
+      ". ",
+      "\n",
+      "\0",
+      "<think>",
+    ),
+  });
+  fc.assert(
+    fc.property(text, text, text, text, (task, thought, command, output) => {
+      const run = toolRun([{ thought, command, output }, { thought, command, output }, SUBMIT], { task });
+      expect([1, 2].flatMap((index) => protocol(draft(run, index)))).toEqual([]);
+    }),
+    { seed: 2, numRuns: 1000 },
+  );
+});

@@ -1,0 +1,6 @@
+import { datasetHandler } from "../datasets/run-dataset-job";
+import type { JobHandler } from "../platform/jobs/job-type";
+import { rewriteHandler } from "../rewrite/run-rewrite";
+import { importHandler } from "./run-import";
+
+export const JOB_HANDLERS: JobHandler[] = [importHandler, rewriteHandler, datasetHandler];

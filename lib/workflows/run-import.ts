@@ -1,0 +1,39 @@
+import { importFiles } from "../ingest/import-files";
+import type { ImportReport } from "../ingest/import-report";
+import { discardUpload, uploadedFiles } from "../ingest/uploads";
+import { handle, type JobContext } from "../platform/jobs/job-type";
+import { packagePath } from "../platform/package-path";
+import { importRewrites } from "../rewrite/import-rewrites";
+import { importJob } from "./start-import";
+
+const EXAMPLE = { name: "Example: BattleSnake", isExample: true };
+
+export const importHandler = handle(importJob, async (request, job) => {
+  if (request.from === "example") return importExample(job);
+  const collection = { name: request.collection };
+  if (request.from === "paths") {
+    return importFiles(
+      request.paths.map((location) => ({ path: location, location, named: true })),
+      collection,
+      job,
+    );
+  }
+  const report = await importFiles(await uploadedFiles(request.uploadId), collection, job);
+  await discardUpload(request.uploadId);
+  return report;
+});
+
+async function importExample(job: JobContext): Promise<ImportReport> {
+  const folder = "examples/battlesnake";
+  const report = await importFiles(
+    [{ path: folder, location: packagePath(folder), named: true }],
+    EXAMPLE,
+    job,
+  );
+  const rewrites = "examples/rewrites.jsonl";
+  const { failed } = await importRewrites(packagePath(rewrites));
+  report.failed.push(
+    ...failed.map(({ line, reason }) => ({ file: rewrites, reason: `Line ${line}: ${reason}` })),
+  );
+  return report;
+}
