@@ -1,0 +1,137 @@
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { cliJson, startCli } from "@/lib/testing/cli";
+import { folderWith } from "@/lib/testing/files";
+import { startModelServer } from "@/lib/testing/model-server";
+import { REFUSED_REPLY, steps, textRun } from "@/lib/testing/runs";
+import { jsonLines, parseLines } from "@/lib/testing/tree";
+
+test("the main job, with the fields that scripts rely on", async () => {
+  const [home, out] = [folderWith(), folderWith()];
+  const runs = folderWith({ "a.traj.json": textRun([REFUSED_REPLY, ...steps(3)]), "broken.json": "{" });
+  const json = async (...args: string[]) => (await cliJson(home, ...args)).json;
+  const server = await startModelServer();
+  onTestFinished(server.close);
+
+  expect(await cliJson(home, "import", runs, "--collection", "mine")).toMatchObject({
+    status: 1,
+    json: {
+      imported: 1,
+      duplicates: 0,
+      turns: 4,
+      tournaments: 0,
+      failed: [{ file: path.join(runs, "broken.json"), reason: expect.any(String) }],
+    },
+  });
+  const listed = await json("list", "--collection", "mine", "--search", "part2.py");
+  expect(listed).toMatchObject([
+    { source: path.join(runs, "a.traj.json"), format: "mini-v1", model: "maker/teacher", turns: 4 },
+  ]);
+  const { id } = listed[0];
+
+  expect(await json("rewrite", "--provider", "offline")).toEqual({
+    rewritten: 3,
+    failed: 0,
+    skipped: 1,
+    cost: 0,
+  });
+  const withModel = [
+    "rewrite",
+    "--provider",
+    "openai",
+    "--model",
+    "m",
+    "--base-url",
+    server.baseUrl,
+    "--teacher",
+    "teacher",
+    "--limit",
+    "1",
+  ];
+  expect(await json(...withModel)).toEqual({ rewritten: 1, failed: 0, skipped: 3, cost: 0 });
+  expect(server.requests[0]!.headers).not.toHaveProperty("authorization");
+
+  const rows = [4, 1].map((turn) => ({
+    trajectory: id,
+    turn,
+    obs: "Made elsewhere.",
+    thought: "So.",
+    act: "Submit.",
+  }));
+  const rewrites = path.join(folderWith({ "rewrites.jsonl": jsonLines(rows) }), "rewrites.jsonl");
+  expect(await json("import-rewrites", rewrites)).toMatchObject({
+    imported: 1,
+    failed: [{ line: 2, reason: expect.stringContaining("ran no command") }],
+  });
+
+  expect(await json("reject", id, "--turn", "3", "--reason", "superficial")).toEqual({ verdicts: 1 });
+  expect(await json("approve", id)).toEqual({ verdicts: 2 });
+  expect((await json("show", id)).turns).toMatchObject([
+    { index: 1, observation: "Make the snake avoid walls.", commands: [], executed: false, rewrite: null },
+    {
+      index: 2,
+      thought: "Look at part 1.",
+      commands: ["cat part1.py"],
+      executed: true,
+      rewrite: { version: 2, status: "approved", findings: [] },
+    },
+    { index: 3, rewrite: { status: "rejected", origin: "offline" } },
+    { index: 4, rewrite: { obs: "Made elsewhere.", status: "approved" } },
+  ]);
+
+  expect(await json("dataset", "create", "set", "--window", "2", "--stride", "2")).toMatchObject({
+    name: "set",
+    version: 1,
+    samples: 2,
+  });
+  const { files } = await json("export", "set", "--out", out);
+  expect(files).toEqual(
+    ["README.md", "manifest.json", "train.jsonl", "validation.jsonl"].map((name) => path.join(out, name)),
+  );
+  expect(parseLines(readFileSync(files[2], "utf8")).map(({ meta }) => meta.turns)).toEqual([
+    [1, 2],
+    [3, 4],
+  ]);
+
+  expect(await cliJson(home, "show", "nothing")).toMatchObject({
+    status: 1,
+    json: { error: { code: "not-found" } },
+  });
+  expect(readdirSync(path.join(home, "run")), "the database has closed").toEqual([]);
+});
+
+test.each([
+  [["frobnicate"], "unknown command"],
+  [["rewrite"], "--provider"],
+  [["rewrite", "--provider", "openai"], "needs --model"],
+  [["reject", "id", "--turn", "1", "--reason", "ugly"], "superficial"],
+  [["approve", "id", "--turn", "x"], "must be a number"],
+  [["dataset", "create", "set", "--window", "2", "--stride", "3"], "larger than the window"],
+])("%j is wrong usage", async (args, cause) => {
+  expect(await cliJson(folderWith(), ...args)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(cause),
+    json: { error: { code: "invalid" } },
+  });
+});
+
+test("commands that start together share one new database, in a folder whose path is too long for a socket", async () => {
+  const home = path.join(folderWith(), "long-".repeat(30));
+  const results = await Promise.all(
+    [2, 3, 4].map((turns) => cliJson(home, "import", folderWith({ "run.json": textRun(steps(turns)) }))),
+  );
+  expect(results.map(({ status }) => status)).toEqual([0, 0, 0]);
+  expect((await cliJson(home, "list")).json).toHaveLength(3);
+});
+
+test("a database that cannot be reached is explained in one line", async () => {
+  const { status, stderr } = await startCli(folderWith(), ["list"], {
+    DATABASE_URL: `postgresql://me:hunter2@localhost/db?host=${folderWith()}`,
+  }).ended;
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^Could not connect to the database in DATABASE_URL: .*\n$/),
+  ]);
+  expect(stderr).not.toContain("hunter2");
+});

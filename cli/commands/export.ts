@@ -1,0 +1,48 @@
+import { Option, type Command } from "commander";
+import { copyFile, mkdir } from "node:fs/promises";
+import path from "node:path";
+import { datasetJob } from "@/lib/datasets/dataset-jobs";
+import { EXPORT_FORMAT_NAMES } from "@/lib/datasets/formats";
+import { startExport } from "@/lib/datasets/freeze-dataset";
+import { getDataset } from "@/lib/datasets/read-datasets";
+import { describeError, FilmroomError } from "@/lib/platform/errors";
+import { jobResult } from "@/lib/platform/jobs/read-jobs";
+import { ordinal } from "../options";
+import { print } from "../output";
+import { runHere, withDatabase } from "../run";
+
+export function exportCommand(program: Command): void {
+  program
+    .command("export")
+    .description("write a frozen dataset's files")
+    .argument("<name>", "the dataset")
+    .addOption(new Option("--format <format>").choices(EXPORT_FORMAT_NAMES).default("messages"))
+    .requiredOption("--out <dir>", "the folder to write them in")
+    .option("--dataset-version <n>", "default: the latest", ordinal)
+    .action(
+      (
+        name: string,
+        { format, out, datasetVersion }: { format: string; out: string; datasetVersion?: number },
+      ) =>
+        withDatabase(async () => {
+          const dataset = await getDataset({ name, version: datasetVersion });
+          const jobId = await startExport(dataset, { runner: "command", format });
+          await runHere(jobId, "Exporting samples");
+          const files = await copyInto(path.resolve(out), (await jobResult(datasetJob, jobId)).files);
+          print({ files }, () => files.join("\n"));
+        }),
+    );
+}
+
+async function copyInto(folder: string, files: string[]): Promise<string[]> {
+  const copyOf = (file: string): string => path.join(folder, path.basename(file));
+  try {
+    await mkdir(folder, { recursive: true });
+    for (const file of files) await copyFile(file, copyOf(file));
+  } catch (cause) {
+    throw new FilmroomError("unavailable", `Could not write to ${folder}: ${describeError(cause)}`, {
+      cause,
+    });
+  }
+  return files.map(copyOf);
+}

@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import { plural } from "@/lib/platform/text/plural";
+import { importRewrites } from "@/lib/rewrite/import-rewrites";
+import { print, warn } from "../output";
+import { withDatabase } from "../run";
+
+export function importRewritesCommand(program: Command): void {
+  program
+    .command("import-rewrites")
+    .description("import rewrites made elsewhere")
+    .argument("<file>", "JSON Lines of {trajectory, turn, obs, thought, act}")
+    .action((file: string) =>
+      withDatabase(async () => {
+        const report = await importRewrites(file);
+        const { imported, duplicates, failed } = report;
+        for (const { line, reason } of failed) warn(`Line ${line}: ${reason}`);
+        print(
+          report,
+          () =>
+            `Imported ${plural(imported, "rewrite")}. ${plural(duplicates, "duplicate")}, ${failed.length} failed.`,
+        );
+        if (failed.length > 0) process.exitCode = 1;
+      }),
+    );
+}

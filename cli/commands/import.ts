@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import { statSync } from "node:fs";
+import path from "node:path";
+import { collectionNameSchema } from "@/lib/ingest/collections";
+import type { ImportReport } from "@/lib/ingest/import-report";
+import { jobResult } from "@/lib/platform/jobs/read-jobs";
+import { plural } from "@/lib/platform/text/plural";
+import { importJob, startImport } from "@/lib/workflows/start-import";
+import { parsedBy } from "../options";
+import { print, warn } from "../output";
+import { runHere, withDatabase } from "../run";
+
+export function importCommand(program: Command): void {
+  program
+    .command("import")
+    .description("import trajectories and tournaments")
+    .argument("<path...>", "files or folders")
+    .option("--collection <name>", "default: the name of their folder", parsedBy(collectionNameSchema))
+    .action((given: string[], options: { collection?: string }) =>
+      withDatabase(async () => {
+        const paths = given.map((one) => path.resolve(one));
+        const collection = options.collection ?? folderName(paths);
+        const jobId = await startImport({ from: "paths", collection, paths }, "command");
+        await runHere(jobId, "Importing files");
+        const report = await jobResult(importJob, jobId);
+        for (const { file, reason } of report.failed) warn(`${file}: ${reason}`);
+        print(report, () => describe(report));
+        if (report.failed.length > 0) process.exitCode = 1;
+      }),
+    );
+}
+
+/** The name of the nearest folder that holds them all. */
+function folderName(paths: string[]): string {
+  const folders = paths.map((one) =>
+    statSync(one, { throwIfNoEntry: false })?.isDirectory() ? one : path.dirname(one),
+  );
+  let shared = folders[0] ?? "";
+  while (folders.some((folder) => path.relative(shared, folder).split(path.sep)[0] === ".."))
+    shared = path.dirname(shared);
+  return path.basename(shared).trim().slice(0, 200) || "imported";
+}
+
+function describe({
+  collection,
+  imported,
+  turns,
+  tournaments,
+  duplicates,
+  passedOver,
+  failed,
+  unlistedFailures,
+}: ImportReport): string {
+  return [
+    `Imported ${plural(imported, "trajectory")} (${plural(turns, "turn")}) and ${plural(tournaments, "tournament")} into "${collection}".`,
+    `${plural(duplicates, "duplicate")}, ${plural(passedOver, "other file")} passed over, ${failed.length + unlistedFailures} failed.`,
+  ].join("\n");
+}

@@ -1,0 +1,61 @@
+import type { Command } from "commander";
+import { parseInput } from "@/lib/platform/errors";
+import { allTrajectories } from "@/lib/trajectory/list-trajectories";
+import { selectionSchema } from "@/lib/trajectory/selection";
+import { requireKnownNames } from "@/lib/trajectory/selection-sql";
+import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
+import { collectionOption, teacherOption } from "../options";
+import { print, table } from "../output";
+import { withDatabase } from "../run";
+
+/** Scripts rely on these fields, so they are named here and not spread from the row. */
+export function listed(row: TrajectoryRow) {
+  const { id, name, source, format, model, turns, cost, exitStatus, outcome, tournament, player, round } =
+    row;
+  return {
+    id,
+    source,
+    format,
+    model,
+    turns,
+    quality: null,
+    weight: null,
+    name,
+    cost,
+    exitStatus,
+    outcome,
+    tournament,
+    player,
+    round,
+  };
+}
+
+export function list(program: Command): void {
+  program
+    .command("list")
+    .description("list trajectories")
+    .addOption(collectionOption())
+    .addOption(teacherOption())
+    .option("--search <text>", "only those that contain this text")
+    .action((options: unknown) => {
+      const selection = parseInput(selectionSchema, options);
+      return withDatabase(async () => {
+        await requireKnownNames(selection);
+        const rows: TrajectoryRow[] = [];
+        for await (const row of allTrajectories(selection)) rows.push(row);
+        print(rows.map(listed), () => (rows.length > 0 ? describe(rows) : "No trajectories."));
+      });
+    });
+}
+
+function describe(rows: TrajectoryRow[]): string {
+  const cells = rows.map((row) => [
+    row.id,
+    row.model ?? "",
+    `${row.turns}`,
+    `${row.pending}`,
+    `${row.approved}`,
+    row.name,
+  ]);
+  return table([["ID", "MODEL", "TURNS", "PENDING", "APPROVED", "NAME"], ...cells]);
+}

@@ -1,0 +1,4 @@
+import { ownDatabase } from "@/lib/platform/db/embedded/owner";
+
+await ownDatabase();
+process.exit();

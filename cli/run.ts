@@ -1,0 +1,47 @@
+import { openDatabase } from "@/lib/platform/db/open-database";
+import type { Progress } from "@/lib/platform/jobs/job-type";
+import { cancelJob } from "@/lib/platform/jobs/queue";
+import { runJob } from "@/lib/platform/jobs/run-job";
+import { formatCount } from "@/lib/platform/text/plural";
+import { JOB_HANDLERS } from "@/lib/workflows/job-handlers";
+
+const LOG_INTERVAL_MS = 5000;
+
+export async function withDatabase(work: () => Promise<void>): Promise<void> {
+  const database = await openDatabase();
+  try {
+    await work();
+  } finally {
+    await database.close();
+  }
+}
+
+/** Runs a job in this process, with its keys, and shows its progress. Ctrl-C cancels it. */
+export async function runHere(jobId: string, label: string): Promise<void> {
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
+  process.once("SIGINT", stop).once("SIGTERM", stop);
+
+  let loggedAt = Date.now();
+  const onProgress = ({ done, failed, total }: Progress): void => {
+    const line = `${label}: ${formatCount(done + failed)} of ${formatCount(total)}`;
+    if (process.stderr.isTTY) return void process.stderr.write(`\r\x1b[K${line}`);
+    if (Date.now() - loggedAt < LOG_INTERVAL_MS) return;
+    loggedAt = Date.now();
+    process.stderr.write(`${line}\n`);
+  };
+
+  process.stderr.write(`${label}…${process.stderr.isTTY ? "" : "\n"}`);
+  await runJob(jobId, { handlers: JOB_HANDLERS, stopping: stopping.signal, onProgress });
+  if (stopping.signal.aborted) await cancelJob(jobId);
+  process.off("SIGINT", stop).off("SIGTERM", stop);
+  if (process.stderr.isTTY) process.stderr.write("\r\x1b[K");
+}
+
+/** Resolves on Ctrl-C, on SIGTERM, or when the launcher that started this process dies. */
+export function stopRequested(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const event of ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"]) process.on(event, () => resolve());
+    if (process.send && !process.connected) resolve();
+  });
+}
