@@ -1,0 +1,34 @@
+import { notFound } from "next/navigation";
+import { z } from "zod";
+import { FilmroomError } from "@/lib/platform/errors";
+import { ordinalSchema } from "@/lib/trajectory/inputs";
+import { selectionSchema, type Selection } from "@/lib/trajectory/selection";
+
+export type Query = Record<string, string | string[] | undefined>;
+
+export const ordinalParameter = z.string().transform(Number).pipe(ordinalSchema);
+
+/** People edit and cut addresses, so a parameter that makes no sense is ignored. */
+export function lenient<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+): z.output<Schema> | undefined {
+  return schema.safeParse(value).data;
+}
+
+export function selectionFrom(query: Query): Selection {
+  const given: Query = { ...query, ids: query.ids && [query.ids].flat() };
+  const fields = Object.entries(selectionSchema.shape).map(
+    ([key, schema]) => [key, lenient(schema, given[key])] as const,
+  );
+  return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+}
+
+export async function orNotFound<Value>(loading: Promise<Value>): Promise<Value> {
+  try {
+    return await loading;
+  } catch (error) {
+    if (error instanceof FilmroomError && error.code === "not-found") notFound();
+    throw error;
+  }
+}

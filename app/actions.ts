@@ -1,0 +1,18 @@
+"use server";
+
+import { revalidatePath } from "next/cache";
+import { z } from "zod";
+import { collectionNameSchema, deleteCollection } from "@/lib/ingest/collections";
+import { startImport } from "@/lib/workflows/start-import";
+import { act } from "./_server/action";
+
+export async function deleteCollectionAction(name: string) {
+  return act(collectionNameSchema, name, async (parsed) => {
+    await deleteCollection(parsed);
+    revalidatePath("/");
+  });
+}
+
+export async function loadExampleAction() {
+  return act(z.undefined(), undefined, () => startImport({ from: "example" }, "worker"));
+}

@@ -1,0 +1,5 @@
+import { z } from "zod";
+import { route } from "@/app/_server/route";
+import { getJob } from "@/lib/platform/jobs/read-jobs";
+
+export const GET = route(z.object({ id: z.string() }), async ({ id }) => Response.json(await getJob(id)));

@@ -1,0 +1,13 @@
+"use server";
+
+import { z } from "zod";
+import { collectionNameSchema } from "@/lib/ingest/collections";
+import { uploadIdSchema } from "@/lib/ingest/uploads";
+import { startImport } from "@/lib/workflows/start-import";
+import { act } from "../_server/action";
+
+const uploadSchema = z.object({ uploadId: uploadIdSchema, collection: collectionNameSchema });
+
+export async function importUploadAction(upload: z.input<typeof uploadSchema>) {
+  return act(uploadSchema, upload, (parsed) => startImport({ from: "upload", ...parsed }, "worker"));
+}

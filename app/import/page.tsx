@@ -1,0 +1,14 @@
+import { ImportForm } from "@/components/import/import-form";
+import { Page } from "@/components/ui/page";
+import { listCollections } from "@/lib/trajectory/count-turns";
+
+export const metadata = { title: "Import" };
+
+export default async function ImportPage() {
+  const collections = (await listCollections()).filter(({ isExample }) => !isExample);
+  return (
+    <Page title="Import trajectories" width="narrow">
+      <ImportForm collections={collections.map(({ name }) => name)} />
+    </Page>
+  );
+}

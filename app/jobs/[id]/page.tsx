@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import { orNotFound } from "@/app/_server/page-input";
+import { ImportSummary } from "@/components/import/import-summary";
+import { JobProgress } from "@/components/jobs/job-progress";
+import { RewriteSummary } from "@/components/rewrite/rewrite-summary";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Page } from "@/components/ui/page";
+import { getJob, jobInput, jobResult, type JobSummary } from "@/lib/platform/jobs/read-jobs";
+import { rewriteJob } from "@/lib/rewrite/rewrite-request";
+import { listFailures } from "@/lib/rewrite/rewrite-tasks";
+import { importJob } from "@/lib/workflows/start-import";
+
+export const metadata = { title: "Job" };
+
+export default async function JobPage({ params }: { params: Promise<{ id: string }> }) {
+  const job = await orNotFound(getJob((await params).id));
+  return (
+    <Page title={job.title} width="narrow">
+      <Card className="p-4">
+        <JobProgress job={job} />
+      </Card>
+      {await outcomeOf(job)}
+    </Page>
+  );
+}
+
+async function outcomeOf({ id, kind, status, done }: JobSummary): Promise<ReactNode> {
+  if (kind === rewriteJob.kind) {
+    const [{ selection }, failures] = await Promise.all([jobInput(rewriteJob, id), listFailures(id)]);
+    const budgetReached = status === "done" && (await jobResult(rewriteJob, id)).budgetReached;
+    return (
+      <RewriteSummary
+        {...{ selection, failures, budgetReached }}
+        finished={status === "done"}
+        rewritten={done}
+      />
+    );
+  }
+  if (kind !== importJob.kind) return <ButtonLink href="/datasets">Go to the datasets</ButtonLink>;
+  if (status === "done") return <ImportSummary report={await jobResult(importJob, id)} />;
+  if (status === "queued" || status === "running")
+    return <p className="text-muted">You can leave this page; the import goes on.</p>;
+  return <ButtonLink href="/import">Import again to finish</ButtonLink>;
+}

@@ -1,0 +1,28 @@
+import { GeistMono } from "geist/font/mono";
+import { GeistSans } from "geist/font/sans";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { Providers } from "@/components/shell/providers";
+import { TopBar } from "@/components/shell/top-bar";
+import "./globals.css";
+
+export const metadata: Metadata = {
+  title: { default: "Filmroom", template: "%s · Filmroom" },
+  icons: "/icon.svg",
+};
+
+// Every page shows what is in the database now.
+export const dynamic = "force-dynamic";
+
+export default function RootLayout({ children }: { children: ReactNode }) {
+  return (
+    <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`} suppressHydrationWarning>
+      <body className="bg-page text-sm text-ink antialiased">
+        <Providers>
+          <TopBar />
+          <main>{children}</main>
+        </Providers>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,48 @@
+import { Upload } from "lucide-react";
+import { CollectionList } from "@/components/overview/collection-list";
+import { ExampleNotice, LoadExampleButton } from "@/components/overview/example";
+import { NextStep } from "@/components/overview/next-step";
+import { Pipeline } from "@/components/overview/pipeline";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page } from "@/components/ui/page";
+import { listDatasets } from "@/lib/datasets/read-datasets";
+import { countTurns, listCollections } from "@/lib/trajectory/count-turns";
+
+export default async function OverviewPage() {
+  const [totals, collections, datasets] = await Promise.all([
+    countTurns(),
+    listCollections(),
+    listDatasets(),
+  ]);
+  const example = collections.find(({ isExample }) => isExample);
+  const importLink = (
+    <ButtonLink href="/import" tone={collections.length === 0 ? "primary" : "plain"}>
+      <Upload /> Import
+    </ButtonLink>
+  );
+  if (collections.length === 0) {
+    return (
+      <EmptyState
+        title="Start by importing trajectories"
+        actions={
+          <>
+            {importLink}
+            <LoadExampleButton />
+          </>
+        }
+      >
+        Bring a CodeClash tournament folder or your agent’s trajectory files, or look around with the example
+        first.
+      </EmptyState>
+    );
+  }
+  return (
+    <Page title="Overview" actions={importLink}>
+      {example && <ExampleNotice name={example.name} />}
+      <Pipeline totals={totals} datasets={datasets} />
+      <NextStep totals={totals} />
+      <CollectionList collections={collections} />
+    </Page>
+  );
+}

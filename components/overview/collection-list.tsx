@@ -1,0 +1,41 @@
+import Link from "next/link";
+import { plural } from "@/lib/platform/text/plural";
+import type { CollectionSummary } from "@/lib/trajectory/count-turns";
+import { ReviewBar } from "../trajectories/review-bar";
+import { SelectionActions } from "../trajectories/selection-actions";
+import { Card, CardTitle } from "../ui/card";
+import { href } from "../ui/href";
+
+export function CollectionList({ collections }: { collections: CollectionSummary[] }) {
+  return (
+    <Card>
+      <div className="px-1">
+        <CardTitle title="Collections" />
+      </div>
+      <ul>
+        {collections.map((collection) => (
+          <li
+            key={collection.name}
+            className="grid items-center gap-x-6 gap-y-2 border-t px-4 py-3 md:grid-cols-[1fr_14rem_22rem]"
+          >
+            <div className="min-w-0">
+              <Link
+                href={href("/trajectories", { collection: collection.name })}
+                className="block truncate font-medium hover:underline"
+              >
+                {collection.name}
+              </Link>
+              <span className="text-xs text-muted">
+                {plural(collection.trajectories, "trajectory")}, {plural(collection.turns, "turn")}
+              </span>
+            </div>
+            <ReviewBar counts={collection} />
+            <div className="flex gap-2 md:justify-end">
+              <SelectionActions selection={{ collection: collection.name }} counts={collection} />
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

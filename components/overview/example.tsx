@@ -1,0 +1,42 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { deleteCollectionAction, loadExampleAction } from "@/app/actions";
+import { Button } from "../ui/button";
+import { ErrorNotice, Notice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+export function ExampleNotice({ name }: { name: string }) {
+  const { busy, error, run } = useAction();
+  const remove = (
+    <Button disabled={busy} onClick={() => run(() => deleteCollectionAction(name))}>
+      Remove the example
+    </Button>
+  );
+  return (
+    <>
+      <Notice tone="accent" action={remove}>
+        <strong className="font-semibold">{name}</strong> is here to try things on. Its runs and rewrites are
+        model-written, and ten rewrites are flawed on purpose. The commands really ran, the scores come from a
+        stand-in engine, and the costs are invented.
+      </Notice>
+      <ErrorNotice error={error} />
+    </>
+  );
+}
+
+export function LoadExampleButton() {
+  const router = useRouter();
+  const { busy, error, run } = useAction();
+  return (
+    <>
+      <Button
+        disabled={busy}
+        onClick={() => run(loadExampleAction, (jobId) => router.push(`/jobs/${jobId}`))}
+      >
+        Load the example
+      </Button>
+      <ErrorNotice error={error} />
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ComponentProps } from "react";
+import { Button } from "../ui/button";
+import { Kbd } from "../ui/kbd";
+import { KEYS, type Handlers, type KeyName } from "./keys";
+
+export const keyLabel = (name: KeyName): string => KEYS[name].key.replace("Mod", "Ctrl/⌘");
+
+/** A button that does what a key does, and shows the key. */
+export function KeyButton({
+  name,
+  handlers,
+  children,
+  ...props
+}: ComponentProps<typeof Button> & { name: KeyName; handlers: Handlers }) {
+  return (
+    <Button
+      title={KEYS[name].does}
+      aria-keyshortcuts={KEYS[name].key.replace("Mod", "Control")}
+      disabled={!handlers[name]}
+      onClick={handlers[name]}
+      {...props}
+    >
+      {children}
+      <span aria-hidden className="flex">
+        <Kbd>{keyLabel(name)}</Kbd>
+      </span>
+    </Button>
+  );
+}

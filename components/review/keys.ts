@@ -1,0 +1,46 @@
+import { useEffect, useEffectEvent } from "react";
+
+/** This one table drives the keys, the hints on buttons and the help sheet. */
+export const KEYS = {
+  approve: { key: "a", does: "Approve, and go to the next pending turn", once: true },
+  reject: { key: "x", does: "Reject, then a digit for the reason", once: true },
+  edit: { key: "e", does: "Edit the rewrite" },
+  save: { key: "Mod+Enter", does: "Save the edit" },
+  skip: { key: "s", does: "Skip to the next pending turn, with no verdict" },
+  undo: { key: "z", does: "Undo the last verdict or edit", once: true },
+  nextTurn: { key: "j", does: "Next turn" },
+  previousTurn: { key: "k", does: "Previous turn" },
+  nextTrajectory: { key: "]", does: "Next trajectory" },
+  previousTrajectory: { key: "[", does: "Previous trajectory" },
+  diffMode: { key: "m", does: "Split or unified diff" },
+  result: { key: "r", does: "Show or hide the command’s result" },
+  help: { key: "?", does: "This list" },
+} satisfies Record<string, { key: string; does: string; once?: boolean }>;
+
+export type KeyName = keyof typeof KEYS;
+
+/** What each key and its button do now. One that is left out is switched off. */
+export type Handlers = Partial<Record<KeyName, () => void>>;
+
+export function isTyping({ target }: { target: EventTarget | null }): boolean {
+  return target instanceof Element && target.closest("input, textarea, select") !== null;
+}
+
+export function useKeys(handlers: Handlers): void {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    // Many keyboards need AltGr for a bracket, which Windows reports as Ctrl and Alt.
+    const modified = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+    if (isTyping(event) && !modified) return;
+    if (event.altKey && /^\w$/.test(event.key)) return;
+    const pressed = modified ? `Mod+${event.key}` : event.key.toLowerCase();
+    const name = (Object.keys(KEYS) as KeyName[]).find((candidate) => KEYS[candidate].key === pressed);
+    if (!name || !handlers[name]) return;
+    event.preventDefault();
+    // A key held down must not pass verdicts on turns that nobody has read.
+    if (!(event.repeat && "once" in KEYS[name])) handlers[name]();
+  });
+  useEffect(() => {
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, []);
+}

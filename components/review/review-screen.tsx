@@ -1,0 +1,108 @@
+"use client";
+
+import { useState } from "react";
+import { toast } from "sonner";
+import type { Neighbours, RailTurn } from "@/lib/review/review-queue";
+import type { TurnView } from "@/lib/review/turn-view";
+import type { Selection } from "@/lib/trajectory/selection";
+import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
+import { HelpSheet } from "./help-sheet";
+import { useKeys, type Handlers } from "./keys";
+import { RejectDialog } from "./reject-dialog";
+import { ReviewHeader } from "./review-header";
+import { TurnPanel } from "./turn-panel";
+import { TurnRail } from "./turn-rail";
+import { useDiffMode } from "./use-diff-mode";
+import { useEdit } from "./use-edit";
+import { usePosition } from "./use-position";
+import { useTurns } from "./use-turns";
+import { VerdictBar } from "./verdict-bar";
+import { canApprove, giveVerdict, undoLast, withdrawVerdict, type Decision } from "./verdicts";
+
+interface Props {
+  selection: Selection;
+  trajectory: TrajectoryRow;
+  rail: RailTurn[];
+  neighbours: Neighbours;
+  first: TurnView;
+  pendingElsewhere: number;
+}
+
+export function ReviewScreen({ selection, trajectory, rail, neighbours, first, pendingElsewhere }: Props) {
+  const position = usePosition(selection, first);
+  const { turnIndex, goToTurn, leaveFor } = position;
+  const turns = useTurns(first, rail, turnIndex);
+  const edit = useEdit(turns);
+  const [diffMode, toggleDiffMode] = useDiffMode();
+  const [dialog, setDialog] = useState<"reject" | "help" | null>(null);
+  const [resultShownFor, setResultShownFor] = useState<number | null>(null);
+  const turn = turns.current;
+  const pending = turns.rail.filter(({ status }) => status === "pending").map((one) => one.turnIndex);
+
+  function moveOn(judged: boolean): void {
+    const later = pending.find((index) => index > turnIndex);
+    const skipped = pending.find((index) => index < turnIndex);
+    if (later) goToTurn(later);
+    else if (neighbours.nextPending) leaveFor(neighbours.nextPending);
+    else if (skipped) goToTurn(skipped);
+    else if (judged || pending.length === 0) leaveFor(null);
+    else toast("This is the last pending turn.");
+  }
+
+  function decide(decision: Decision): void {
+    setDialog(null);
+    if (turn) void giveVerdict(turns, turn, decision);
+    moveOn(true);
+  }
+
+  const when = (possible: unknown, handler: () => void) => (possible ? handler : undefined);
+  const judgeable = turn && turn.status !== "idle" && !edit.draft;
+  const handlers: Handlers = position.leaving
+    ? {}
+    : {
+        approve: when(judgeable && canApprove(turn), () => decide({ decision: "approve" })),
+        reject: when(judgeable, () => setDialog("reject")),
+        edit: when(judgeable, edit.start),
+        save: when(edit.draft && !edit.draft.saving, edit.save),
+        skip: when(!edit.draft, () => moveOn(false)),
+        undo: when(!edit.draft, () => undoLast(trajectory.id, turns, position)),
+        nextTurn: when(turnIndex < rail.length, () => goToTurn(turnIndex + 1)),
+        previousTurn: when(turnIndex > 1, () => goToTurn(turnIndex - 1)),
+        nextTrajectory: when(neighbours.next, () => leaveFor(neighbours.next)),
+        previousTrajectory: when(neighbours.previous, () => leaveFor(neighbours.previous)),
+        diffMode: toggleDiffMode,
+        result: () => setResultShownFor(resultShownFor === turnIndex ? null : turnIndex),
+        help: () => setDialog("help"),
+      };
+  useKeys(dialog ? {} : handlers);
+
+  return (
+    <div className="grid h-[calc(100dvh-3rem)] grid-cols-[auto_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)_auto]">
+      <ReviewHeader
+        trajectory={trajectory}
+        turnIndex={turnIndex}
+        pending={pending.length + pendingElsewhere}
+        handlers={handlers}
+      />
+      <TurnRail rail={turns.rail} current={turnIndex} onChoose={goToTurn} />
+      <div key={turnIndex} className="overflow-y-auto p-3">
+        {turn ? (
+          <TurnPanel
+            {...{ turn, edit, diffMode, handlers }}
+            resultShown={resultShownFor === turnIndex}
+            onWithdraw={(requestId) => withdrawVerdict(turns, turn, requestId)}
+          />
+        ) : (
+          <p role="status" className="py-24 text-center text-muted">
+            Loading turn {turnIndex}…
+          </p>
+        )}
+      </div>
+      <VerdictBar turn={turn} edit={edit} handlers={handlers} />
+      {dialog === "reject" && turn && (
+        <RejectDialog hasRewrite={turn.rewrite !== null} onReject={decide} onClose={() => setDialog(null)} />
+      )}
+      {dialog === "help" && <HelpSheet onClose={() => setDialog(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import { runChecks } from "@/lib/checks/run-checks";
+import type { TurnView } from "@/lib/review/turn-view";
+import { StatusBadge } from "../turn/status";
+import { Badge } from "../ui/badge";
+import { Button } from "../ui/button";
+import { Findings } from "./findings";
+import { KeyButton } from "./key-button";
+import type { Handlers } from "./keys";
+import { useSaveState } from "./save-queue";
+import type { Edit } from "./use-edit";
+
+export function VerdictBar({
+  turn,
+  edit,
+  handlers,
+}: {
+  turn: TurnView | undefined;
+  edit: Edit;
+  handlers: Handlers;
+}) {
+  const saveState = useSaveState();
+  const findings = edit.draft ? runChecks(edit.draft.text) : (turn?.rewrite?.findings ?? []);
+  return (
+    <section
+      aria-label="Verdict"
+      className="flex min-h-14 flex-wrap items-center gap-x-3 gap-y-2 border-t bg-surface px-3 py-2"
+    >
+      {turn && (
+        <>
+          <span className="font-medium tabular-nums">Turn {turn.turnIndex}</span> <StatusBadge turn={turn} />
+        </>
+      )}
+      <div className="min-w-0 flex-1">
+        <Findings findings={findings} />
+      </div>
+      <span role="status" className="text-xs text-muted">
+        {saveState === "retrying" ? (
+          <Badge tone="bad">Not saved yet: Filmroom is not answering. Retrying…</Badge>
+        ) : (
+          { untouched: "", saving: "Saving…", saved: "Saved" }[saveState]
+        )}
+      </span>
+      <div className="flex gap-2">
+        {edit.draft ? (
+          <>
+            <Button onClick={edit.cancel}>Cancel</Button>
+            <KeyButton name="save" handlers={handlers} tone="primary">
+              Save
+            </KeyButton>
+          </>
+        ) : (
+          <>
+            <KeyButton name="undo" handlers={handlers} tone="quiet">
+              Undo
+            </KeyButton>
+            <KeyButton name="skip" handlers={handlers}>
+              Skip
+            </KeyButton>
+            <KeyButton name="edit" handlers={handlers}>
+              Edit
+            </KeyButton>
+            <KeyButton name="reject" handlers={handlers}>
+              Reject
+            </KeyButton>
+            <KeyButton name="approve" handlers={handlers} tone="good">
+              Approve
+            </KeyButton>
+          </>
+        )}
+      </div>
+    </section>
+  );
+}

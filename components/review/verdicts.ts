@@ -1,0 +1,57 @@
+import { toast } from "sonner";
+import { recordVerdictAction, retractVerdictAction } from "@/app/review/actions";
+import type { RejectReason } from "@/lib/review/reject-reasons";
+import type { TurnView } from "@/lib/review/turn-view";
+import { queueSave } from "./save-queue";
+import { forgetUndo, undoStack, type Undo } from "./undo-stack";
+import type { Position } from "./use-position";
+import type { Turns } from "./use-turns";
+
+export type Decision = { decision: "approve" } | { decision: "reject"; reason: RejectReason; note?: string };
+
+export function canApprove({ rewrite }: TurnView): boolean {
+  return rewrite !== null && !rewrite.findings.some(({ severity }) => severity === "error");
+}
+
+/** Passes a verdict on the version that is on screen. */
+export async function giveVerdict(turns: Turns, turn: TurnView, decision: Decision): Promise<void> {
+  const { trajectoryId, turnIndex } = turn;
+  const request = { trajectoryId, turnIndex, requestId: crypto.randomUUID() };
+  const version = turn.rewrite?.version ?? null;
+  const undo: Undo = { trajectoryId, turnIndex, before: turn, send: () => retractVerdictAction(request) };
+  undoStack.push(undo);
+
+  const status = version === null ? turn.status : decision.decision === "approve" ? "approved" : "rejected";
+  const saved = await turns.change({ ...turn, status }, () =>
+    recordVerdictAction({ ...request, version, ...decision }),
+  );
+  if (!saved) return forgetUndo(undo);
+  if ((saved.rewrite?.version ?? null) !== version) {
+    toast.warning(
+      `Turn ${turnIndex} got another rewrite while you were reading. Your verdict is kept for the one that you saw.`,
+    );
+  }
+}
+
+/** Takes back the last verdict or edit, and goes to its turn. */
+export function undoLast(trajectoryId: string, turns: Turns, position: Position): void {
+  const undo = undoStack.pop();
+  if (!undo) return void toast("There is nothing to undo.");
+  if (undo.trajectoryId === trajectoryId) {
+    void turns.change({ ...undo.before }, undo.send);
+    return position.goToTurn(undo.turnIndex);
+  }
+  void undoElsewhere(undo);
+  position.leaveFor(undo.trajectoryId, undo.turnIndex);
+}
+
+/** For a turn that is not on screen. */
+export async function undoElsewhere({ send }: Undo): Promise<void> {
+  const result = await queueSave(send);
+  if (!result.ok) toast.error(`Not undone. ${result.error}`);
+}
+
+export function withdrawVerdict(turns: Turns, turn: TurnView, requestId: string): void {
+  const { trajectoryId, turnIndex } = turn;
+  void turns.change({ ...turn }, () => retractVerdictAction({ trajectoryId, turnIndex, requestId }));
+}

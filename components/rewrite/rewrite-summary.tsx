@@ -1,0 +1,51 @@
+import Link from "next/link";
+import { plural } from "@/lib/platform/text/plural";
+import type { Selection } from "@/lib/trajectory/selection";
+import type { TurnRef } from "@/lib/trajectory/status";
+import { ButtonLink } from "../ui/button";
+import { Card, CardTitle } from "../ui/card";
+import { href, reviewHref, turnHref } from "../ui/href";
+import { Notice } from "../ui/notice";
+
+interface Props {
+  selection: Selection;
+  failures: (TurnRef & { error: string; turns: number })[];
+  budgetReached: boolean;
+  finished: boolean;
+  rewritten: number;
+}
+
+export function RewriteSummary({ selection, failures, budgetReached, finished, rewritten }: Props) {
+  // The filter that found turns to rewrite no longer matches them once they are.
+  const toReview = { ...selection, review: undefined };
+  return (
+    <>
+      {budgetReached && (
+        <Notice tone="warn">The job stopped at its cost cap. Rewrite again to go on from here.</Notice>
+      )}
+      <div className="flex gap-2">
+        <ButtonLink tone={finished && rewritten > 0 ? "primary" : "plain"} href={reviewHref(toReview)}>
+          Review the rewrites
+        </ButtonLink>
+        {(failures.length > 0 || budgetReached) && (
+          <ButtonLink href={href("/rewrite", selection)}>Rewrite the rest</ButtonLink>
+        )}
+      </div>
+      {failures.length > 0 && (
+        <Card>
+          <CardTitle title="Failed">These turns keep what they had.</CardTitle>
+          <ul>
+            {failures.map(({ error, turns, trajectoryId, turnIndex }) => (
+              <li key={error} className="flex gap-4 border-t px-3 py-2">
+                <span className="flex-1 wrap-anywhere text-bad">{error}</span>
+                <Link className="link" href={turnHref(trajectoryId, turnIndex)}>
+                  {plural(turns, "turn")}
+                </Link>
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+"use client";
+
+import { ThemeProvider } from "next-themes";
+import { NuqsAdapter } from "nuqs/adapters/next/app";
+import type { ReactNode } from "react";
+import { Toaster } from "sonner";
+
+export function Providers({ children }: { children: ReactNode }) {
+  return (
+    <ThemeProvider attribute="class" enableColorScheme={false}>
+      <NuqsAdapter>{children}</NuqsAdapter>
+      <Toaster
+        position="top-center"
+        closeButton
+        style={
+          {
+            "--normal-bg": "var(--color-surface)",
+            "--normal-text": "var(--color-ink)",
+            "--normal-border": "var(--color-line)",
+          } as React.CSSProperties
+        }
+      />
+    </ThemeProvider>
+  );
+}

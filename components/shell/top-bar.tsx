@@ -1,0 +1,51 @@
+"use client";
+
+import clsx from "clsx";
+import { SunMoon } from "lucide-react";
+import { useTheme } from "next-themes";
+import Image from "next/image";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { Button } from "../ui/button";
+
+const SCREENS = [
+  { href: "/", label: "Overview" },
+  { href: "/trajectories", label: "Trajectories" },
+  { href: "/review", label: "Review" },
+  { href: "/datasets", label: "Datasets" },
+  { href: "/jobs", label: "Jobs" },
+];
+
+export function TopBar() {
+  const section = `/${usePathname().split("/")[1]}`;
+  const { resolvedTheme, setTheme } = useTheme();
+  return (
+    <header className="sticky top-0 z-20 flex h-12 items-center gap-5 border-b bg-surface px-4">
+      <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold">
+        <Image src="/icon.svg" alt="" width={20} height={20} /> Filmroom
+      </Link>
+      <nav aria-label="Screens" className="flex flex-1 gap-1 overflow-x-auto">
+        {SCREENS.map(({ href, label }) => (
+          <Link
+            key={href}
+            href={href}
+            aria-current={section === href ? "page" : undefined}
+            className={clsx(
+              "rounded-md px-2.5 py-1.5",
+              section === href ? "bg-hover font-medium" : "text-muted hover:text-ink",
+            )}
+          >
+            {label}
+          </Link>
+        ))}
+      </nav>
+      <Button
+        tone="quiet"
+        aria-label="Switch between light and dark"
+        onClick={() => setTheme(resolvedTheme === "dark" ? "light" : "dark")}
+      >
+        <SunMoon />
+      </Button>
+    </header>
+  );
+}

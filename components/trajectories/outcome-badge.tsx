@@ -1,0 +1,25 @@
+import type { Outcome } from "@/lib/trajectory/status";
+import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
+import { Badge, type SoftTone } from "../ui/badge";
+
+const OUTCOMES: Record<Outcome, [string, SoftTone]> = {
+  won: ["Won", "good"],
+  lost: ["Lost", "bad"],
+  tied: ["Tied", "neutral"],
+  resolved: ["Resolved", "good"],
+  unresolved: ["Unresolved", "bad"],
+};
+
+export function OutcomeBadge({
+  outcome,
+  invalidSubmission,
+}: Pick<TrajectoryRow, "outcome" | "invalidSubmission">) {
+  if (!outcome) return null;
+  const [label, tone] = OUTCOMES[outcome];
+  return (
+    <Badge tone={tone}>
+      {label}
+      {invalidSubmission && ", invalid submission"}
+    </Badge>
+  );
+}

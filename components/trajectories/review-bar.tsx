@@ -1,0 +1,35 @@
+import { formatCount } from "@/lib/platform/text/plural";
+import { rewrittenCount, type TurnCounts } from "@/lib/trajectory/status";
+
+const SEGMENTS = [
+  ["approved", "bg-solid-good"],
+  ["rejected", "bg-solid-bad"],
+  ["disputed", "bg-warn"],
+  ["pending", "bg-accent/45"],
+] as const;
+
+/** How far review has got with the turns that can be rewritten. */
+export function ReviewBar({ counts }: { counts: TurnCounts }) {
+  const rewritten = rewrittenCount(counts);
+  const total = rewritten + counts.unwritten;
+  if (total === 0) return <span className="text-xs text-muted">Nothing ran</span>;
+  const detail = `${SEGMENTS.map(([status]) => `${counts[status]} ${status}`).join(", ")}, ${counts.unwritten} not rewritten`;
+  return (
+    <div className="flex items-center gap-2" title={detail}>
+      <div
+        role="img"
+        aria-label={detail}
+        className="flex h-1.5 min-w-14 flex-1 overflow-hidden rounded-full bg-hover"
+      >
+        {SEGMENTS.map(([status, color]) => (
+          <div key={status} className={color} style={{ width: `${(100 * counts[status]) / total}%` }} />
+        ))}
+      </div>
+      <span className="min-w-20 text-xs whitespace-nowrap text-muted tabular-nums">
+        {rewritten === 0
+          ? "Not rewritten"
+          : `${formatCount(rewritten - counts.pending)}/${formatCount(total)} judged`}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
+import { Card } from "../ui/card";
+import { OutcomeBadge } from "./outcome-badge";
+
+export function TrajectoryFacts({ trajectory }: { trajectory: TrajectoryRow }) {
+  const { id, model, tournament, outcome, exitStatus, turns, stepLimit, cost, format, source } = trajectory;
+  const facts: [string, ReactNode][] = [
+    ["Model", model],
+    ["Tournament", tournament],
+    ["Outcome", outcome && <OutcomeBadge key="outcome" {...trajectory} />],
+    ["Exit status", exitStatus],
+    ["Turns", stepLimit ? `${turns} of at most ${stepLimit}` : `${turns}`],
+    ["Cost", cost !== null && `$${cost.toFixed(2)}`],
+    ["Format", format],
+  ];
+  return (
+    <Card className="space-y-3 px-4 py-3">
+      <dl className="flex flex-wrap gap-x-8 gap-y-2">
+        {facts
+          .filter(([, value]) => Boolean(value))
+          .map(([label, value]) => (
+            <div key={label} className="min-w-0">
+              <dt className="text-xs text-muted">{label}</dt>
+              <dd className="line-clamp-3 wrap-anywhere">{value}</dd>
+            </div>
+          ))}
+      </dl>
+      <p className="font-mono text-xs wrap-anywhere text-muted">
+        <span className="text-ink select-all">{id}</span> · {source}
+      </p>
+    </Card>
+  );
+}

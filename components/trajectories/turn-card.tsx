@@ -1,0 +1,56 @@
+import Link from "next/link";
+import type { TurnView } from "@/lib/review/turn-view";
+import { Commands } from "../turn/commands";
+import { Messages } from "../turn/messages";
+import { OriginBadge } from "../turn/origin-badge";
+import { RewriteParts } from "../turn/rewrite-parts";
+import { StatusBadge } from "../turn/status";
+import { Thought } from "../turn/thought";
+import { Card, CardTitle } from "../ui/card";
+import { reviewHref, turnHref } from "../ui/href";
+
+/** A turn in the order that it happened: thought, command, result. */
+export function TurnCard({ turn }: { turn: TurnView }) {
+  const { trajectoryId, turnIndex, rewrite, commands, result } = turn;
+  return (
+    <Card
+      id={`turn-${turnIndex}`}
+      aria-label={`Turn ${turnIndex}`}
+      className="scroll-mt-16 divide-y overflow-hidden target:border-accent"
+    >
+      <CardTitle
+        title={
+          <Link prefetch={false} href={turnHref(trajectoryId, turnIndex)} className="hover:underline">
+            Turn {turnIndex}
+          </Link>
+        }
+      >
+        <StatusBadge turn={turn} />
+        {rewrite && <OriginBadge rewrite={rewrite} />}
+        <Link
+          prefetch={false}
+          href={reviewHref({}, trajectoryId, turnIndex)}
+          className="ml-auto hover:text-ink"
+        >
+          Open in review
+        </Link>
+      </CardTitle>
+      {(rewrite !== null || turn.thought.head !== "") && (
+        <div className="grid divide-x md:auto-cols-fr md:grid-flow-col [&>*]:pt-3">
+          <div>
+            <Thought turn={turn} />
+          </div>
+          {rewrite && (
+            <div>
+              <RewriteParts render={(part) => rewrite[part]} />
+            </div>
+          )}
+        </div>
+      )}
+      {commands.length > 0 && <Commands commands={commands} />}
+      {result.length > 0 && (
+        <Messages messages={result} address={{ trajectoryId, turnIndex, part: "result" }} labelled />
+      )}
+    </Card>
+  );
+}

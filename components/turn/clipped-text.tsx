@@ -1,0 +1,62 @@
+"use client";
+
+import { useMemo, useState } from "react";
+import type { Clipped } from "@/lib/platform/text/clip";
+import { plural } from "@/lib/platform/text/plural";
+import type { TextAddress } from "@/lib/review/whole-text";
+import { Button } from "../ui/button";
+import { fetchJson } from "../ui/fetch-json";
+import { href } from "../ui/href";
+import { TerminalText } from "./terminal-text";
+
+const BLOCK_CHARACTERS = 10_000;
+
+/** Shows both ends of a long text, and fetches its middle on request. */
+export function ClippedText({ text, address }: { text: Clipped; address: TextAddress }) {
+  const [whole, setWhole] = useState<string | null>(null);
+  const [error, setError] = useState<string | null>(null);
+  if (whole !== null) return <LongText text={whole} />;
+  if (text.omitted === 0) return <TerminalText text={text.head} />;
+
+  const { trajectoryId, turnIndex, ...which } = address;
+  const load = () =>
+    fetchJson<string>(href(`/api/trajectories/${trajectoryId}/turns/${turnIndex}/text`, which)).then(
+      setWhole,
+      (failure: Error) => setError(failure.message),
+    );
+  return (
+    <>
+      <TerminalText text={text.head} />
+      <span className="my-2 block text-center font-sans">
+        <Button onClick={() => void load()}>Show the {plural(text.omitted, "character")} in between</Button>
+        {error && (
+          <span role="alert" className="block text-bad">
+            {error}
+          </span>
+        )}
+      </span>
+      <TerminalText text={text.tail} />
+    </>
+  );
+}
+
+/** In blocks that the browser lays out only once they are near the screen, so that megabytes scroll smoothly. */
+function LongText({ text }: { text: string }) {
+  const blocks = useMemo(() => intoBlocks(text), [text]);
+  return blocks.map((block, position) => (
+    <span key={position} className="block [contain-intrinsic-height:auto_3000px] [content-visibility:auto]">
+      <TerminalText text={block} />
+    </span>
+  ));
+}
+
+function intoBlocks(text: string): string[] {
+  const blocks: string[] = [];
+  for (let start = 0; start < text.length;) {
+    const most = text.slice(start, start + BLOCK_CHARACTERS);
+    const block = most.slice(0, most.lastIndexOf("\n") + 1) || most;
+    blocks.push(block);
+    start += block.length;
+  }
+  return blocks;
+}

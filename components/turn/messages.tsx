@@ -1,0 +1,67 @@
+import { plural } from "@/lib/platform/text/plural";
+import type { MessageView } from "@/lib/review/turn-view";
+import type { TextAddress } from "@/lib/review/whole-text";
+import { Badge } from "../ui/badge";
+import { ClippedText } from "./clipped-text";
+import { Fold } from "./fold";
+
+interface Props {
+  messages: MessageView[];
+  address: TextAddress;
+  /** Label even a lone message, when no title above does. */
+  labelled?: boolean;
+}
+
+/** An observation or a result: one message, or one for each of several parallel calls. */
+export function Messages({ messages, address, labelled = false }: Props) {
+  const results = messages.filter(({ notice }) => !notice);
+  const height = messages.length > 1 ? "max-h-28" : "max-h-56";
+  return (
+    <div className="divide-y bg-sunken">
+      {messages.map((message, position) => (
+        <div key={position}>
+          {(labelled || messages.length > 1) && (
+            <div className="flex flex-wrap items-center gap-2 px-3 pt-2 text-xs text-muted">
+              {message.notice ? (
+                <DroppedReply />
+              ) : results.length > 1 ? (
+                `${results.indexOf(message) + 1} of ${results.length}`
+              ) : (
+                labelled && "Result"
+              )}
+              <MessageFacts message={message} />
+            </div>
+          )}
+          <Fold height={height} label={`Unfold ${plural(message.lines, "line")}`}>
+            <pre className="px-3 py-2 text-xs leading-[1.6] verbatim">
+              {message.lines === 0 ? (
+                <span className="font-sans text-muted italic">No output</span>
+              ) : (
+                <ClippedText text={message.text} address={{ ...address, message: position }} />
+              )}
+            </pre>
+          </Fold>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function DroppedReply() {
+  return (
+    <>
+      <Badge tone="warn">Refused reply</Badge> The scaffold dropped a reply here, and said:
+    </>
+  );
+}
+
+export function MessageFacts({ message: { returnCode, limitNote } }: { message: MessageView }) {
+  return (
+    <>
+      {returnCode !== null && (
+        <Badge tone={returnCode === 0 ? "neutral" : "bad"}>Returned {returnCode}</Badge>
+      )}
+      {limitNote && <span className="ml-auto">{limitNote}</span>}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { Check, Circle, CircleDashed, Minus, Scale, X, type LucideIcon } from "lucide-react";
+import type { TurnStatus } from "@/lib/trajectory/status";
+import { Badge, type SoftTone } from "../ui/badge";
+
+interface HasStatus {
+  status: TurnStatus;
+  refused: boolean;
+}
+
+// Each has its own shape and name, so that none rests on colour.
+const STATUSES: Record<TurnStatus, { label: string; icon: LucideIcon; tone: SoftTone; color: string }> = {
+  idle: { label: "No command", icon: Minus, tone: "neutral", color: "text-muted" },
+  unwritten: { label: "Not rewritten", icon: CircleDashed, tone: "neutral", color: "text-muted" },
+  pending: { label: "Pending", icon: Circle, tone: "accent", color: "text-accent" },
+  approved: { label: "Approved", icon: Check, tone: "good", color: "text-good" },
+  rejected: { label: "Rejected", icon: X, tone: "bad", color: "text-bad" },
+  disputed: { label: "Disputed", icon: Scale, tone: "warn", color: "text-warn" },
+};
+
+function lookOf({ status, refused }: HasStatus) {
+  return refused ? { ...STATUSES.idle, label: "Refused reply", tone: "warn" as const } : STATUSES[status];
+}
+
+export function StatusBadge({ turn }: { turn: HasStatus }) {
+  const { label, icon: Icon, tone } = lookOf(turn);
+  return (
+    <Badge tone={tone}>
+      <Icon /> {label}
+    </Badge>
+  );
+}
+
+export function StatusIcon({ turn }: { turn: HasStatus }) {
+  const { label, icon: Icon, color } = lookOf(turn);
+  return <Icon role="img" aria-label={label} strokeWidth={2.5} className={`size-3.5 shrink-0 ${color}`} />;
+}

@@ -1,0 +1,9 @@
+import type { ReactNode } from "react";
+
+export function Kbd({ children }: { children: ReactNode }) {
+  return (
+    <kbd className="min-w-4.5 rounded border border-current/30 px-1 text-center font-mono text-[11px] leading-4 font-normal">
+      {children}
+    </kbd>
+  );
+}
