@@ -1,0 +1,53 @@
+import { expect } from "@playwright/test";
+import { steps, textRun } from "../lib/testing/runs";
+import { test } from "./filmroom";
+
+test("the table sorts, filters and pages on the server, and keeps its state in the address", async ({
+  page,
+  filmroom,
+}) => {
+  const runs = Array.from({ length: 60 }, (_, at) =>
+    textRun(steps(at === 59 ? 70 : 2), {
+      task: `Paged ${at}.`,
+      model: at < 3 ? "maker/rare" : "maker/usual",
+    }),
+  );
+  await page.goto(`/trajectories?collection=${await filmroom.collectionOf(runs, { drafted: false })}`);
+  const names = page.getByRole("table").getByRole("link");
+  await expect(names).toHaveCount(50);
+  await page.getByRole("link", { name: "Next" }).click();
+  await expect(names).toHaveCount(10);
+
+  await page.getByRole("button", { name: "Turns" }).click();
+  await expect(names).toHaveCount(50);
+  await page.reload();
+  await expect(names.first()).toHaveText("run60");
+
+  await page.getByLabel("Teacher").selectOption("maker/rare");
+  await expect(names).toHaveCount(3);
+  await page.getByLabel("Search").fill("part65.py");
+  await expect(page.getByText("No trajectory matches")).toBeVisible();
+  await page.getByLabel("Teacher").selectOption("");
+  await expect(names).toHaveText(["run60"]);
+});
+
+test("a trajectory reads turn by turn, and a link opens at its turn", async ({ page, filmroom }) => {
+  const [{ id }] = await filmroom.cli(
+    "list",
+    "--collection",
+    await filmroom.collectionOf([textRun(steps(70), { task: "Linked." })], { drafted: false }),
+  );
+  await page.goto(`/trajectories/${id}?turn=45#turn-45`);
+  const turn = page.getByRole("region", { name: "Turn 45" });
+  await expect(turn).toBeInViewport();
+  await expect(turn).toContainText(/Look at part 45\..*cat part45\.py.*contents 45/);
+});
+
+test("an address that points nowhere is no dead end", async ({ page }) => {
+  for (const address of ["/trajectories/gone", "/jobs/gone", "/review?trajectory=gone"]) {
+    await page.goto(address);
+    await expect(page.getByRole("link", { name: "Go to the overview" })).toBeVisible();
+  }
+  await page.goto("/trajectories?sort=nonsense&outcome=7");
+  await expect(page.getByRole("table")).toBeVisible();
+});

@@ -1,0 +1,60 @@
+import { test as base, expect, type Page } from "@playwright/test";
+import { randomUUID } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { cliJson, startServe } from "../lib/testing/cli";
+import { writeTree, type Tree } from "../lib/testing/tree";
+
+interface Filmroom {
+  url: string;
+  /** Runs a command on the server's data folder, and gives its JSON. */
+  cli: (...args: string[]) => ReturnType<typeof JSON.parse>;
+  folderWith: (files: Tree) => string;
+  /** Imports runs as a new collection, and gives its name. */
+  collectionOf: (runs: object[], options?: { drafted: boolean }) => Promise<string>;
+}
+
+/** The production build, on a data folder of its own. Any error in a page fails the test. */
+export const test = base.extend<object, { filmroom: Filmroom }>({
+  filmroom: [
+    async ({}, use) => {
+      const scratch = mkdtempSync(path.join(tmpdir(), "filmroom-e2e-"));
+      const home = path.join(scratch, "home");
+      const { url, stop } = await startServe(home);
+      const cli = async (...args: string[]) => (await cliJson(home, ...args)).json;
+      const folderWith = (files: Tree) => writeTree(path.join(scratch, randomUUID()), files);
+      const collectionOf = async (runs: object[], { drafted } = { drafted: true }) => {
+        const { collection } = await cli(
+          "import",
+          folderWith(Object.fromEntries(runs.map((run, at) => [`run${at + 1}.json`, run]))),
+        );
+        if (drafted) await cli("rewrite", "--provider", "offline", "--collection", collection);
+        return collection;
+      };
+      await use({ url, cli, folderWith, collectionOf });
+      await stop();
+      rmSync(scratch, { recursive: true, force: true });
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  baseURL: ({ filmroom }, use) => use(filmroom.url),
+  page: async ({ page }, use) => {
+    const errors: Error[] = [];
+    page.on("pageerror", (error) => errors.push(error));
+    await use(page);
+    expect(errors).toEqual([]);
+  },
+});
+
+/** Opens the review screen, and waits until its keys work, which is when it writes its position to the address. */
+export async function openReview(page: Page, collection: string) {
+  await page.goto(`/review?collection=${encodeURIComponent(collection)}`);
+  await page.waitForURL(/turn=/);
+}
+
+export const onTurn = (page: Page, turn: number) =>
+  expect(page.getByRole("article", { name: `Turn ${turn}`, exact: true })).toBeVisible();
+
+export const saved = (page: Page) =>
+  expect(page.getByRole("region", { name: "Verdict" }).getByRole("status")).toHaveText("Saved");

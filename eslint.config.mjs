@@ -1,0 +1,30 @@
+import js from "@eslint/js";
+import next from "@next/eslint-plugin-next";
+import reactHooks from "eslint-plugin-react-hooks";
+import { defineConfig } from "eslint/config";
+import ts from "typescript-eslint";
+
+const TESTS = ["**/*.test.ts", "e2e/**", "lib/testing/**", "vitest.config.ts", "playwright.config.ts"];
+
+export default defineConfig(
+  { ignores: [".next", "dist", ".filmroom", "lib/platform/db/generated", "test-results", "next-env.d.ts"] },
+  js.configs.recommended,
+  ts.configs.recommendedTypeChecked,
+  ts.configs.stylistic,
+  reactHooks.configs.flat.recommended,
+  next.configs["core-web-vitals"],
+  {
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      eqeqeq: "error",
+      "no-undef": "off",
+      "@typescript-eslint/no-non-null-assertion": "error",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+      "@typescript-eslint/switch-exhaustiveness-check": "error",
+    },
+  },
+  { files: [...TESTS, "**/*.mjs"], extends: [ts.configs.disableTypeChecked] },
+  { files: TESTS, rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
+  // Playwright's fixtures take a function called `use`, and must destructure their first argument.
+  { files: ["e2e/**"], rules: { "react-hooks/rules-of-hooks": "off", "no-empty-pattern": "off" } },
+);

@@ -1,0 +1,40 @@
+import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { once } from "node:events";
+import path from "node:path";
+
+const BIN = path.resolve(import.meta.dirname, "../../cli/bin.mjs");
+
+/** Starts the built command with none of the user's settings. */
+export function startCli(home: string, args: string[], env: Record<string, string> = {}) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(DATABASE_URL|FILMROOM_|ANTHROPIC_|OPENAI_|NODE_ENV)/.test(name),
+  );
+  const child: ChildProcessWithoutNullStreams = spawn(process.execPath, [BIN, ...args], {
+    env: {
+      ...Object.fromEntries(inherited),
+      FILMROOM_HOME: home,
+      FILMROOM_REVIEWER: "ana",
+      ...env,
+    } as NodeJS.ProcessEnv,
+  });
+  const output = { stdout: "", stderr: "" };
+  child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
+  child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));
+  const ended = once(child, "close").then(([status]) => ({ status: status as number | null, ...output }));
+  return { child, output, ended };
+}
+
+export async function cliJson(home: string, ...args: string[]) {
+  const { status, stdout, stderr } = await startCli(home, [...args, "--json"]).ended;
+  return { status, stderr, json: JSON.parse(stdout) };
+}
+
+export async function startServe(home: string, env: Record<string, string> = {}) {
+  const { child, output, ended } = startCli(home, ["serve", "--port", "0"], env);
+  const url = await new Promise<string>((resolve, reject) => {
+    child.stdout.on("data", () => output.stdout.includes("\n") && resolve(/http\S+/.exec(output.stdout)![0]));
+    void ended.then(({ stderr }) => reject(new Error(`serve ended early: ${stderr}`)));
+  });
+  const stop = (signal: NodeJS.Signals = "SIGINT") => (child.kill(signal), ended);
+  return { url, stop };
+}

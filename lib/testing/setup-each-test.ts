@@ -1,0 +1,20 @@
+import { afterAll, beforeEach, inject } from "vitest";
+import { db } from "../platform/db/client";
+import { openDatabase } from "../platform/db/open-database";
+
+declare module "vitest" {
+  interface ProvidedContext {
+    environment: Record<string, string>;
+  }
+}
+
+Object.assign(process.env, inject("environment"));
+const database = await openDatabase();
+
+afterAll(() => database.close());
+
+beforeEach(async () => {
+  const tables = await db().$queryRaw<{ name: string }[]>`
+    SELECT quote_ident(tablename) AS name FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_prisma_migrations'`;
+  await db().$executeRawUnsafe(`TRUNCATE ${tables.map(({ name }) => name).join(", ")}`);
+});

@@ -1,0 +1,98 @@
+// The stages' own use cases, run to the end, for tests that need data in a given state.
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { datasetJob } from "../datasets/dataset-jobs";
+import type { MessagesRow } from "../datasets/formats/messages";
+import { freezeDataset } from "../datasets/freeze-dataset";
+import { datasetSettingsSchema, type DatasetSettingsInput } from "../datasets/settings";
+import { jobResult } from "../platform/jobs/read-jobs";
+import { runJob } from "../platform/jobs/run-job";
+import { recordVerdict } from "../review/record-verdict";
+import type { RejectReason } from "../review/reject-reasons";
+import { addRewrite } from "../rewrite/add-rewrite";
+import { rewriteRequestSchema } from "../rewrite/rewrite-request";
+import { startRewrite } from "../rewrite/start-rewrite";
+import { changeTurns } from "../trajectory/change-turns";
+import { listTrajectories } from "../trajectory/list-trajectories";
+import type { Selection } from "../trajectory/selection";
+import { JOB_HANDLERS } from "../workflows/job-handlers";
+import { importJob, startImport } from "../workflows/start-import";
+import { folderWith } from "./files";
+import { parseLines, type Tree } from "./tree";
+
+export async function finish(jobId: string, stopping = new AbortController().signal) {
+  await runJob(jobId, { handlers: JOB_HANDLERS, stopping });
+  return jobId;
+}
+
+export async function importPaths(paths: string[], collection = "runs") {
+  return jobResult(
+    importJob,
+    await finish(await startImport({ from: "paths", collection, paths }, "command")),
+  );
+}
+
+export const importTree = (files: Tree, collection?: string) => importPaths([folderWith(files)], collection);
+
+export const trajectories = async (selection: Selection = {}) =>
+  (await listTrajectories(selection, { size: 1000 })).rows;
+
+export async function importRun(run: object): Promise<string> {
+  const collection = randomUUID();
+  await importTree({ "run.traj.json": run }, collection);
+  return (await trajectories({ collection }))[0]!.id;
+}
+
+export const newRewriteJob = (request: object = {}) =>
+  startRewrite(rewriteRequestSchema.parse({ selection: {}, model: null, ...request }), "command");
+
+export const rewrite = async (request: object = {}) => finish(await newRewriteJob(request));
+
+export function giveRewrite(trajectoryId: string, turnIndex: number, obs = `Seen before turn ${turnIndex}.`) {
+  const text = { obs, thought: "That is why.", act: "Explore the file." };
+  return changeTurns(trajectoryId, (tx) =>
+    addRewrite(tx, { trajectoryId, turnIndex }, { text, origin: "model", author: "writer" }),
+  );
+}
+
+/** Approves, or rejects for a reason, and gives the request's id. */
+export async function judge(
+  trajectoryId: string,
+  turnIndex: number,
+  word: "approve" | RejectReason,
+  { by = "ana", version = undefined as number | undefined } = {},
+) {
+  const request = { requestId: randomUUID(), trajectoryId, turnIndex, version };
+  await recordVerdict(
+    word === "approve"
+      ? { ...request, decision: "approve" }
+      : { ...request, decision: "reject", reason: word },
+    by,
+  );
+  return request.requestId;
+}
+
+export async function exportRows(settings: DatasetSettingsInput = {}) {
+  const dataset = await freezeDataset("set", datasetSettingsSchema.parse(settings), {
+    runner: "command",
+    format: "messages",
+  });
+  const { files } = await jobResult(datasetJob, await finish(dataset.jobId));
+  const read = (name: string) =>
+    readFileSync(
+      files.find((file) => file.endsWith(name))!,
+      "utf8",
+    );
+  const [train, validation] = [
+    parseLines(read("train.jsonl")),
+    parseLines(read("validation.jsonl")),
+  ] as MessagesRow[][];
+  return {
+    dataset,
+    train: train!,
+    validation: validation!,
+    rows: [...train!, ...validation!],
+    manifest: JSON.parse(read("manifest.json")),
+    card: read("README.md"),
+  };
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from "@playwright/test";
+import { installedBrowser } from "./scripts/browser.mjs";
+
+export default defineConfig({
+  testDir: "e2e",
+  workers: 1,
+  forbidOnly: !!process.env.CI,
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: {
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { executablePath: installedBrowser() },
+    trace: "retain-on-failure",
+  },
+});

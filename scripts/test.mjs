@@ -1,0 +1,7 @@
+import { ensureBrowser } from "./browser.mjs";
+import "./build.mjs";
+import { run } from "./setup.mjs";
+
+ensureBrowser();
+run("vitest", ["run"]);
+run("playwright", ["test"]);

@@ -1,0 +1,43 @@
+import { defineConfig } from "vitest/config";
+import { postgresPrograms } from "./lib/testing/postgres-server";
+
+const DATABASE_TESTS = "lib/**/*.db.test.ts";
+
+// Tests must never reach the user's data or spend their money.
+for (const name of Object.keys(process.env)) {
+  if (/^(DATABASE_URL|FILMROOM_(HOME|REVIEWER)|ANTHROPIC_|OPENAI_)/.test(name)) delete process.env[name];
+}
+
+const databaseProject = (name: string, groupOrder: number) => ({
+  extends: true as const,
+  test: {
+    name,
+    include: [DATABASE_TESTS],
+    globalSetup: `lib/testing/setup-${name}.ts`,
+    setupFiles: "lib/testing/setup-each-test.ts",
+    fileParallelism: false,
+    sequence: { groupOrder },
+  },
+});
+
+const hasServer = postgresPrograms() !== null;
+if (!hasServer && process.env.FILMROOM_REQUIRE_POSTGRES) throw new Error("No Postgres server is installed.");
+if (!hasServer) console.warn("Skipped: the database tests on a Postgres server, since none is installed.");
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
+    projects: [
+      {
+        extends: true,
+        test: { name: "unit", include: ["{lib,components,scripts}/**/*.test.ts"], exclude: [DATABASE_TESTS] },
+      },
+      databaseProject("embedded", 1),
+      ...(hasServer ? [databaseProject("server", 2)] : []),
+      { extends: true, test: { name: "cli", include: ["cli/**/*.test.ts"], sequence: { groupOrder: 3 } } },
+    ],
+  },
+});
