@@ -8,7 +8,6 @@ import "./globals.css";
 
 export const metadata: Metadata = {
   title: { default: "Filmroom", template: "%s · Filmroom" },
-  icons: "/icon.svg",
 };
 
 // Every page shows what is in the database now.
@@ -17,6 +16,10 @@ export const dynamic = "force-dynamic";
 export default function RootLayout({ children }: { children: ReactNode }) {
   return (
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`} suppressHydrationWarning>
+      <head>
+        {/* Not in the metadata, which a navigation takes away for a moment, sending the browser to /favicon.ico. */}
+        <link rel="icon" href="/icon.svg" />
+      </head>
       <body className="bg-page text-sm text-ink antialiased">
         <Providers>
           <TopBar />

@@ -1,12 +1,12 @@
 import Link from "next/link";
 import type { TurnView } from "@/lib/review/turn-view";
-import type { DiffSpan } from "@/lib/review/word-diff";
 import { OriginBadge } from "../turn/origin-badge";
 import { RewriteParts } from "../turn/rewrite-parts";
 import { visible } from "../turn/terminal-text";
 import { Thought } from "../turn/thought";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { DiffWords } from "./diff-words";
 import { KeyButton } from "./key-button";
 import type { Handlers } from "./keys";
 import { RewriteEditor } from "./rewrite-editor";
@@ -44,7 +44,7 @@ export function Reasoning({
       <Card aria-label="Rewrite">
         <CardTitle title="Original thought and rewrite">{rewriteFacts}</CardTitle>
         <RewriteParts
-          render={(part) => <Words spans={spans.filter((span) => span.part === part)} show="both" />}
+          render={(part) => <DiffWords spans={spans.filter((span) => span.part === part)} show="both" />}
         />
       </Card>
     );
@@ -53,7 +53,7 @@ export function Reasoning({
     <Card className="grid overflow-hidden max-md:divide-y md:grid-cols-2 md:divide-x">
       <section aria-label="Original thought" className="min-w-0">
         <CardTitle title={turn.refused ? "The reply" : "Original thought"} />
-        <Thought turn={turn}>{spans && <Words spans={spans} show="before" />}</Thought>
+        <Thought turn={turn}>{spans && <DiffWords spans={spans} show="before" />}</Thought>
       </section>
       <section aria-label="Rewrite" className="min-w-0">
         <CardTitle title={edit.draft ? "Editing" : "Rewrite"}>
@@ -64,7 +64,7 @@ export function Reasoning({
           <RewriteParts
             render={(part) =>
               spans ? (
-                <Words spans={spans.filter((span) => span.part === part)} show="after" />
+                <DiffWords spans={spans.filter((span) => span.part === part)} show="after" />
               ) : (
                 visible(rewrite[part])
               )
@@ -75,29 +75,6 @@ export function Reasoning({
       </section>
     </Card>
   );
-}
-
-function Words({ spans, show }: { spans: DiffSpan[]; show: "before" | "after" | "both" }) {
-  return spans.map(({ kind, before, after }, position) => {
-    const text = visible(show === "before" || (show === "both" && kind === "removed") ? before : after);
-    if (kind === "kept" || text.trim() === "") return text;
-    const words = text.trimEnd();
-    return (
-      <span key={position}>
-        {kind === "added" && <ins className="rounded-xs bg-good-soft no-underline">{words}</ins>}
-        {kind === "removed" && (
-          <del
-            className={
-              show === "both" ? "rounded-xs bg-bad-soft text-muted" : "rounded-xs bg-bad-soft no-underline"
-            }
-          >
-            {words}
-          </del>
-        )}
-        {show === "both" ? " " : text.slice(words.length)}
-      </span>
-    );
-  });
 }
 
 function NoRewrite({ turn }: { turn: TurnView }) {

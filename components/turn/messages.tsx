@@ -15,7 +15,7 @@ interface Props {
 /** An observation or a result: one message, or one for each of several parallel calls. */
 export function Messages({ messages, address, labelled = false }: Props) {
   const results = messages.filter(({ notice }) => !notice);
-  const height = messages.length > 1 ? "max-h-28" : "max-h-56";
+  const height = messages.length > 1 ? "max-h-32" : "max-h-66";
   return (
     <div className="divide-y bg-sunken">
       {messages.map((message, position) => (
