@@ -1,0 +1,85 @@
+import { isPlainObject } from "../../platform/text/map-strings";
+import { exitCodeIn, fateOf, isInjected } from "./claude-code/feedback";
+import { isSpoken, linesSchema, type Line } from "./claude-code/lines";
+import { liveBranch } from "./claude-code/live-branch";
+import { CallLog, type Exchange } from "./codex/call-log";
+import { sessionName } from "./codex/session-name";
+import type { Format } from "./format";
+
+/** Claude Code writes API errors and the like as replies from this model. */
+const NO_MODEL = "<synthetic>";
+
+/** A session log of Claude Code, or of one of its subagents. */
+export const claudeCode: Format = {
+  detect(document) {
+    if (!Array.isArray(document)) return false;
+    return document.some(
+      (line) => isPlainObject(line) && "sessionId" in line && "message" in line && isSpoken(line.type),
+    );
+  },
+
+  read(document) {
+    const lines = liveBranch(linesSchema.parse(document));
+    const taskLine = findTask(lines);
+    const log = new CallLog();
+    const responses = new Map<string | Line, Exchange>();
+    let cost: number | undefined;
+    for (const line of lines) {
+      const parts = line.message?.content ?? [];
+      if (isReply(line)) {
+        const key = line.message?.id ?? line;
+        // Each line of a response repeats its usage.
+        if (line.costUSD !== undefined && !responses.has(key)) cost = (cost ?? 0) + line.costUSD;
+        const exchange = responses.get(key) ?? log.reply();
+        responses.set(key, exchange);
+        for (const { text, reasoning, calls } of parts) {
+          exchange.texts.push(text);
+          exchange.thoughts.push(reasoning);
+          for (const call of calls) log.call(exchange, call);
+        }
+      } else if (line.attachment) {
+        log.saw(attachmentText(line.attachment));
+      } else {
+        for (const { callId, text } of parts.flatMap(({ results }) => results)) {
+          log.answer(callId, text, fateOf(text), exitCodeIn(text));
+        }
+        if (line === taskLine) log.asked(textsOf(line, false).join("\n"));
+        const rest = line === taskLine ? textsOf(line, true) : parts.map(({ text }) => text);
+        log.saw(rest.filter(Boolean).join("\n"), { notice: line.type === "assistant" });
+      }
+    }
+    const { sessionId, agentId, cwd } = lines.findLast((line) => line.message && line.sessionId) ?? {};
+    return {
+      ...log.transcript(),
+      format: "claude-code",
+      name: sessionName(cwd, agentId ? `agent-${agentId}` : sessionId),
+      runKey: [sessionId, agentId].filter(Boolean).join("/"),
+      model: lines.find(isReply)?.message?.model,
+      cost,
+    };
+  },
+};
+
+function isReply({ type, message }: Line): boolean {
+  return type === "assistant" && message?.model !== NO_MODEL;
+}
+
+function textsOf({ message }: Line, injected: boolean): string[] {
+  return (message?.content ?? [])
+    .map(({ text }) => text)
+    .filter((text) => text && isInjected(text) === injected);
+}
+
+/** Where nothing was typed before the first reply, the request is what a slash command stood for, or a summary. */
+function findTask(lines: Line[]): Line | undefined {
+  const firstReply = lines.findIndex(isReply);
+  const requests = lines
+    .slice(0, firstReply < 0 ? lines.length : firstReply)
+    .filter((line) => line.type === "user" && textsOf(line, false).length > 0);
+  return requests.find((line) => !line.isMeta && !line.isCompactSummary) ?? requests.at(-1);
+}
+
+/** The log has an attachment's data and not its wording. One without text leaves a mark, unless it is a silent hook. */
+function attachmentText({ type, content, prompt }: NonNullable<Line["attachment"]>): string {
+  return content || prompt?.text || (type.startsWith("hook_") ? "" : `[${type}]`);
+}
