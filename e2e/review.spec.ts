@@ -180,3 +180,51 @@ test("each awkward kind of turn has its own state", async ({ page, filmroom }) =
   await expect(page.getByText("refused this reply, so nothing ran")).toBeVisible();
   await expect(page.getByRole("button", { name: "Approve" })).toBeDisabled();
 });
+
+test("going back shows verdicts as they now stand, at the turn that was left", async ({ page, filmroom }) => {
+  await openReview(page, await filmroom.collectionOf([textRun(steps(4), { task: "Back." })]));
+  await page.keyboard.type("x2");
+  await onTurn(page, 2);
+  await page.getByRole("link", { name: "Datasets" }).click();
+  await expect(page.getByRole("heading", { name: "New dataset" })).toBeVisible();
+  await page.goBack();
+  await onTurn(page, 2);
+  await expect(
+    page.getByRole("navigation", { name: "Turns" }).getByRole("img", { name: "Rejected" }),
+  ).toHaveCount(1);
+});
+
+test("a double click, or Space and Enter after a click, approve only the turn that was read", async ({
+  page,
+  filmroom,
+}) => {
+  await openReview(page, await filmroom.collectionOf([textRun(steps(6), { task: "Clicks." })]));
+  await page.waitForLoadState("networkidle");
+  await page.getByRole("button", { name: "Approve" }).dblclick();
+  for (const key of ["Space", "Enter"]) await page.keyboard.press(key);
+  await saved(page);
+  await expect(page.getByText("5 pending")).toBeVisible();
+});
+
+test("a draft survives a reload, and an approval that follows its save at once is of the edit", async ({
+  page,
+  context,
+  filmroom,
+}) => {
+  const collection = await filmroom.collectionOf([textRun(steps(3), { task: "Quick." })]);
+  await openReview(page, collection);
+  await page.keyboard.press("e");
+  await page.getByLabel("[Obs]").fill("Typed before the reload.");
+  await page.reload();
+  await expect(page.getByLabel("[Obs]")).toHaveValue("Typed before the reload.");
+
+  await context.setOffline(true);
+  for (const key of ["Control+Enter", "a"]) await page.keyboard.press(key);
+  await context.setOffline(false);
+  await saved(page);
+  expect((await rewritesIn(filmroom, collection))[0]).toMatchObject({
+    version: 2,
+    obs: "Typed before the reload.",
+    status: "approved",
+  });
+});

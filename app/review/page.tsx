@@ -1,4 +1,5 @@
 import { redirect } from "next/navigation";
+import { FreshOnly } from "@/components/review/fresh-only";
 import { NothingToReview } from "@/components/review/nothing-to-review";
 import { ReviewScreen } from "@/components/review/review-screen";
 
@@ -12,7 +13,15 @@ import { lenient, ordinalParameter, orNotFound, selectionFrom, type Query } from
 export const metadata = { title: "Review" };
 
 export default async function ReviewPage({ searchParams }: { searchParams: Promise<Query> }) {
-  const query = await searchParams;
+  const loadId = crypto.randomUUID();
+  return (
+    <FreshOnly key={loadId} loadId={loadId}>
+      {await screenFor(await searchParams)}
+    </FreshOnly>
+  );
+}
+
+async function screenFor(query: Query) {
   const selection = selectionFrom(query);
   const trajectoryId =
     lenient(trajectoryIdSchema, query.trajectory) ?? (await firstPendingTurn(selection))?.trajectoryId;
@@ -30,11 +39,5 @@ export default async function ReviewPage({ searchParams }: { searchParams: Promi
   const first = await orNotFound(loadTurnView({ trajectoryId, turnIndex }));
   const pendingElsewhere = neighbours.nextPending ? Math.max(0, totals.pending - trajectory.pending) : 0;
 
-  // A key of its own for each load, so that the screen starts again from what the server has just read.
-  return (
-    <ReviewScreen
-      key={crypto.randomUUID()}
-      {...{ selection, trajectory, rail, neighbours, first, pendingElsewhere }}
-    />
-  );
+  return <ReviewScreen {...{ selection, trajectory, rail, neighbours, first, pendingElsewhere }} />;
 }

@@ -12,12 +12,16 @@ export function KeyButton({
   children,
   ...props
 }: ComponentProps<typeof Button> & { name: KeyName; handlers: Handlers }) {
+  const once = "once" in KEYS[name];
   return (
     <Button
       title={KEYS[name].does}
       aria-keyshortcuts={KEYS[name].key.replace("Mod", "Control")}
       disabled={!handlers[name]}
-      onClick={handlers[name]}
+      // A double click, a held Enter, or Space pressed to scroll after a click must not judge a turn unread.
+      onClick={({ detail }) => !(once && detail > 1) && handlers[name]?.()}
+      onKeyDown={(event) => once && event.repeat && event.key === "Enter" && event.preventDefault()}
+      onMouseDown={(event) => event.preventDefault()}
       {...props}
     >
       {children}

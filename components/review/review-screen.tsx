@@ -51,7 +51,7 @@ export function ReviewScreen({ selection, trajectory, rail, neighbours, first, p
 
   function decide(decision: Decision): void {
     setDialog(null);
-    if (turn) void giveVerdict(turns, turn, decision);
+    if (turn) void giveVerdict(turns, turn, decision, edit.draft?.saving);
     moveOn(true);
   }
 
@@ -60,7 +60,9 @@ export function ReviewScreen({ selection, trajectory, rail, neighbours, first, p
   const handlers: Handlers = position.leaving
     ? {}
     : {
-        approve: when(judgeable && canApprove(turn), () => decide({ decision: "approve" })),
+        approve: when(edit.draft?.saving ?? (judgeable && canApprove(turn)), () =>
+          decide({ decision: "approve" }),
+        ),
         reject: when(judgeable, () => setDialog("reject")),
         edit: when(judgeable, edit.start),
         save: when(edit.draft && !edit.draft.saving, edit.save),

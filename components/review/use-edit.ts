@@ -1,75 +1,75 @@
-import { useState } from "react";
 import { editRewriteAction, restoreVersionAction } from "@/app/review/actions";
 import type { TurnView } from "@/lib/review/turn-view";
 import { REWRITE_PARTS, type RewriteText } from "@/lib/trajectory/rewrite-text";
+import { setDraft, useDraft, type Draft } from "./drafts";
 import { queueSave } from "./save-queue";
-import { undoStack } from "./undo-stack";
+import { forgetUndo, undoStack, type Undo } from "./undo-stack";
 import { fetchTurn, type Turns } from "./use-turns";
 
-export interface Draft {
-  text: RewriteText;
-  saving?: boolean;
-  error?: string;
-}
-
 export interface Edit {
-  draft: Draft | undefined;
+  draft: Draft | null;
   start: () => void;
   type: (text: RewriteText) => void;
-  cancel: () => void;
+  /** Not once the save is on its way, since it would land all the same. */
+  cancel: (() => void) | undefined;
   save: () => void;
 }
 
-// By turn and outside React, so that looking at another turn or trajectory does not lose one.
-const drafts = new Map<string, Draft>();
-
 export function useEdit(turns: Turns): Edit {
-  const [, setRevision] = useState(0);
   const turn = turns.current;
   const key = `${turn?.trajectoryId}/${turn?.turnIndex}`;
-  const draft = drafts.get(key);
+  const draft = useDraft(key);
 
-  function set(next: Draft | null): void {
-    if (next) drafts.set(key, next);
-    else drafts.delete(key);
-    setRevision((revision) => revision + 1);
-  }
-
-  async function save(before: TurnView, text: RewriteText): Promise<void> {
-    if (REWRITE_PARTS.every((part) => text[part].trim() === (before.rewrite?.[part] ?? ""))) return set(null);
+  function save(before: TurnView, text: RewriteText): void {
+    if (REWRITE_PARTS.every((part) => text[part].trim() === (before.rewrite?.[part] ?? "")))
+      return setDraft(key, null);
     const ref = { trajectoryId: before.trajectoryId, turnIndex: before.turnIndex };
     const replaces = before.rewrite?.version ?? null;
-    set({ text, saving: true });
-    const result = await queueSave(() => editRewriteAction({ ...ref, replaces, text }));
-    if (!result.ok) {
-      turns.show(await fetchTurn(ref.trajectoryId, ref.turnIndex).catch(() => before));
-      return set({
-        text,
-        error: `${result.error} Your draft is kept: save again to replace it, or cancel to read it.`,
-      });
-    }
-    const edited = result.value.rewrite?.version ?? null;
-    undoStack.push({
+
+    const saving = queueSave(() => editRewriteAction({ ...ref, replaces, text })).then(async (result) => {
+      turns.show(
+        result.ok ? result.value : await fetchTurn(ref.trajectoryId, ref.turnIndex).catch(() => before),
+      );
+      if (!result.ok) forgetUndo(undo);
+      setDraft(
+        key,
+        result.ok
+          ? null
+          : {
+              text,
+              error: `${result.error} Your draft is kept: save again to replace it, or cancel to read it.`,
+            },
+      );
+      return result.ok ? result.value : null;
+    });
+    const undo: Undo = {
       ...ref,
       before,
-      send: () => restoreVersionAction({ ...ref, replaces: edited, version: replaces }),
-    });
-    turns.show(result.value);
-    set(null);
+      send: async () =>
+        restoreVersionAction({
+          ...ref,
+          replaces: (await saving)?.rewrite?.version ?? null,
+          version: replaces,
+        }),
+    };
+    undoStack.push(undo);
+    setDraft(key, { text, saving });
+    // So that the next key is a command again, and not more text.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   }
 
   return {
     draft,
     start: () =>
-      set({
+      setDraft(key, {
         text: {
           obs: turn?.rewrite?.obs ?? "",
           thought: turn?.rewrite?.thought ?? "",
           act: turn?.rewrite?.act ?? "",
         },
       }),
-    type: (text) => set({ text }),
-    cancel: () => set(null),
-    save: () => void (turn && draft && !draft.saving && save(turn, draft.text)),
+    type: (text) => setDraft(key, { text }),
+    cancel: draft?.saving ? undefined : () => setDraft(key, null),
+    save: () => void (turn && draft && save(turn, draft.text)),
   };
 }

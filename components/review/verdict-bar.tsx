@@ -43,7 +43,9 @@ export function VerdictBar({
       <div className="flex gap-2">
         {edit.draft ? (
           <>
-            <Button onClick={edit.cancel}>Cancel</Button>
+            <Button disabled={!edit.cancel} onClick={edit.cancel}>
+              Cancel
+            </Button>
             <KeyButton name="save" handlers={handlers} tone="primary">
               Save
             </KeyButton>

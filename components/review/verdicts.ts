@@ -13,18 +13,31 @@ export function canApprove({ rewrite }: TurnView): boolean {
   return rewrite !== null && !rewrite.findings.some(({ severity }) => severity === "error");
 }
 
-/** Passes a verdict on the version that is on screen. */
-export async function giveVerdict(turns: Turns, turn: TurnView, decision: Decision): Promise<void> {
+/** Passes a verdict on the text that is on screen, which may be an edit that is still being saved. */
+export async function giveVerdict(
+  turns: Turns,
+  turn: TurnView,
+  decision: Decision,
+  editing?: Promise<TurnView | null>,
+): Promise<void> {
   const { trajectoryId, turnIndex } = turn;
   const request = { trajectoryId, turnIndex, requestId: crypto.randomUUID() };
-  const version = turn.rewrite?.version ?? null;
+  let version = turn.rewrite?.version ?? null;
   const undo: Undo = { trajectoryId, turnIndex, before: turn, send: () => retractVerdictAction(request) };
   undoStack.push(undo);
 
   const status = version === null ? turn.status : decision.decision === "approve" ? "approved" : "rejected";
-  const saved = await turns.change({ ...turn, status }, () =>
-    recordVerdictAction({ ...request, version, ...decision }),
-  );
+  const saved = await turns.change({ ...turn, status }, async () => {
+    const judged = await (editing ?? turn);
+    if (!judged)
+      return {
+        ok: false,
+        error: `The edit of turn ${turnIndex} was refused, so it has no verdict. Its draft is still there.`,
+      };
+    undo.before = judged;
+    version = judged.rewrite?.version ?? null;
+    return recordVerdictAction({ ...request, version, ...decision });
+  });
   if (!saved) return forgetUndo(undo);
   if ((saved.rewrite?.version ?? null) !== version) {
     toast.warning(

@@ -38,10 +38,9 @@ export async function loadReviews(
   ]);
   const reviews = states.map(({ turnIndex, version, status, badAction }): [number, TurnReview] => {
     const rewrite = rewrites.find((one) => one.turnIndex === turnIndex && one.version === version) ?? null;
-    const standing = standingVerdicts(verdicts.filter((verdict) => verdict.turnIndex === turnIndex));
-    const relevant = standing.filter(
-      (verdict) => verdict.version === version || verdict.reason === "bad-action",
-    );
+    const given = verdicts.filter((verdict) => verdict.turnIndex === turnIndex);
+    const standing = standingVerdicts(given).filter((verdict) => verdict.version === version);
+    const relevant = given.filter((verdict) => standing.includes(verdict) || verdict.reason === "bad-action");
     return [turnIndex, { status, badAction, rewrite, verdicts: relevant }];
   });
   return new Map(reviews);

@@ -23,8 +23,8 @@ export function standingVerdicts<Verdict extends GivenVerdict>(verdicts: Verdict
 
 export function standingOf(verdicts: GivenVerdict[], currentVersion: number | null): Standing {
   const standing = standingVerdicts(verdicts);
-  // A bad action is a fault of the turn, which no new wording mends.
-  const badAction = standing.some(({ reason }) => reason === "bad-action");
+  // A bad action is a fault of the turn. No new wording mends it, and no approval: only a retraction.
+  const badAction = verdicts.some(({ reason }) => reason === "bad-action");
   if (currentVersion === null) return { status: "unwritten", approvedAs: null, badAction };
 
   const onCurrent = standing.filter(({ version }) => version === currentVersion);

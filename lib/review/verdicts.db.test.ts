@@ -55,6 +55,17 @@ test("reviewers who disagree make a turn disputed, even when they act at once", 
   expect(await getTrajectory(id)).toMatchObject({ disputed: 1, approved: 1, pending: 2 });
 });
 
+test("a bad action outlasts an approval, until it is retracted", async () => {
+  const requestId = await judge(id, 1, "bad-action");
+  await judge(id, 1, "approve");
+  expect(await loadTurnView(at(1))).toMatchObject({
+    badAction: true,
+    verdicts: [{ reason: "bad-action" }, { decision: "approve" }],
+  });
+  await retractVerdict({ ...at(1), requestId }, "ana");
+  expect(await loadTurnView(at(1))).toMatchObject({ badAction: false, status: "approved" });
+});
+
 test("a repeated request is stored once", async () => {
   const verdict = { ...at(1), requestId: randomUUID(), decision: "approve" } as const;
   await Promise.all([recordVerdict(verdict, "ana"), recordVerdict(verdict, "ana")]);
