@@ -94,6 +94,11 @@ test("the main job, with the fields that scripts rely on", async () => {
     [3, 4],
   ]);
 
+  expect((await json("export", "set", "--out", out)).files).toEqual(files);
+  const project = folderWith({ "README.md": "mine" });
+  expect(await json("export", "set", "--out", project)).toMatchObject({ error: { code: "conflict" } });
+  expect(readFileSync(path.join(project, "README.md"), "utf8")).toBe("mine");
+
   expect(await cliJson(home, "show", "nothing")).toMatchObject({
     status: 1,
     json: { error: { code: "not-found" } },

@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
-import { copyFile, mkdir } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { datasetJob } from "@/lib/datasets/dataset-jobs";
 import { EXPORT_FORMAT_NAMES } from "@/lib/datasets/formats";
@@ -11,6 +12,13 @@ import { ordinal } from "../options";
 import { print } from "../output";
 import { runHere, withDatabase } from "../run";
 
+interface Options {
+  format: string;
+  out: string;
+  datasetVersion?: number;
+  force?: boolean;
+}
+
 export function exportCommand(program: Command): void {
   program
     .command("export")
@@ -19,19 +27,29 @@ export function exportCommand(program: Command): void {
     .addOption(new Option("--format <format>").choices(EXPORT_FORMAT_NAMES).default("messages"))
     .requiredOption("--out <dir>", "the folder to write them in")
     .option("--dataset-version <n>", "default: the latest", ordinal)
-    .action(
-      (
-        name: string,
-        { format, out, datasetVersion }: { format: string; out: string; datasetVersion?: number },
-      ) =>
-        withDatabase(async () => {
-          const dataset = await getDataset({ name, version: datasetVersion });
-          const jobId = await startExport(dataset, { runner: "command", format });
-          await runHere(jobId, "Exporting samples");
-          const files = await copyInto(path.resolve(out), (await jobResult(datasetJob, jobId)).files);
-          print({ files }, () => files.join("\n"));
-        }),
+    .option("--force", "overwrite files that are not an earlier export's")
+    .action((name: string, { format, out, datasetVersion, force }: Options) =>
+      withDatabase(async () => {
+        const dataset = await getDataset({ name, version: datasetVersion });
+        const jobId = await startExport(dataset, { runner: "command", format });
+        await runHere(jobId, "Exporting samples");
+        const written = (await jobResult(datasetJob, jobId)).files;
+        if (!force) await requireNothingOverwritten(out, written);
+        const files = await copyInto(path.resolve(out), written);
+        print({ files }, () => files.join("\n"));
+      }),
     );
+}
+
+/** An export has a README.md, and so has the folder that someone runs `--out .` in. */
+async function requireNothingOverwritten(folder: string, files: string[]): Promise<void> {
+  const clash = files.map((file) => path.join(folder, path.basename(file))).find((file) => existsSync(file));
+  const manifest = await readFile(path.join(folder, "manifest.json"), "utf8").catch(() => "");
+  if (!clash || manifest.includes('"contentHash"')) return;
+  throw new FilmroomError(
+    "conflict",
+    `${clash} is there already, and is not from an export. Choose another folder, or add --force.`,
+  );
 }
 
 async function copyInto(folder: string, files: string[]): Promise<string[]> {
