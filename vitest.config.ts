@@ -1,5 +1,5 @@
 import { defineConfig } from "vitest/config";
-import { postgresPrograms } from "./lib/testing/postgres-server";
+import { postgresPrograms } from "./lib/testing/postgres-server.ts";
 
 const DATABASE_TESTS = "lib/**/*.db.test.ts";
 

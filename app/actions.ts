@@ -2,7 +2,12 @@
 
 import { revalidatePath } from "next/cache";
 import { z } from "zod";
-import { collectionNameSchema, deleteCollection } from "@/lib/ingest/collections";
+import {
+  collectionNameSchema,
+  deleteCollection,
+  previewDeletion,
+  renameCollection,
+} from "@/lib/ingest/collections";
 import { startImport } from "@/lib/workflows/start-import";
 import { act } from "./_server/action";
 
@@ -11,6 +16,21 @@ export async function deleteCollectionAction(name: string) {
     await deleteCollection(parsed);
     revalidatePath("/");
   });
+}
+
+export async function previewDeletionAction(name: string) {
+  return act(collectionNameSchema, name, previewDeletion);
+}
+
+export async function renameCollectionAction(names: { name: string; newName: string }) {
+  return act(
+    z.object({ name: collectionNameSchema, newName: collectionNameSchema }),
+    names,
+    async ({ name, newName }) => {
+      await renameCollection(name, newName);
+      revalidatePath("/");
+    },
+  );
 }
 
 export async function loadExampleAction() {

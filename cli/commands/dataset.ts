@@ -39,6 +39,7 @@ export function dataset(program: Command): void {
     .option("--validation <fraction>", "share of tournaments or tasks set aside (default: 0.1)", number)
     .option("--seed <n>", "of that split (default: 0)", number)
     .option("--keep-invalid", "keep rounds whose submission was invalid")
+    .option("--keep-secrets", "do not mask likely keys and tokens")
     .action(
       (name: string, { collection, teacher, ...options }: { collection?: string; teacher?: string }) => {
         const settings = parseInput(datasetSettingsSchema, {

@@ -14,6 +14,10 @@ export function importRewritesCommand(program: Command): void {
         const report = await importRewrites(file);
         const { imported, duplicates, failed } = report;
         for (const { line, reason } of failed) warn(`Line ${line}: ${reason}`);
+        if (report.displaced > 0)
+          warn(
+            `${plural(report.displaced, "turn")} had an approved or edited version, and will need reviewing again.`,
+          );
         print(
           report,
           () =>

@@ -41,18 +41,16 @@ function folderName(paths: string[]): string {
   return path.basename(shared).trim().slice(0, 200) || "imported";
 }
 
-function describe({
-  collection,
-  imported,
-  turns,
-  tournaments,
-  duplicates,
-  passedOver,
-  failed,
-  unlistedFailures,
-}: ImportReport): string {
+function describe(report: ImportReport): string {
+  const { collection, imported, turns, tournaments, duplicates, attached, rewrites, withSecrets } = report;
   return [
     `Imported ${plural(imported, "trajectory")} (${plural(turns, "turn")}) and ${plural(tournaments, "tournament")} into "${collection}".`,
-    `${plural(duplicates, "duplicate")}, ${plural(passedOver, "other file")} passed over, ${failed.length + unlistedFailures} failed.`,
-  ].join("\n");
+    attached + rewrites > 0 &&
+      `Added ${plural(rewrites, "rewrite")}; ${plural(attached, "run")} joined a trajectory that was already here.`,
+    withSecrets > 0 &&
+      `Likely keys or tokens are in ${plural(withSecrets, "trajectory")}. Prompts and exports will mask them.`,
+    `${plural(duplicates, "duplicate")}, ${plural(report.passedOver, "other file")} passed over, ${report.failed.length + report.unlistedFailures} failed.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
 }

@@ -10,8 +10,21 @@ import { withDatabase } from "../run";
 
 /** Scripts rely on these fields, so they are named here and not spread from the row. */
 export function listed(row: TrajectoryRow) {
-  const { id, name, source, format, model, turns, cost, exitStatus, outcome, tournament, player, round } =
-    row;
+  const {
+    id,
+    name,
+    source,
+    format,
+    model,
+    turns,
+    cost,
+    exitStatus,
+    outcome,
+    tournament,
+    player,
+    round,
+    secrets,
+  } = row;
   return {
     id,
     source,
@@ -27,6 +40,7 @@ export function listed(row: TrajectoryRow) {
     tournament,
     player,
     round,
+    secrets,
   };
 }
 

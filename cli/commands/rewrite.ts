@@ -36,6 +36,7 @@ export function rewrite(program: Command): void {
     .option("--max-cost <usd>", "stop before spending more", number)
     .option("--input-price <usd>", "for a million input tokens", number)
     .option("--output-price <usd>", "for a million output tokens", number)
+    .option("--keep-secrets", "do not mask likely keys and tokens")
     .action((options: Options) => {
       const request = toRequest(options);
       return withDatabase(() => rewriteAndReport(request));

@@ -8,11 +8,11 @@ import { plural } from "@/lib/platform/text/plural";
 import type { Selection } from "@/lib/trajectory/selection";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
-import { Field, Input, numberIn, Select, textIn } from "../ui/field";
+import { Checkbox, Field, Input, numberIn, Select, textIn } from "../ui/field";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 
-type Choices = Pick<DatasetSettings, "target" | "include" | "keepInvalid">;
+type Choices = Pick<DatasetSettings, "target" | "include" | "keepInvalid" | "keepSecrets">;
 
 export function DatasetForm({ selection, children }: { selection: Selection; children: ReactNode }) {
   const { busy, error, run } = useAction();
@@ -20,6 +20,7 @@ export function DatasetForm({ selection, children }: { selection: Selection; chi
     target: "react",
     include: "approved",
     keepInvalid: false,
+    keepSecrets: false,
   });
   const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
   const { data } = useSWR(
@@ -94,15 +95,12 @@ export function DatasetForm({ selection, children }: { selection: Selection; chi
             />
           </Field>
         </div>
-        <label className="flex items-center gap-2">
-          <input
-            type="checkbox"
-            className="accent-solid"
-            checked={choices.keepInvalid}
-            onChange={({ target }) => choose({ keepInvalid: target.checked })}
-          />
+        <Checkbox checked={choices.keepInvalid} onChange={(keepInvalid) => choose({ keepInvalid })}>
           Keep rounds whose submission was invalid
-        </label>
+        </Checkbox>
+        <Checkbox checked={!choices.keepSecrets} onChange={(mask) => choose({ keepSecrets: !mask })}>
+          Mask likely keys and tokens
+        </Checkbox>
         <Notice tone={preview?.trainedTurns === 0 ? "warn" : "neutral"}>
           <span role="status">
             {!preview && "Counting…"}

@@ -1,12 +1,24 @@
 import type { ImportReport } from "@/lib/ingest/import-report";
-import { formatCount } from "@/lib/platform/text/plural";
+import { formatCount, plural } from "@/lib/platform/text/plural";
 import { ButtonLink } from "../ui/button";
 import { Card, CardTitle } from "../ui/card";
+import { Disclosure } from "../ui/disclosure";
 import { href } from "../ui/href";
+import { Notice } from "../ui/notice";
 import { Stats } from "../ui/stat";
 
 export function ImportSummary({ report }: { report: ImportReport }) {
-  const { collection, imported, duplicates, failed, unlistedFailures } = report;
+  const {
+    collection,
+    imported,
+    duplicates,
+    attached,
+    withSecrets,
+    passedOver,
+    passedOverFiles,
+    failed,
+    unlistedFailures,
+  } = report;
   return (
     <>
       <Card aria-label="Import report" className="p-4">
@@ -15,14 +27,32 @@ export function ImportSummary({ report }: { report: ImportReport }) {
             ["Imported", imported],
             ["Turns", report.turns],
             ["Tournaments", report.tournaments],
+            ["Rewrites", report.rewrites],
             ["Duplicates", duplicates],
-            ["Passed over", report.passedOver],
+            ["Passed over", passedOver],
             ["Failed", failed.length + unlistedFailures],
           ]}
         />
       </Card>
+      {attached > 0 && (
+        <Notice>
+          {plural(attached, "run")} matched a trajectory that was already here, as its rewritten copy or its
+          original, and joined it.
+        </Notice>
+      )}
+      {withSecrets > 0 && (
+        <Notice
+          tone="warn"
+          action={
+            <ButtonLink href={href("/trajectories", { collection, risk: "secret" })}>Show them</ButtonLink>
+          }
+        >
+          Likely keys or tokens are in {plural(withSecrets, "trajectory")}. They will be masked in prompts and
+          exports.
+        </Notice>
+      )}
       <div className="flex gap-2">
-        {imported + duplicates > 0 && (
+        {imported + duplicates + attached > 0 && (
           <>
             <ButtonLink tone="primary" href={href("/rewrite", { collection })}>
               Rewrite them
@@ -45,6 +75,17 @@ export function ImportSummary({ report }: { report: ImportReport }) {
               </li>
             ))}
           </ul>
+        </Card>
+      )}
+      {passedOver > 0 && (
+        <Card className="overflow-hidden">
+          <Disclosure title="Passed over" note="Logs, game records and other files that are not trajectories">
+            <pre className="border-t px-3 py-2 text-xs leading-relaxed verbatim text-muted">
+              {passedOverFiles.join("\n")}
+              {passedOver > passedOverFiles.length &&
+                `\nand ${formatCount(passedOver - passedOverFiles.length)} more`}
+            </pre>
+          </Disclosure>
         </Card>
       )}
     </>

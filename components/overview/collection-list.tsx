@@ -5,6 +5,7 @@ import { ReviewBar } from "../trajectories/review-bar";
 import { SelectionActions } from "../trajectories/selection-actions";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { CollectionMenu } from "./collection-menu";
 
 export function CollectionList({ collections }: { collections: CollectionSummary[] }) {
   return (
@@ -16,7 +17,7 @@ export function CollectionList({ collections }: { collections: CollectionSummary
         {collections.map((collection) => (
           <li
             key={collection.name}
-            className="grid items-center gap-x-6 gap-y-2 border-t px-4 py-3 md:grid-cols-[1fr_14rem_22rem]"
+            className="grid items-center gap-x-6 gap-y-2 border-t px-4 py-3 md:grid-cols-[1fr_14rem_27rem]"
           >
             <div className="min-w-0">
               <Link
@@ -32,6 +33,7 @@ export function CollectionList({ collections }: { collections: CollectionSummary
             <ReviewBar counts={collection} />
             <div className="flex gap-2 md:justify-end">
               <SelectionActions selection={{ collection: collection.name }} counts={collection} />
+              <CollectionMenu name={collection.name} />
             </div>
           </li>
         ))}

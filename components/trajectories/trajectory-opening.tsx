@@ -1,3 +1,4 @@
+import { plural } from "@/lib/platform/text/plural";
 import type { Opening } from "@/lib/review/turn-view";
 import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
 import { Messages } from "../turn/messages";
@@ -9,6 +10,17 @@ export function TrajectoryOpening({ trajectory, opening }: { trajectory: Traject
   const turn = { trajectoryId: trajectory.id, turnIndex: 1 };
   return (
     <>
+      {opening.secretKinds.length > 0 && (
+        <Notice tone="warn">
+          Its text holds {plural(trajectory.secrets, "likely secret")} ({opening.secretKinds.join(", ")}),
+          which prompts and exports mask. Revoke any that still works.
+        </Notice>
+      )}
+      {trajectory.lacksOriginal && (
+        <Notice>
+          Its replies were already rewritten. Import the original run to compare them with its thoughts.
+        </Notice>
+      )}
       <Card className="divide-y overflow-hidden">
         {opening.system && (
           <Disclosure title="System prompt">

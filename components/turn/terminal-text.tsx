@@ -12,10 +12,13 @@ const COLORS: Record<string, string> = {
 
 /** Browsers show nothing for a control character, so each gets its Unicode picture, such as ␀. */
 export function visible(text: string): string {
-  return text.replace(/\r\n?/g, "\n").replace(/(?![\n\t])\p{Cc}/gu, (control) => {
-    const code = control.charCodeAt(0);
-    return code < 0x20 ? String.fromCharCode(0x2400 + code) : "\uFFFD";
-  });
+  return text
+    .toWellFormed()
+    .replace(/\r\n?/g, "\n")
+    .replace(/(?![\n\t])\p{Cc}/gu, (control) => {
+      const code = control.charCodeAt(0);
+      return code < 0x20 ? String.fromCharCode(0x2400 + code) : "\uFFFD";
+    });
 }
 
 /** Text with its ANSI colours, mapped to shades that can be read on either background. */

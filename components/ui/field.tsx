@@ -11,6 +11,28 @@ export function Select({ className, ...props }: ComponentProps<"select">) {
   return <select className={clsx(CONTROL, "h-8 truncate", className)} {...props} />;
 }
 
+export function Checkbox({
+  checked,
+  onChange,
+  children,
+}: {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  children: ReactNode;
+}) {
+  return (
+    <label className="flex items-center gap-2">
+      <input
+        type="checkbox"
+        className="accent-solid"
+        checked={checked}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+      {children}
+    </label>
+  );
+}
+
 interface FieldProps {
   label: string;
   hint?: ReactNode;

@@ -26,6 +26,8 @@ export function datasetCard(
     ["… approved with their whole trajectory", counts.approvedWithTrajectory],
     ["… approved by nobody", counts.unreviewed],
     ["… that are rule-based drafts", counts.ruleBasedDrafts],
+    ["Secrets masked", settings.keepSecrets ? "none: they were kept" : counts.maskedSecrets],
+    ["Commands changed by that", counts.maskedCommands],
     ["Included", settings.include],
     ["Weights", settings.weights],
     ["Window and stride", `${settings.window} and ${settings.stride}`],

@@ -14,6 +14,10 @@ export const manifestSchema = z.object({
     approvedWithTrajectory: z.number(),
     unreviewed: z.number(),
     ruleBasedDrafts: z.number(),
+    /** Distinct secrets of each trajectory that were masked in its samples. */
+    maskedSecrets: z.number(),
+    /** Turns whose command held one: the only commands that differ from their source. */
+    maskedCommands: z.number(),
   }),
   teachers: z.array(z.string()),
 });

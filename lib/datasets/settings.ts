@@ -25,6 +25,8 @@ export const datasetSettingsSchema = z
     seed: z.int().default(0),
     /** Keep rounds whose submission was invalid. */
     keepInvalid: z.boolean().default(false),
+    /** Export likely keys and tokens as they are. */
+    keepSecrets: z.boolean().default(false),
   })
   .transform(({ include, stride, ...settings }) => ({
     ...settings,

@@ -5,8 +5,9 @@ import { writeFolder, writeJsonLines } from "../platform/files";
 import { hashOf } from "../platform/hash";
 import type { JobContext } from "../platform/jobs/job-type";
 import { loadTranscript } from "../trajectory/load-transcript";
+import { maskSecrets, type Secret } from "../trajectory/secrets";
 import { samplesFolder } from "./dataset-files";
-import type { Manifest } from "./manifest";
+import { manifestSchema, type Manifest } from "./manifest";
 import type { Dataset } from "./read-datasets";
 import { sampleTurn, type Sample } from "./sample";
 import { validationGroups, type Split } from "./split";
@@ -24,19 +25,21 @@ interface Member {
 /** Turns a dataset's pins into sample files, which nothing changes afterwards. */
 export async function writeSamples(dataset: Dataset, { signal, progress }: JobContext): Promise<Manifest> {
   const members = await db().$queryRaw<Member[]>`
-    SELECT p.id, coalesce(t."tournamentId", t."taskHash") AS "group", t.model, t."stepLimit"
+    SELECT p.id, coalesce(t."tournamentId", t."splitGroup") AS "group", t.model, t."stepLimit"
     FROM (SELECT DISTINCT "trajectoryId" AS id FROM "DatasetTurn" WHERE "datasetId" = ${dataset.id}) p
     LEFT JOIN "Trajectory" t USING (id) ORDER BY p.id COLLATE "C"`;
   const groups = members.map(({ group }) => group ?? deletedTooSoon());
   const inValidation = validationGroups(groups, dataset.settings.validation, dataset.settings.seed);
   Object.assign(progress, { total: members.length, done: 0 });
 
+  const masking = { maskedSecrets: 0, maskedCommands: 0 };
   async function* samplesIn(split: Split): AsyncGenerator<Sample> {
     for (const member of members.filter(
       ({ group }) => inValidation.has(group ?? "") === (split === "validation"),
     )) {
       signal.throwIfAborted();
-      yield* await samplesOf(dataset, member);
+      const { samples, secrets } = await samplesOf(dataset, member);
+      yield* maskSamples(samples, dataset.settings.keepSecrets ? [] : secrets, masking);
       progress.done++;
     }
   }
@@ -48,17 +51,18 @@ export async function writeSamples(dataset: Dataset, { signal, progress }: JobCo
   const sizes = { samples: train.rows + validation.rows, train: train.rows, validation: validation.rows };
   const manifest: Manifest = {
     contentHash: hashOf([train.sha256, validation.sha256]),
-    counts: { trajectories: members.length, ...sizes, ...(await countTrainedTurns(dataset.id)) },
+    counts: { trajectories: members.length, ...sizes, ...masking, ...(await countTrainedTurns(dataset.id)) },
     teachers: [...new Set(members.flatMap(({ model }) => model ?? []))].sort(),
   };
   await db().dataset.update({ where: { id: dataset.id }, data: { manifest } });
-  return manifest;
+  // As it will be read back later, down to the order of its keys.
+  return manifestSchema.parse(manifest);
 }
 
 async function samplesOf(
   { id: datasetId, settings }: Dataset,
   { id: trajectoryId, stepLimit }: Member,
-): Promise<Sample[]> {
+): Promise<{ samples: Sample[]; secrets: Secret[] }> {
   const pins = await db().datasetTurn.findMany({
     where: { datasetId, trajectoryId },
     orderBy: { turnIndex: "asc" },
@@ -80,12 +84,29 @@ async function samplesOf(
     task,
     tools: toolsOf(transcript),
   };
-  return windowsOf(turns, settings.window, settings.stride)
+  const samples = windowsOf(turns, settings.window, settings.stride)
     .filter((window) => window.some(({ trained }) => trained))
     .map((window) => ({ ...header, turns: window }));
+  return { samples, secrets: transcript.secrets };
 }
 
-type TrainedTurnCounts = Omit<Manifest["counts"], "trajectories" | "samples" | "train" | "validation">;
+function maskSamples(
+  samples: Sample[],
+  secrets: Secret[],
+  counts: { maskedSecrets: number; maskedCommands: number },
+): Sample[] {
+  const turns = new Map(samples.flatMap((sample) => sample.turns.map((turn) => [turn.index, turn])));
+  counts.maskedSecrets += secrets.filter((secret) => maskSecrets(samples, [secret]).count > 0).length;
+  counts.maskedCommands += [...turns.values()].filter(
+    ({ commands }) => maskSecrets(commands, secrets).count > 0,
+  ).length;
+  return maskSecrets(samples, secrets).masked;
+}
+
+type TrainedTurnCounts = Omit<
+  Manifest["counts"],
+  "trajectories" | "samples" | "train" | "validation" | `masked${string}`
+>;
 
 async function countTrainedTurns(datasetId: string): Promise<TrainedTurnCounts> {
   const [counts] = await db().$queryRaw<[TrainedTurnCounts]>`

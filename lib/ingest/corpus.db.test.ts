@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { CORPUS, hasCorpus } from "../testing/files";
-import { importPaths } from "../testing/stages";
+import { importPaths, trajectories } from "../testing/stages";
 
 describe.skipIf(!hasCorpus)("real runs", () => {
   test("mini-swe-agent with Gemini 3 Pro", async () => {
@@ -17,5 +18,27 @@ describe.skipIf(!hasCorpus)("real runs", () => {
       tournaments: 19,
       failed: [],
     });
+  });
+
+  test("every trajectory file imports, and mini-swe-agent's have the manifest's turns", async () => {
+    expect(await importPaths([CORPUS])).toMatchObject({ failed: [], duplicates: 0 });
+    const imported = await trajectories();
+    const manifest = readFileSync(path.join(CORPUS, "MANIFEST.tsv"), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => line.split("\t"));
+    const files = manifest.filter(([, format]) =>
+      /^(atif|claude|codeclash-traj|codex|mini|open|share|swe)/.test(format!),
+    );
+    expect(files.length).toBeGreaterThan(100);
+    for (const [file, format, , , , , , turns] of files) {
+      const runs = imported.filter(({ source }) => source === path.join(CORPUS, file!));
+      expect(runs.length, file).toBeGreaterThan(0);
+      if (/^(mini|codeclash)/.test(format!))
+        expect(
+          runs.map((run) => run.turns),
+          file,
+        ).toEqual([Number(turns)]);
+    }
   });
 });

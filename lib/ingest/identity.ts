@@ -1,5 +1,5 @@
-import { hashOf } from "../platform/hash";
-import type { Message, Turn } from "../trajectory/turn";
+import { hashOf, idFrom } from "../platform/hash";
+import { textOf, type Message, type Turn } from "../trajectory/turn";
 import type { ParsedTrajectory } from "./formats/format";
 
 const texts = (messages: Message[]): string[] => messages.map(({ text }) => text);
@@ -10,12 +10,22 @@ function words({ observation, reasoning, reply, commands }: Turn): unknown[] {
   return [texts(observation), reasoning, reply, calls];
 }
 
+/** The same for a run and for a copy of it whose replies were rewritten. */
+export function contextHashOf({ system, task, turns }: ParsedTrajectory): string {
+  // Scripts that copy a run often trim its messages.
+  return idFrom(
+    hashOf(
+      [system ?? "", task, ...turns.map(({ observation }) => textOf(observation))].map((text) => text.trim()),
+    ),
+  );
+}
+
 /**
  * The same for one run under any file name, encoding or layout of its JSON. Users keep ids in scripts and files,
  * so this must never change.
  */
 export function contentHashOf(run: ParsedTrajectory): string {
-  const { system, task, turns, closing, model, runKey, cost, exitStatus } = run;
+  const { system, task, turns, closing, model, runKey, cost } = run;
   return hashOf([
     system,
     task,
@@ -24,6 +34,5 @@ export function contentHashOf(run: ParsedTrajectory): string {
     model ?? null,
     runKey ?? null,
     cost ?? null,
-    exitStatus ?? null,
   ]);
 }

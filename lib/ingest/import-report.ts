@@ -1,27 +1,46 @@
 import { z } from "zod";
+import { LIMITS } from "./limits";
 
 export const importReportSchema = z.object({
   collection: z.string(),
   imported: z.number(),
   duplicates: z.number(),
+  /** Rewritten copies of a run, or the originals of such copies, that were joined to a stored trajectory. */
+  attached: z.number(),
   turns: z.number(),
+  rewrites: z.number(),
   tournaments: z.number(),
+  /** New trajectories that seem to hold a key or token. */
+  withSecrets: z.number(),
   passedOver: z.number(),
+  /** The first of them. */
+  passedOverFiles: z.array(z.string()),
   failed: z.array(z.object({ file: z.string(), reason: z.string() })),
   /** Failures beyond those that `failed` has room for. */
   unlistedFailures: z.number(),
 });
 export type ImportReport = z.infer<typeof importReportSchema>;
 
+const LISTED_PASSED_OVER = 200;
+
 export function emptyReport(collection: string): ImportReport {
-  return {
-    collection,
+  const counts = {
     imported: 0,
     duplicates: 0,
+    attached: 0,
     turns: 0,
+    rewrites: 0,
     tournaments: 0,
-    passedOver: 0,
-    failed: [],
-    unlistedFailures: 0,
+    withSecrets: 0,
   };
+  return { collection, ...counts, passedOver: 0, passedOverFiles: [], failed: [], unlistedFailures: 0 };
+}
+
+export function reportFailure(report: ImportReport, file: string, reason: string): void {
+  if (report.failed.length < LIMITS.listedFailures) report.failed.push({ file, reason });
+  else report.unlistedFailures++;
+}
+
+export function reportPassedOver(report: ImportReport, file: string): void {
+  if (++report.passedOver <= LISTED_PASSED_OVER) report.passedOverFiles.push(file);
 }

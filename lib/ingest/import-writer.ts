@@ -1,28 +1,35 @@
 import { db } from "../platform/db/client";
 import type { ParsedTournament } from "./codeclash/metadata";
 import { emptyReport, type ImportReport } from "./import-report";
-import { LIMITS } from "./limits";
+import type { Incoming } from "./incoming";
 import { applyRoundResults, storeTournament } from "./store-tournament";
-import { storeTrajectories, type IncomingTrajectory } from "./store-trajectories";
+
+/** Stores a batch and counts it in the report. A later stage supplies this, since a run may bring rewrites. */
+export type StoreBatch = (batch: Incoming[], collectionId: number, report: ImportReport) => Promise<void>;
 
 // Large enough to save round trips, small enough that nobody waits long for the embedded database.
-const BATCH_TURNS = 200;
-const BATCH_TRAJECTORIES = 20;
+const BATCH = { trajectories: 20, turns: 200, bytes: 2 * 1024 * 1024 };
 
-/** Writes what one import reads, in short transactions, and keeps its report. */
+/** Writes what one import reads, in short transactions. Reading waits for it, which is the back-pressure. */
 export class ImportWriter {
   readonly report: ImportReport;
-  private batch: IncomingTrajectory[] = [];
+  private batch: Incoming[] = [];
+  private bytes = 0;
   private collectionId?: number;
 
-  constructor(private readonly collection: { name: string; isExample?: boolean }) {
+  constructor(
+    private readonly collection: { name: string; isExample?: boolean },
+    private readonly store: StoreBatch,
+  ) {
     this.report = emptyReport(collection.name);
   }
 
-  async addTrajectory(incoming: IncomingTrajectory): Promise<void> {
+  async addTrajectory(incoming: Incoming, size: number): Promise<void> {
     this.batch.push(incoming);
+    this.bytes += size;
     const turns = this.batch.reduce((sum, { run }) => sum + run.turns.length, 0);
-    if (turns >= BATCH_TURNS || this.batch.length >= BATCH_TRAJECTORIES) await this.flush();
+    if (turns >= BATCH.turns || this.batch.length >= BATCH.trajectories || this.bytes >= BATCH.bytes)
+      await this.flush();
   }
 
   async addTournament(tournament: ParsedTournament, path: string, document: unknown): Promise<void> {
@@ -31,18 +38,11 @@ export class ImportWriter {
     await applyRoundResults([tournament.id]);
   }
 
-  fail(file: string, reason: string): void {
-    if (this.report.failed.length < LIMITS.listedFailures) this.report.failed.push({ file, reason });
-    else this.report.unlistedFailures++;
-  }
-
   async flush(): Promise<void> {
     const batch = this.batch.splice(0);
+    this.bytes = 0;
     if (batch.length === 0) return;
-    const fresh = await storeTrajectories(batch, await this.ensureCollection());
-    this.report.imported += fresh.length;
-    this.report.duplicates += batch.length - fresh.length;
-    this.report.turns += fresh.reduce((sum, { run }) => sum + run.turns.length, 0);
+    await this.store(batch, await this.ensureCollection(), this.report);
     const tournamentIds = batch.flatMap(({ seat }) => seat?.tournamentId ?? []);
     if (tournamentIds.length > 0) await applyRoundResults(tournamentIds);
   }

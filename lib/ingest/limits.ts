@@ -4,6 +4,12 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   recordBytes: 128 * MB,
   nesting: 200,
+  rowGroupBytes: 1024 * MB,
+  /** A compressed file may unpack to this, or to `expansion` times its size if that is more. */
+  alwaysUnpackedBytes: 256 * MB,
+  expansion: 250,
+  archiveEntries: 500_000,
+  archiveDepth: 3,
   uploadBytes: 20 * 1024 * MB,
   /** Beyond this many, a report counts failures without listing them. */
   listedFailures: 1000,

@@ -1,76 +1,46 @@
 import { db, type Db } from "../platform/db/client";
-import { hashOf, idFrom } from "../platform/hash";
+import { idFrom } from "../platform/hash";
 import { executed } from "../trajectory/turn";
-import type { ParsedTrajectory } from "./formats/format";
-import { contentHashOf } from "./identity";
-import { packSource } from "./source-record";
-
-export interface IncomingTrajectory {
-  run: ParsedTrajectory;
-  name: string;
-  path: string;
-  document: unknown;
-  seat: { tournamentId: string; player: string; round: number; model: string | null } | null;
-}
-
-interface Identified extends IncomingTrajectory {
-  id: string;
-  contentHash: string;
-}
+import { trajectoryRow, type Incoming } from "./incoming";
 
 /** Stores whole trajectories or none, and gives back the ones that were new. All of them join the collection. */
-export async function storeTrajectories(
-  batch: IncomingTrajectory[],
-  collectionId: number,
-): Promise<IncomingTrajectory[]> {
-  const all = batch.map((incoming): Identified => {
-    const contentHash = contentHashOf(incoming.run);
-    return { ...incoming, contentHash, id: idFrom(contentHash) };
-  });
-  const distinct = all.filter(({ id }, position) => all.findIndex((other) => other.id === id) === position);
-
+export function storeTrajectories(batch: Incoming[], collectionId: number): Promise<Incoming[]> {
+  const distinct = batch.filter(
+    (one, position) => batch.findIndex(({ contentHash }) => contentHash === one.contentHash) === position,
+  );
   return db().$transaction(async (tx) => {
     // The insert itself decides what is new, so that two imports at once cannot both think so.
+    const rows = distinct.map((one) => ({
+      ...trajectoryRow(one),
+      unwrittenCount: one.run.turns.filter(executed).length,
+    }));
     const inserted = await tx.trajectory.createManyAndReturn({
-      data: distinct.map(toRow),
+      data: rows,
       skipDuplicates: true,
       select: { id: true },
     });
-    const fresh = distinct.filter(({ id }) => inserted.some((row) => row.id === id));
+    const fresh = distinct.filter((one) => inserted.some(({ id }) => id === idOf(one)));
     if (fresh.length > 0) await insertText(tx, fresh);
-    for (const known of all.filter((incoming) => !fresh.includes(incoming))) await seatIfUnseated(tx, known);
-    await tx.collectionTrajectory.createMany({
-      data: distinct.map(({ id }) => ({ collectionId, trajectoryId: id })),
-      skipDuplicates: true,
-    });
+    await joinKnown(
+      tx,
+      batch.map((one) => ({ ...one, id: idOf(one) })),
+      collectionId,
+    );
     return fresh;
   });
 }
 
-function toRow({ id, run, name, path, seat }: Identified) {
-  const { format, cost, stepLimit, exitStatus, outcome, turns } = run;
-  return {
-    ...{ id, name, source: path, format, cost, stepLimit, exitStatus, outcome },
-    ...{ tournamentId: seat?.tournamentId, player: seat?.player, round: seat?.round },
-    model: run.model ?? seat?.model,
-    taskHash: idFrom(hashOf(run.task)),
-    turnCount: turns.length,
-    unwrittenCount: turns.filter(executed).length,
-  };
+const idOf = ({ contentHash }: Incoming): string => idFrom(contentHash);
+
+export function textRow({ run: { system, task, tools, closing, submission }, secrets }: Incoming) {
+  return { system, task, tools: tools && JSON.stringify(tools), closing, submission, secrets };
 }
 
-async function insertText(tx: Db, fresh: Identified[]): Promise<void> {
+async function insertText(tx: Db, fresh: Incoming[]): Promise<void> {
   await tx.trajectoryText.createMany({
-    data: fresh.map(({ id, run: { system, task, tools, closing, submission } }) => {
-      return { trajectoryId: id, system, task, tools: tools && JSON.stringify(tools), closing, submission };
-    }),
+    data: fresh.map((one) => ({ ...textRow(one), trajectoryId: idOf(one) })),
   });
-  await tx.source.createMany({
-    data: fresh.map(({ id, contentHash, path, run, document }) => {
-      return { contentHash, trajectoryId: id, path, format: run.format, gzip: packSource(document) };
-    }),
-  });
-  const turns = fresh.flatMap(({ id, run }) => run.turns.map((turn) => ({ ...turn, trajectoryId: id })));
+  const turns = fresh.flatMap((one) => one.run.turns.map((turn) => ({ ...turn, trajectoryId: idOf(one) })));
   await tx.turn.createMany({ data: turns });
   await tx.turnState.createMany({
     data: turns.map((turn) => ({
@@ -81,12 +51,37 @@ async function insertText(tx: Db, fresh: Identified[]): Promise<void> {
   });
 }
 
-/** A round that was first imported alone joins its tournament when that arrives. */
-async function seatIfUnseated(tx: Db, { id, name, seat }: Identified): Promise<void> {
-  if (!seat) return;
-  const { tournamentId, player, round } = seat;
-  await tx.trajectory.updateMany({
-    where: { id, tournamentId: null },
-    data: { name, tournamentId, player, round },
+/** Ties sources to the stored trajectories that they are of, and puts those in the collection. */
+export async function joinKnown(
+  tx: Db,
+  known: (Incoming & { id: string })[],
+  collectionId: number,
+): Promise<void> {
+  const skipDuplicates = true;
+  await tx.source.createMany({
+    data: known.map(({ id, contentHash, path, run, gzip }) => ({
+      contentHash,
+      trajectoryId: id,
+      path,
+      format: run.format,
+      gzip,
+    })),
+    skipDuplicates,
   });
+  await tx.collectionTrajectory.createMany({
+    data: known.map(({ id }) => ({ collectionId, trajectoryId: id })),
+    skipDuplicates,
+  });
+  // A run that was first imported alone gets its tournament, or its outcome, when that arrives.
+  for (const { id, name, seat, run } of known) {
+    if (seat) {
+      const { tournamentId, arena, player, round } = seat;
+      await tx.trajectory.updateMany({
+        where: { id, tournamentId: null },
+        data: { name, tournamentId, arena, player, round },
+      });
+    } else if (run.outcome && run.format === "atif") {
+      await tx.trajectory.updateMany({ where: { id, outcome: null }, data: { outcome: run.outcome } });
+    }
+  }
 }

@@ -70,12 +70,17 @@ export interface Opening {
   system: MessageView | null;
   /** With whatever else came before the first reply. */
   task: MessageView[];
+  secretKinds: string[];
 }
 
 export async function loadOpening(trajectoryId: string): Promise<Opening> {
-  const { system, task, turns, closing } = await loadTranscript(trajectoryId, { from: 1, to: 1 });
+  const { system, task, turns, closing, secrets } = await loadTranscript(trajectoryId, { from: 1, to: 1 });
   const messages = [plainMessage(task), ...(turns[0]?.observation ?? closing)];
-  return { system: system ? viewMessage(plainMessage(system)) : null, task: messages.map(viewMessage) };
+  return {
+    system: system ? viewMessage(plainMessage(system)) : null,
+    task: messages.map(viewMessage),
+    secretKinds: [...new Set(secrets.map(({ kind }) => kind))],
+  };
 }
 
 function viewMessage(message: Message): MessageView {

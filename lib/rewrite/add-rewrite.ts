@@ -18,6 +18,18 @@ export interface NewRewrite {
   };
 }
 
+/** For rewrites made elsewhere: importing the same text again changes nothing. True if it was new. */
+export async function addRewriteOnce(
+  tx: Db,
+  turn: TurnRef,
+  text: RewriteText,
+  author: string | null,
+): Promise<boolean> {
+  if ((await tx.rewrite.count({ where: { ...turn, ...text } })) > 0) return false;
+  await addRewrite(tx, turn, { text, origin: "imported", author });
+  return true;
+}
+
 /**
  * Checks a rewrite, stores it as the turn's next version and makes it current. New text never inherits a verdict.
  * Call it inside `changeTurns`.

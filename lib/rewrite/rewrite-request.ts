@@ -13,6 +13,8 @@ export const rewriteRequestSchema = z.object({
   concurrency: z.int().min(1).max(256).default(8),
   limit: z.union([z.literal(0), ordinalSchema]).optional(),
   maxCost: z.number().min(0).optional(),
+  /** Send likely keys and tokens to the model as they are. */
+  keepSecrets: z.boolean().default(false),
 });
 export type RewriteRequest = z.infer<typeof rewriteRequestSchema>;
 

@@ -2,6 +2,7 @@ import { db, sql, type Db, type Sql } from "../platform/db/client";
 import { changeTurns } from "../trajectory/change-turns";
 import { getTrajectory } from "../trajectory/list-trajectories";
 import { loadTranscript } from "../trajectory/load-transcript";
+import { maskSecrets } from "../trajectory/secrets";
 import type { TurnRef } from "../trajectory/status";
 import { addRewrite, type NewRewrite } from "./add-rewrite";
 import { openToRewriting } from "./open-turns";
@@ -24,10 +25,10 @@ export class RewriteTasks {
 
   constructor(
     private readonly jobId: string,
-    withModel: boolean,
+    private readonly options: { withModel: boolean; keepSecrets: boolean },
   ) {
     this.stillOpen = sql`EXISTS (SELECT FROM "TurnState" s
-      WHERE s."trajectoryId" = k."trajectoryId" AND s."turnIndex" = k."turnIndex" AND ${openToRewriting(withModel)})`;
+      WHERE s."trajectoryId" = k."trajectoryId" AND s."turnIndex" = k."turnIndex" AND ${openToRewriting(options.withModel)})`;
   }
 
   /** A trajectory at a time, in review order, leaving out turns that someone has seen to since the job began. */
@@ -42,7 +43,9 @@ export class RewriteTasks {
         WHERE "jobId" = ${this.jobId} AND "trajectoryId" = ${id} AND status = 'waiting' AND ${this.stillOpen} ORDER BY 2`;
       if (turns.length === 0) continue;
       const [trajectory, transcript] = await Promise.all([getTrajectory(id), loadTranscript(id)]);
-      yield turns.map((turn) => ({ ...turn, context: contextOf(transcript, turn.turnIndex, trajectory) }));
+      // Before anything is clipped or quoted, which could leave part of a secret that no longer matches.
+      const { masked } = maskSecrets(transcript, this.options.keepSecrets ? [] : transcript.secrets);
+      yield turns.map((turn) => ({ ...turn, context: contextOf(masked, turn.turnIndex, trajectory) }));
     }
   }
 

@@ -13,31 +13,34 @@ import { countTasks, RewriteTasks, type Task } from "./rewrite-tasks";
 const MOST_FAILURES_IN_A_ROW = 20;
 const DRAFTS_A_TRANSACTION = 50;
 
-export const rewriteHandler = handle(rewriteJob, async ({ model, price, maxCost, concurrency }, job) => {
-  const tasks = new RewriteTasks(job.id, model !== null);
-  await recount(job);
-  let stop: Error | undefined;
-  if (model) {
-    const budget = new Budget(maxCost ?? Infinity, job.progress);
-    const rewriter = modelRewriter({
-      model: await connectModel(model),
-      provider: model.provider,
-      name: model.model,
-      price,
-      budget,
-    });
-    stop = await rewriteAll(tasks, rewriter, concurrency, job);
-  } else {
-    await draftAll(tasks, job);
-  }
-  job.signal.throwIfAborted();
+export const rewriteHandler = handle(
+  rewriteJob,
+  async ({ model, price, maxCost, concurrency, keepSecrets }, job) => {
+    const tasks = new RewriteTasks(job.id, { withModel: model !== null, keepSecrets });
+    await recount(job);
+    let stop: Error | undefined;
+    if (model) {
+      const budget = new Budget(maxCost ?? Infinity, job.progress);
+      const rewriter = modelRewriter({
+        model: await connectModel(model),
+        provider: model.provider,
+        name: model.model,
+        price,
+        budget,
+      });
+      stop = await rewriteAll(tasks, rewriter, concurrency, job);
+    } else {
+      await draftAll(tasks, job);
+    }
+    job.signal.throwIfAborted();
 
-  const failure = stop instanceof BudgetSpent ? undefined : stop;
-  await tasks.settleRest(failure ? "failed" : "skipped", failure?.message);
-  await recount(job);
-  if (failure) throw new FilmroomError("unavailable", failure.message);
-  return { budgetReached: stop !== undefined };
-});
+    const failure = stop instanceof BudgetSpent ? undefined : stop;
+    await tasks.settleRest(failure ? "failed" : "skipped", failure?.message);
+    await recount(job);
+    if (failure) throw new FilmroomError("unavailable", failure.message);
+    return { budgetReached: stop !== undefined };
+  },
+);
 
 async function recount({ id, progress }: JobContext): Promise<void> {
   const { rewritten, failed } = await countTasks(id);

@@ -1,6 +1,6 @@
 import { db, sql } from "../platform/db/client";
 import type { Selection } from "./selection";
-import { selected } from "./selection-sql";
+import { selected, TEACHER } from "./selection-sql";
 import type { TurnCounts } from "./status";
 
 export interface Totals extends TurnCounts {
@@ -37,6 +37,7 @@ export function listCollections(): Promise<CollectionSummary[]> {
 /** The models in a selection's collection. */
 export async function listTeachers({ collection }: Selection): Promise<string[]> {
   const rows = await db().$queryRaw<{ model: string }[]>`
-    SELECT DISTINCT t.model FROM "Trajectory" t WHERE t.model IS NOT NULL AND ${selected({ collection })} ORDER BY 1`;
+    SELECT DISTINCT ${TEACHER} AS model FROM "Trajectory" t
+    WHERE ${TEACHER} IS NOT NULL AND ${selected({ collection })} ORDER BY 1`;
   return rows.map(({ model }) => model);
 }

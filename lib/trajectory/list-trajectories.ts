@@ -19,7 +19,8 @@ const SORT_EXPRESSIONS: Record<SortKey, Sql> = {
 
 const ROWS = sql`
   SELECT t.id, t.name, t.source, t.format, t.model, t."turnCount" AS turns, t.cost, t."stepLimit", t."exitStatus",
-    t.outcome, t."invalidSubmission", t."tournamentId", n.name AS tournament, n.arena, t.player, t.round,
+    t.outcome, t."invalidSubmission", t."tournamentId", n.name AS tournament, t.arena, t.player, t.round,
+    t."secretCount" AS secrets, t."lacksOriginal",
     t."unwrittenCount" AS unwritten, t."pendingCount" AS pending, t."approvedCount" AS approved,
     t."rejectedCount" AS rejected, t."disputedCount" AS disputed, t."flaggedCount" AS flagged
   FROM "Trajectory" t LEFT JOIN "Tournament" n ON n.id = t."tournamentId"`;

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { db } from "../platform/db/client";
 import { noSuchTrajectory } from "./list-trajectories";
+import { secretSchema, type Secret } from "./secrets";
 import { messageSchema, turnSchema, type Transcript } from "./turn";
 
 export interface StoredTranscript extends Transcript {
   tools: string | null;
   submission: string | null;
+  secrets: Secret[];
 }
 
 /** With a range, `turns` holds only those, and `closing` is the result of the last of them. */
@@ -27,6 +29,7 @@ export async function loadTranscript(
     task: text.task,
     tools: text.tools,
     submission: text.submission,
+    secrets: z.array(secretSchema).parse(text.secrets),
     turns,
     closing,
   };

@@ -31,9 +31,12 @@ function inCollection(name: string): Sql {
     WHERE c.name = ${name})`;
 }
 
+/** Where a source names no model, its player's name has to do. */
+export const TEACHER = sql`coalesce(t.model, t.player)`;
+
 /** Gateways put their own prefixes before a model's name, so the last segment alone also matches. */
 function byTeacher(model: string): Sql {
-  return sql`(t.model = ${model} OR regexp_replace(t.model, '^.*/', '') = ${model})`;
+  return sql`(${TEACHER} = ${model} OR regexp_replace(${TEACHER}, '^.*/', '') = ${model})`;
 }
 
 function containing(text: string): Sql {
@@ -59,8 +62,8 @@ export async function requireKnownNames({ collection, teacher }: Selection): Pro
   }
   if (!teacher) return;
   const models = await db().$queryRaw<{ model: string; matches: boolean }[]>`
-    SELECT DISTINCT t.model, ${byTeacher(teacher)} AS matches FROM "Trajectory" t
-    WHERE t.model IS NOT NULL AND ${selected({ collection })} ORDER BY 1`;
+    SELECT DISTINCT ${TEACHER} AS model, ${byTeacher(teacher)} AS matches FROM "Trajectory" t
+    WHERE ${TEACHER} IS NOT NULL AND ${selected({ collection })} ORDER BY 1`;
   if (!models.some(({ matches }) => matches)) {
     throw unknownName(
       "teacher",

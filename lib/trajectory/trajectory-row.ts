@@ -18,6 +18,9 @@ export interface TrajectoryRow extends TurnCounts {
   arena: string | null;
   player: string | null;
   round: number | null;
+  /** How many likely keys or tokens its text holds. */
+  secrets: number;
+  lacksOriginal: boolean;
 }
 
 export const SORT_KEYS = [

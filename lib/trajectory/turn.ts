@@ -55,6 +55,14 @@ export function commandsRun(turn: Pick<Turn, "commands">): Command[] {
   return turn.commands.filter((command) => command.ran);
 }
 
+/** Scripts trim the commands that they copy. That is no change, since an export uses the turn's own. */
+export function hasCommands(turn: Turn, texts: string[]): boolean {
+  const own = commandsRun(turn);
+  return (
+    own.length === texts.length && own.every(({ text }, position) => text.trim() === texts[position]?.trim())
+  );
+}
+
 export function executed(turn: Pick<Turn, "commands">): boolean {
   return turn.commands.some((command) => command.ran);
 }

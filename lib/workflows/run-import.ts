@@ -1,24 +1,26 @@
 import { importFiles } from "../ingest/import-files";
 import type { ImportReport } from "../ingest/import-report";
+import { ImportWriter } from "../ingest/import-writer";
 import { discardUpload, uploadedFiles } from "../ingest/uploads";
 import { handle, type JobContext } from "../platform/jobs/job-type";
 import { packagePath } from "../platform/package-path";
 import { importRewrites } from "../rewrite/import-rewrites";
 import { importJob } from "./start-import";
+import { storeBatch } from "./store-batch";
 
 const EXAMPLE = { name: "Example: BattleSnake", isExample: true };
 
 export const importHandler = handle(importJob, async (request, job) => {
   if (request.from === "example") return importExample(job);
-  const collection = { name: request.collection };
+  const writer = new ImportWriter({ name: request.collection }, storeBatch);
   if (request.from === "paths") {
     return importFiles(
       request.paths.map((location) => ({ path: location, location, named: true })),
-      collection,
+      writer,
       job,
     );
   }
-  const report = await importFiles(await uploadedFiles(request.uploadId), collection, job);
+  const report = await importFiles(await uploadedFiles(request.uploadId), writer, job);
   await discardUpload(request.uploadId);
   return report;
 });
@@ -27,7 +29,7 @@ async function importExample(job: JobContext): Promise<ImportReport> {
   const folder = "examples/battlesnake";
   const report = await importFiles(
     [{ path: folder, location: packagePath(folder), named: true }],
-    EXAMPLE,
+    new ImportWriter(EXAMPLE, storeBatch),
     job,
   );
   const rewrites = "examples/rewrites.jsonl";

@@ -31,7 +31,13 @@ export function buildTranscript(events: Event[]): Transcript {
       seen.push(event.saw);
     }
   }
-  return { system: systems.length > 0 ? systems.join("\n\n") : null, task: task ?? "", turns, closing: seen };
+  turns.forEach((turn, position) => pairResults(turn, turns[position + 1]?.observation ?? seen));
+  return {
+    system: systems.length > 0 ? systems.join("\n\n") : null,
+    task: task ?? "",
+    turns,
+    closing: seen,
+  };
 }
 
 function toTurn(reply: Reply, index: number, observation: Message[]): Turn {
@@ -40,11 +46,27 @@ function toTurn(reply: Reply, index: number, observation: Message[]): Turn {
   return { index, observation, reply: text, reasoning, thought, commands, refused };
 }
 
+/** Some sources give calls no ids. Then results answer them in order, and an export needs that written down. */
+function pairResults({ index, commands }: Turn, result: Message[]): void {
+  const calls = commands.flatMap(({ form }) => (form.kind === "call" ? form : []));
+  for (const [position, call] of calls.entries()) call.id ||= `call_${index}_${position + 1}`;
+  const answered = new Set(result.map(({ callId }) => callId));
+  const unanswered = calls.filter(({ id }) => !answered.has(id)).reverse();
+  for (const message of result) {
+    if (message.callId === "") message.callId = unanswered.pop()?.id ?? null;
+  }
+}
+
 function outsideBlocks(text: string, commands: Command[]): string {
-  return commands.reduce(
-    (rest, { form }) => (form.kind === "block" ? rest.replace(form.block, "") : rest),
-    text,
-  );
+  let outside = "";
+  let from = 0;
+  for (const { form } of commands) {
+    const at = form.kind === "block" ? text.indexOf(form.block, from) : -1;
+    if (form.kind !== "block" || at < 0) continue;
+    outside += text.slice(from, at);
+    from = at + form.block.length;
+  }
+  return outside + text.slice(from);
 }
 
 function thoughtOf(...sources: string[]): string {

@@ -1,7 +1,7 @@
-import { plainMessage, type Command, type Message, type Transcript } from "../../../trajectory/turn";
-import { buildTranscript, type Event } from "../../conversation/build-transcript";
-import type { ToolCall } from "../../conversation/content";
-import { commandFromCall } from "../../conversation/tool-calls";
+import { plainMessage, type Command, type Message, type Transcript } from "../../trajectory/turn";
+import { buildTranscript, type Event } from "./build-transcript";
+import type { ToolCall } from "./content";
+import { commandFromCall } from "./tool-calls";
 
 /** A call is declined by a person or a policy, and invalid when the scaffold could not read it. */
 export type Fate = "ran" | "declined" | "invalid";

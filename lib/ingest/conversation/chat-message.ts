@@ -20,6 +20,9 @@ const ROLES = {
   tool: "tool",
   function: "tool",
   assistant: "assistant",
+  ai: "assistant",
+  gpt: "assistant",
+  model: "assistant",
   exit: "exit",
 } as const;
 

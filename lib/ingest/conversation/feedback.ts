@@ -12,7 +12,8 @@ const RETURN_CODES = [
   /^(?:<exception>[^]*?<\/exception>\s*)?<returncode>(-?\d+)<\/returncode>/,
   /^(?:Observation: )?\{\s*["']returncode["']: (-?\d+)/,
 ];
-const TRAILING_RETURN_CODE = /["']returncode["']: (-?\d+)\s*\}\s*$/;
+const TRAILING_RETURN_CODE =
+  /["']returncode["']: (-?\d+)\s*\}\s*$|\[Command finished with exit code (-?\d+)\]\s*$/;
 
 // These look only at the ends of a message, where the scaffold speaks; the middle is the command's own output.
 function opening(text: string): string {
@@ -27,7 +28,7 @@ export function saysRefused(text: string): boolean {
 export function returnCodeIn(text: string): number | null {
   const start = opening(text);
   const match = RETURN_CODES.map((pattern) => pattern.exec(start)).find(Boolean);
-  const trailing = /^(Observation: )?\{/.test(start) ? TRAILING_RETURN_CODE.exec(text.slice(-100)) : null;
-  const code = (match ?? trailing)?.[1];
+  const [, inObject, inWords] = TRAILING_RETURN_CODE.exec(text.slice(-100)) ?? [];
+  const code = match?.[1] ?? inWords ?? (/^(Observation: )?\{/.test(start) ? inObject : undefined);
   return code === undefined ? null : Number(code);
 }

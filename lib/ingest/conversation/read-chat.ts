@@ -1,7 +1,7 @@
 import { plainMessage, type Command, type Message, type Transcript } from "../../trajectory/turn";
 import { buildTranscript, type Event, type Reply } from "./build-transcript";
 import type { ChatMessage } from "./chat-message";
-import { syntaxOf, type BlockSyntax } from "./command-blocks";
+import { BASH_FENCE, LAST_FENCE, syntaxOf, type BlockSyntax } from "./command-blocks";
 import { returnCodeIn, saysRefused } from "./feedback";
 import { commandFromCall } from "./tool-calls";
 
@@ -16,14 +16,16 @@ export function submits(text: string): boolean {
   return /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT/.test(text);
 }
 
+/** For messages that come with no word of their scaffold. Its prompt shows whether it is mini-swe-agent. */
+export function readBareChat(messages: ChatMessage[]): Transcript {
+  const isMini = messages.slice(0, 2).some(({ text }) => submits(text));
+  return readChat(withoutParting(messages), { commandRequired: isMini });
+}
+
 /** Reads a list of chat messages, whether its commands are tool calls or blocks in the text. */
 export function readChat(all: ChatMessage[], rules: ChatRules = {}): Transcript {
   const messages = all.filter(({ role }) => role !== "exit");
-  const replies = messages.filter(({ role }) => role === "assistant");
-  // Where there are tool calls, a fence in the text is only a quotation.
-  const syntax = replies.some(({ calls }) => calls.length > 0)
-    ? null
-    : syntaxOf(replies.map(({ text }) => text));
+  const syntax = textSyntaxOf(messages);
 
   const events = messages.flatMap((message, position): Event[] => {
     if (message.role === "system") return [{ system: message.text }];
@@ -33,6 +35,17 @@ export function readChat(all: ChatMessage[], rules: ChatRules = {}): Transcript 
     return [{ replied: confirmed(reply, answer, rules) }];
   });
   return buildTranscript(events);
+}
+
+/** Null where there are tool calls, since a fence in the text is then only a quotation. */
+function textSyntaxOf(messages: ChatMessage[]): BlockSyntax | null {
+  const replies = messages.filter(({ role }) => role === "assistant");
+  if (replies.some(({ calls }) => calls.length > 0)) return null;
+  const syntax = syntaxOf(replies.map(({ text }) => text));
+  const isEarlySweAgent = messages.some(
+    ({ role, text }) => role === "user" && text.trimEnd().endsWith("\nbash-$"),
+  );
+  return isEarlySweAgent && syntax === BASH_FENCE ? LAST_FENCE : syntax;
 }
 
 function seenIn(
@@ -57,9 +70,10 @@ function seenIn(
 }
 
 function textReply({ text, reasoning }: ChatMessage, syntax: BlockSyntax): Reply {
-  const blocks = syntax(text);
+  const blocks = syntax.find(text);
+  const refused = blocks.length > 1 && !syntax.parallel;
   // With several blocks the scaffold runs none of them, not the first.
-  return { text, reasoning, commands: blocks.length === 1 ? blocks : [], refused: blocks.length > 1 };
+  return { text, reasoning, commands: refused ? [] : blocks, refused };
 }
 
 function callReply({ text, reasoning, calls, actions }: ChatMessage): Reply {
@@ -80,8 +94,23 @@ function confirmed(reply: Reply, answer: ChatMessage | undefined, rules: ChatRul
   const refused =
     reply.refused === true || complained || (rules.commandRequired === true && reply.commands.length === 0);
   // A submit ends the run, so it is the one command that nothing answers.
-  const wasCutOff = !answer && !rules.submitted && !reply.commands.some(({ text }) => submits(text));
+  const wasCutOff =
+    !answer &&
+    !rules.submitted &&
+    !reply.commands.some(
+      ({ tool, text }) => submits(text) || /^(submit|finish)$/.test(tool) || text.trim() === "submit",
+    );
   const commands =
     refused || wasCutOff ? reply.commands.map((command) => ({ ...command, ran: false })) : reply.commands;
   return { ...reply, refused, commands };
+}
+
+/** mini-swe-agent v1 ends on a user message that holds the submission, or nothing. The agent never saw it. */
+export function withoutParting(messages: ChatMessage[], submission?: string | null): ChatMessage[] {
+  const [previous, last] = messages.slice(-2);
+  if (messages.length < 3 || last?.role !== "user" || last.results.length > 0) return messages;
+  const followsSubmit =
+    previous?.role === "assistant" && submits(previous.text) && typeof submission !== "string";
+  const isParting = last.text === (submission ?? "") || (followsSubmit && !last.text.includes("returncode"));
+  return isParting ? messages.slice(0, -1) : messages;
 }

@@ -3,9 +3,25 @@ import type { Command } from "../../trajectory/turn";
 import type { ToolCall } from "./content";
 import { parseIfJsonText } from "./fields";
 
-const SHELL_TOOLS = new Set(["bash"]);
+const SHELL_TOOLS = new Set([
+  "bash",
+  "bash_command",
+  "exec_command",
+  "execute_bash",
+  "execute_command",
+  "local_shell",
+  "run_shell_command",
+  "run_terminal_cmd",
+  "shell",
+  "shell_command",
+  "terminal",
+]);
 
-const shellArgumentsSchema = z.object({ command: z.string() }).transform(({ command }) => command);
+const shellTextSchema = z.union([z.string(), z.array(z.string()).transform(fromArgumentList)]).optional();
+
+const shellArgumentsSchema = z
+  .object({ command: shellTextSchema, cmd: shellTextSchema, keystrokes: shellTextSchema })
+  .transform(({ command, cmd, keystrokes }) => command ?? cmd ?? keystrokes);
 
 /** A shell call's text is its shell text alone. Any other call's is its name and arguments. */
 export function commandFromCall({ id, name, arguments: args }: ToolCall, ran = true): Command {
@@ -14,4 +30,14 @@ export function commandFromCall({ id, name, arguments: args }: ToolCall, ran = t
     : undefined;
   const form = { kind: "call", id, arguments: args } as const;
   return { tool: name, text: shellText ?? `${name} ${args}`, shell: shellText !== undefined, ran, form };
+}
+
+/** `["bash", "-lc", script]` is its script. Any other list is quoted as a shell would need it. */
+function fromArgumentList(words: string[]): string {
+  const [program = "", flags = "", script] = words;
+  if (words.length === 3 && script !== undefined && /(^|\/)(ba|z)?sh$/.test(program) && /^-l?c$/.test(flags))
+    return script;
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(" ");
 }

@@ -24,13 +24,18 @@ function parse(record: RawRecord | BrokenRecord): JsonRecord {
   if ("problem" in record) return record;
   const { line, array, bytes } = record;
   if (!isUtf8(bytes))
-    return { line, problem: "the text is not UTF-8 or UTF-16; save the file again as UTF-8" };
+    return {
+      line,
+      inArray: array > 0,
+      problem: "the text is not UTF-8 or UTF-16; save the file again as UTF-8",
+    };
   try {
     return { line, array, size: bytes.length, value: JSON.parse(withNulls(record)) };
   } catch (error) {
     // V8 quotes the text around the fault, which could hold anything.
     return {
       line,
+      inArray: array > 0,
       problem: `the JSON is not valid (${describeError(error).replace(/, (\.\.\.)?".*/s, "")})`,
     };
   }

@@ -12,6 +12,8 @@ export interface RawRecord {
 export interface BrokenRecord {
   line: number;
   problem: string;
+  /** The array that it was in is broken with it. */
+  inArray?: boolean;
 }
 
 const byte = (character: string): number => character.charCodeAt(0);
@@ -52,7 +54,7 @@ export class JsonSplitter {
       if (this.inString) at = this.skipString(chunk, at);
       const current = chunk[at];
       if (current === undefined) break;
-      if (this.depth > 0 && this.isInterruptedBy(current)) this.abandon(CUT_OFF);
+      if (this.depth > 0 && this.isInterruptedBy(current)) this.cutOff(chunk.subarray(start, at));
       if (this.depth === 0) {
         if (this.opensRecord(current)) start = at;
       } else if (this.closesRecord(current, this.size + at - start)) {
@@ -66,8 +68,8 @@ export class JsonSplitter {
   }
 
   end(): (RawRecord | BrokenRecord)[] {
-    if (this.depth > 0) this.abandon(CUT_OFF);
-    else if (this.inArray) this.found.push({ line: this.line, problem: CUT_OFF });
+    if (this.depth > 0) this.cutOff(Buffer.alloc(0));
+    else if (this.inArray) this.found.push({ line: this.line, problem: CUT_OFF, inArray: true });
     return this.found.splice(0);
   }
 
@@ -148,8 +150,18 @@ export class JsonSplitter {
     this.forgetRecord();
   }
 
+  /** A first row that stops where a value may follow takes the next row for that value, and has to give it back. */
+  private cutOff(lastPiece: Buffer): void {
+    const bytes = Buffer.concat([...this.pieces, lastPiece]);
+    const { startLine, inArray } = this;
+    this.abandon(CUT_OFF);
+    const rest = bytes.subarray(bytes.indexOf(NEWLINE) + 1 || bytes.length);
+    if (inArray || rest[0] !== OPEN_BRACE || !/^[^\n]*\}\s*$/.test(rest.toString("latin1"))) return;
+    this.found.push(...new JsonSplitter().push(rest).map((record) => ({ ...record, line: startLine + 1 })));
+  }
+
   private abandon(problem: string): void {
-    this.found.push({ line: this.startLine, problem });
+    this.found.push({ line: this.startLine, problem, inArray: this.inArray });
     this.skipping = true;
     this.inArray = false;
     this.forgetRecord();

@@ -1,53 +1,96 @@
-import { createReadStream } from "node:fs";
-import { LIMITS, formatBytes } from "../limits";
+import { formatBytes, LIMITS } from "../limits";
+import { isCompanion, wasNotMeantAsJson } from "./bystanders";
+import { asUtf8, bytesOf, containerOf } from "./bytes";
 import type { InputFile } from "./input-file";
 import { jsonRecords, type JsonRecord, type ParsedRecord } from "./json-records";
 
-export type Reading = { line: number; document: unknown } | { line?: number; problem: string };
+export interface Document {
+  line: number;
+  size: number;
+  value: unknown;
+}
 
-const JSON_NAME = /\.(json|jsonl|ndjson|traj)$/i;
-const TRAJECTORY_NAME = /traj[^/]*\.(json|jsonl)$|\.traj$/i;
+export type Reading = Document | { line?: number; problem: string };
 
-export function recordsOf(file: InputFile): AsyncIterable<JsonRecord> {
-  return jsonRecords(createReadStream(file.location, { highWaterMark: 256 * 1024 }));
+// A file that is this broken from its start is not JSON, and one message says so better than thousands.
+const MOST_OPENING_PROBLEMS = 20;
+
+export async function* recordsOf(location: string): AsyncGenerator<JsonRecord> {
+  // Loaded on demand, since its decompressors are large.
+  if ((await containerOf(location)) === "parquet")
+    yield* (await import("./parquet-records")).parquetRecords(location);
+  else yield* jsonRecords(asUtf8(bytesOf(location)));
 }
 
 /**
- * The documents in a file that `recognises` accepts, and what is wrong with the rest of it. A file that yields nothing
- * was not meant as a trajectory, such as a log that lies beside them.
+ * The documents in a file that `recognises` accepts, and what is wrong with the rest of it. Records that mean nothing
+ * alone are tried together, as the events of one run. A file that yields nothing is a bystander, such as a log.
  */
 export async function* readDocuments(
   file: InputFile,
   recognises: (document: unknown) => boolean,
 ): AsyncGenerator<Reading> {
-  const mustBeJson = file.named || JSON_NAME.test(file.path);
+  // Until a document shows that this is a file of runs, its faults may be nobody's concern.
+  const held: Reading[] = [];
   let recognised = false;
-  let strangers: ParsedRecord[] = [];
-  let strangersSize = 0;
+  let first: unknown;
 
-  for await (const record of recordsOf(file)) {
-    if ("problem" in record) {
-      if (!recognised && !mustBeJson) return;
-      yield record;
-      if (!recognised && strangers.length === 0 && !JSON_NAME.test(file.path)) return;
-    } else if (recognises(record.value)) {
+  for await (const reading of groupEvents(recordsOf(file.location), recognises)) {
+    if ("value" in reading && !reading.stranger) {
       recognised = true;
-      yield { line: record.line, document: record.value };
+      yield* held.splice(0);
+      yield reading;
+      continue;
+    }
+    if ("value" in reading) first ??= reading.value;
+    const fault =
+      "value" in reading
+        ? { line: reading.line, problem: "this is JSON, but in no format that Filmroom reads" }
+        : reading;
+    if (recognised) yield fault;
+    else if (held.push(fault) > MOST_OPENING_PROBLEMS && (first === undefined || isCompanion(file, first)))
+      break;
+    else if (held.length > LIMITS.listedFailures) break;
+  }
+  if (recognised || (first === undefined ? wasNotMeantAsJson(file) : isCompanion(file, first))) return;
+  yield held[0] ?? { problem: "There is nothing in it." };
+}
+
+type Grouped = (Document & { stranger?: boolean }) | { line: number; problem: string };
+
+async function* groupEvents(
+  records: AsyncIterable<JsonRecord>,
+  recognises: (document: unknown) => boolean,
+): AsyncGenerator<Grouped> {
+  let events: ParsedRecord[] = [];
+  let size = 0;
+
+  function* settle(): Generator<Grouped> {
+    const [group, groupSize] = [events, size];
+    [events, size] = [[], 0];
+    const value = group.map((event) => event.value);
+    if (group[0] && recognises(value)) yield { line: group[0].line, size: groupSize, value };
+    else yield* group.map((event) => ({ ...event, stranger: true }));
+  }
+
+  for await (const record of records) {
+    if ("problem" in record) {
+      // A log loses only its broken line. Part of an array would pass for a whole run.
+      if (record.inArray) [events, size] = [[], 0];
+      yield record;
+    } else if (recognises(record.value)) {
+      yield* settle();
+      yield record;
     } else {
-      strangers.push(record);
-      strangersSize += record.size;
-      if (strangersSize > LIMITS.recordBytes) {
-        yield { problem: `No trajectory in its first ${formatBytes(LIMITS.recordBytes)}.` };
-        return;
-      }
-    }
-    if (recognised) {
-      for (const { line } of strangers)
-        yield { line, problem: "this row is in no format that Filmroom reads" };
-      [strangers, strangersSize] = [[], 0];
+      if (events[0] && events[0].array !== record.array) yield* settle();
+      events.push(record);
+      size += record.size;
+      if (size > LIMITS.recordBytes)
+        return yield {
+          line: events[0]?.line ?? 1,
+          problem: `no run ends within ${formatBytes(LIMITS.recordBytes)} of here`,
+        };
     }
   }
-  if (strangers.length > 0 && (file.named || TRAJECTORY_NAME.test(file.path))) {
-    yield { problem: "This is JSON, but in no format that Filmroom reads." };
-  }
+  yield* settle();
 }

@@ -1,11 +1,28 @@
-import { readdir, realpath, stat } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { readdir, realpath, rm, stat } from "node:fs/promises";
 import path from "node:path";
-import { describeError, systemCode } from "../../platform/errors";
+import { describeError, FilmroomError, systemCode } from "../../platform/errors";
+import { LIMITS } from "../limits";
+import { Allowance } from "./allowance";
+import { isClutter } from "./bystanders";
+import { containerOf } from "./bytes";
 import type { InputFile } from "./input-file";
+import { unpack } from "./unpack";
 
 export interface Found {
   file: InputFile;
   problem?: string;
+  passedOver?: boolean;
+}
+
+interface Place {
+  /** An empty folder of this import's own, for unpacking into. */
+  scratch: string;
+  signal: AbortSignal;
+  /** Told of files as they come to light. */
+  onFound(count: number): void;
+  archiveDepth?: number;
+  allowance?: Allowance;
 }
 
 // Numeric, so that round 2 comes before round 10.
@@ -13,18 +30,33 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 const NEVER_ENTERED = new Set([".git", "node_modules"]);
 
-/** Every file at or under a path, in a stable order. */
-export async function* walk(start: InputFile): AsyncGenerator<Found> {
-  try {
-    const found = await stat(start.location);
-    if (found.isDirectory()) yield* walkFolder(start, await realpath(start.location));
-    else yield { file: start };
-  } catch (error) {
-    yield { file: start, problem: describeFileError(error) };
+/** Every file at or under a path, through folders and archives, in a stable order. */
+export async function* walk(start: InputFile, place: Place): AsyncGenerator<Found> {
+  const listed = await list(start).catch((error: unknown): Found[] => [
+    { file: start, problem: describeFileError(error) },
+  ]);
+  place.onFound(listed.length);
+  for (const found of listed) {
+    place.signal.throwIfAborted();
+    if (found.problem) yield found;
+    else if (isClutter(found.file)) yield { ...found, passedOver: true };
+    else yield* enterIfArchive(found.file, place);
   }
 }
 
-async function* walkFolder(folder: InputFile, root: string): AsyncGenerator<Found> {
+async function list(start: InputFile): Promise<Found[]> {
+  const found = await stat(start.location);
+  if (found.isDirectory()) return listFolder(start, await realpath(start.location));
+  return [
+    {
+      file: start,
+      problem: found.isFile() ? undefined : "This is not a regular file. Save it to one first.",
+    },
+  ];
+}
+
+async function listFolder(folder: InputFile, root: string): Promise<Found[]> {
+  const listed: Found[][] = [];
   const entries = await readdir(folder.location, { withFileTypes: true });
   for (const entry of entries.sort((a, b) => byName(a.name, b.name))) {
     const file = {
@@ -33,23 +65,52 @@ async function* walkFolder(folder: InputFile, root: string): AsyncGenerator<Foun
       named: false,
     };
     try {
-      if (entry.isFile()) yield { file };
-      else if (entry.isDirectory() && !NEVER_ENTERED.has(entry.name)) yield* walkFolder(file, root);
+      if (entry.isFile()) listed.push([{ file }]);
+      else if (entry.isDirectory() && !NEVER_ENTERED.has(entry.name))
+        listed.push(await listFolder(file, root));
       // A link to somewhere inside needs no following, since the walk gets there anyway.
       else if (entry.isSymbolicLink() && !`${await realpath(file.location)}/`.startsWith(`${root}/`)) {
-        yield {
-          file,
-          problem: "This is a link to somewhere outside the import. Name it directly to import it.",
-        };
+        listed.push([
+          { file, problem: "This is a link to somewhere outside the import. Name it directly to import it." },
+        ]);
       }
     } catch (error) {
-      yield { file, problem: describeFileError(error) };
+      listed.push([{ file, problem: describeFileError(error) }]);
     }
+  }
+  return listed.flat();
+}
+
+async function* enterIfArchive(file: InputFile, place: Place): AsyncGenerator<Found> {
+  const { scratch, archiveDepth = 0 } = place;
+  const folder = path.join(scratch, randomUUID());
+  try {
+    const kind = await containerOf(file.location);
+    if (kind !== "zip" && kind !== "tar") return yield { file };
+    if (archiveDepth >= LIMITS.archiveDepth)
+      throw new FilmroomError("invalid", `Archives are nested more than ${LIMITS.archiveDepth} deep here.`);
+    const allowance = place.allowance ?? new Allowance((await stat(file.location)).size);
+    for await (const skipped of unpack(file, kind, folder, allowance, place.signal)) {
+      place.onFound(1);
+      yield skipped;
+    }
+    place.onFound(-1);
+    yield* walk(
+      { path: file.path, location: folder, named: false },
+      { ...place, allowance, archiveDepth: archiveDepth + 1 },
+    );
+  } catch (error) {
+    place.signal.throwIfAborted();
+    yield { file, problem: describeFileError(error) };
+  } finally {
+    await rm(folder, { recursive: true, force: true });
   }
 }
 
 export function describeFileError(error: unknown): string {
-  if (systemCode(error) === "ENOENT") return "There is no such file or folder.";
-  if (systemCode(error) === "EACCES") return "Permission to read it was denied.";
+  const code = systemCode(error);
+  if (code === "ENOENT") return "There is no such file or folder.";
+  if (code === "EACCES") return "Permission to read it was denied.";
+  if (code?.startsWith("Z_")) return `The gzip data is damaged or cut off (${describeError(error)}).`;
   return describeError(error);
 }

@@ -2,8 +2,8 @@ import { isPlainObject } from "../../platform/text/map-strings";
 import { exitCodeIn, fateOf, isInjected } from "./claude-code/feedback";
 import { isSpoken, linesSchema, type Line } from "./claude-code/lines";
 import { liveBranch } from "./claude-code/live-branch";
-import { CallLog, type Exchange } from "./codex/call-log";
-import { sessionName } from "./codex/session-name";
+import { CallLog, type Exchange } from "../conversation/call-log";
+import { sessionName } from "../conversation/session-name";
 import type { Format } from "./format";
 
 /** Claude Code writes API errors and the like as replies from this model. */

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { isPlainObject } from "../../platform/text/map-strings";
 import { optional } from "../conversation/fields";
-import { CallLog, type Exchange } from "./codex/call-log";
+import { CallLog, type Exchange } from "../conversation/call-log";
 import { callOf, exitCodeIn, fateOf, isInjected, itemSchema, outputOf, type Item } from "./codex/items";
-import { sessionName } from "./codex/session-name";
+import { sessionName } from "../conversation/session-name";
 import type { Format } from "./format";
 
 const detailsSchema = z.object({

@@ -14,9 +14,17 @@ export interface ParsedTrajectory extends Transcript {
   exitStatus?: string | null;
   outcome?: Outcome | null;
   submission?: string | null;
+  arena?: string | null;
+  player?: string | null;
+  round?: number | null;
+  /** What it shares a dataset's split with, if not the other runs of its task. */
+  splitGroup?: string | null;
   /** Tool definitions, in OpenAI's shape. */
   tools?: unknown[] | null;
 }
+
+/** The text of a small file near the document's own, by a fixed relative path, or null if there is none. */
+export type Beside = (relativePath: string) => string | null;
 
 /**
  * A document is one JSON value: a file, one of its rows, or, for a log with an event a line, the array of its lines.
@@ -24,5 +32,5 @@ export interface ParsedTrajectory extends Transcript {
  */
 export interface Format {
   detect(document: unknown): boolean;
-  read(document: unknown): ParsedTrajectory;
+  read(document: unknown, beside?: Beside): ParsedTrajectory;
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { isPlainObject } from "../../platform/text/map-strings";
-import { chatMessagesSchema, type ChatMessage } from "../conversation/chat-message";
+import { chatMessagesSchema } from "../conversation/chat-message";
 import { optional, positiveInteger } from "../conversation/fields";
-import { readChat, submits } from "../conversation/read-chat";
+import { readChat, withoutParting } from "../conversation/read-chat";
 import type { Format } from "./format";
 
 const configSchema = z.object({
@@ -39,15 +39,19 @@ export const miniSweAgent: Format = {
     const config = info?.config;
     // "1.1" is what version 2 calls its format.
     const isV2 = trajectory_format === "mini-swe-agent-1.1";
-    const isClash =
-      config?.agent_type?.endsWith("ClashAgent") === true ||
-      config?.environment?.image?.startsWith("codeclash/");
+    const arena = /^codeclash\/([\w-]+)/.exec(config?.environment?.image ?? "")?.[1];
+    const isClash = arena !== undefined || config?.agent_type?.endsWith("ClashAgent");
     const conversation = isV2 ? messages : withoutParting(messages, info?.submission);
     return {
       ...readChat(conversation, { commandRequired: true, submitted: info?.exit_status === "Submitted" }),
       format: isClash ? "codeclash" : isV2 ? "mini-v2" : "mini-v1",
+      arena,
       name: instance_id,
-      runKey: messages.find((message) => message.timestamp)?.timestamp ?? instance_id,
+      runKey: [
+        messages.find((message) => message.timestamp)?.timestamp,
+        instance_id,
+        info?.exit_status,
+      ].join(),
       model: config?.model?.model_name,
       cost: info?.model_stats?.instance_cost,
       stepLimit: config?.agent?.step_limit,
@@ -56,13 +60,3 @@ export const miniSweAgent: Format = {
     };
   },
 };
-
-/** Version 1 ends on a user message that holds the submission, or nothing. The agent never saw it. */
-export function withoutParting(messages: ChatMessage[], submission?: string | null): ChatMessage[] {
-  const [previous, last] = messages.slice(-2);
-  if (messages.length < 3 || last?.role !== "user" || last.results.length > 0) return messages;
-  const followsSubmit =
-    previous?.role === "assistant" && submits(previous.text) && typeof submission !== "string";
-  const isParting = last.text === (submission ?? "") || (followsSubmit && !last.text.includes("returncode"));
-  return isParting ? messages.slice(0, -1) : messages;
-}

@@ -1,4 +1,4 @@
-import type { Fate } from "../codex/call-log";
+import type { Fate } from "../../conversation/call-log";
 
 const DECLINED = [
   /^The user doesn't want to (proceed with this tool use|take this action)/,

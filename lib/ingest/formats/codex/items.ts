@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isPlainObject } from "../../../platform/text/map-strings";
 import { argumentsText, contentSchema, type ToolCall } from "../../conversation/content";
 import { optional, parseIfJsonText } from "../../conversation/fields";
-import type { Fate } from "./call-log";
+import type { Fate } from "../../conversation/call-log";
 
 /** The payload of a `response_item` line. Which fields it has depends on its type. */
 export const itemSchema = z.object({

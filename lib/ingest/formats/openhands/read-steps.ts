@@ -1,5 +1,5 @@
 import type { Command } from "../../../trajectory/turn";
-import { CallLog, type Exchange } from "../codex/call-log";
+import { CallLog, type Exchange } from "../../conversation/call-log";
 import type { Action, Step } from "./step";
 
 interface Response {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ToolCall } from "../../conversation/content";
 import { optional } from "../../conversation/fields";
-import type { Fate } from "../codex/call-log";
+import type { Fate } from "../../conversation/call-log";
 
 export interface Action {
   kind: "action";

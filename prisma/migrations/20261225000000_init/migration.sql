@@ -66,9 +66,13 @@ CREATE TABLE "Trajectory" (
     "stepLimit" INTEGER,
     "exitStatus" TEXT,
     "outcome" "Outcome",
-    "taskHash" TEXT NOT NULL,
+    "splitGroup" TEXT NOT NULL,
+    "contextHash" TEXT NOT NULL,
+    "lacksOriginal" BOOLEAN NOT NULL,
+    "secretCount" INTEGER NOT NULL,
     "importedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "tournamentId" TEXT,
+    "arena" TEXT,
     "player" TEXT,
     "round" INTEGER,
     "invalidSubmission" BOOLEAN NOT NULL DEFAULT false,
@@ -91,6 +95,7 @@ CREATE TABLE "TrajectoryText" (
     "tools" TEXT,
     "closing" JSONB NOT NULL,
     "submission" TEXT,
+    "secrets" JSONB NOT NULL,
 
     CONSTRAINT "TrajectoryText_pkey" PRIMARY KEY ("trajectoryId")
 );
@@ -338,6 +343,9 @@ CREATE INDEX "Trajectory_tournamentId_round_idx" ON "Trajectory"("tournamentId",
 
 -- CreateIndex
 CREATE INDEX "Trajectory_model_idx" ON "Trajectory"("model");
+
+-- CreateIndex
+CREATE INDEX "Trajectory_contextHash_idx" ON "Trajectory"("contextHash");
 
 -- CreateIndex
 CREATE INDEX "Source_trajectoryId_idx" ON "Source"("trajectoryId");

@@ -1,0 +1,32 @@
+// What lies beside trajectories without being one. These are passed over and counted; anything else that cannot be
+// read is reported.
+import path from "node:path";
+import { isPlainObject } from "../../platform/text/map-strings";
+import type { InputFile } from "./input-file";
+
+const SYSTEM_FILE = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
+const ROUND_RECORD = /(^|\/)rounds(\.tar\.gz$|\/(round_)?\d+(\.tar\.gz$|\/))/i;
+const JSON_NAME = /\.(json|jsonl|ndjson|traj)(\.gz)?$/i;
+const LOG_NAME = /\.(log|out|err|md|ya?ml|diff|patch)$/i;
+const COMPANION_NAME =
+  /(^|\/)(results?|report|config|metadata|manifest|preds|predictions|all_preds|ctrf|lock|package(-lock)?|tsconfig|sessions-index|dataset_info|sim_\d+|[^/]*\.meta)\.jsonl?$/i;
+
+/** Known by its path alone, and never opened: one round can leave a thousand game records. */
+export function isClutter(file: InputFile): boolean {
+  return file.named
+    ? SYSTEM_FILE.test(path.basename(file.path))
+    : SYSTEM_FILE.test(file.path) || ROUND_RECORD.test(file.path);
+}
+
+/** For a file that turned out not to be JSON. */
+export function wasNotMeantAsJson(file: InputFile): boolean {
+  return file.named ? LOG_NAME.test(file.path) : !JSON_NAME.test(file.path);
+}
+
+/** For JSON that no format recognised. */
+export function isCompanion(file: InputFile, firstRecord: unknown): boolean {
+  const isGameRecord =
+    isPlainObject(firstRecord) &&
+    ("ruleset" in firstRecord || "winnerName" in firstRecord || "round_num" in firstRecord);
+  return isGameRecord || COMPANION_NAME.test(file.path) || wasNotMeantAsJson(file);
+}

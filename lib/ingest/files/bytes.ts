@@ -1,0 +1,88 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { FilmroomError } from "../../platform/errors";
+import { Allowance } from "./allowance";
+
+export type Container = "zip" | "tar" | "parquet" | "text";
+
+const CHUNK_BYTES = 256 * 1024;
+const TAR_HEADER_BYTES = 512;
+
+/** Enough of a stream's start to tell what it is, and the whole stream still unread. */
+async function peek(chunks: AsyncIterable<Buffer>): Promise<{ head: Buffer; all: AsyncGenerator<Buffer> }> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  let head = Buffer.alloc(0);
+  while (head.length < TAR_HEADER_BYTES) {
+    const next = await iterator.next();
+    if (next.done) break;
+    head = Buffer.concat([head, next.value]);
+  }
+  async function* all(): AsyncGenerator<Buffer> {
+    try {
+      yield head;
+      yield* { [Symbol.asyncIterator]: () => iterator };
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  return { head, all: all() };
+}
+
+/** A file's bytes, unpacked if it is gzipped. */
+export async function* bytesOf(location: string, allowance?: Allowance): AsyncGenerator<Buffer> {
+  const { head, all } = await peek(createReadStream(location, { highWaterMark: CHUNK_BYTES }));
+  if (!isGzip(head)) return yield* all;
+  const limit = allowance ?? new Allowance((await stat(location)).size);
+  // A fault in either stream reaches the reader through the second.
+  yield* limit.metered(pipeline(all, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined));
+}
+
+const isGzip = (head: Buffer): boolean => head[0] === 0x1f && head[1] === 0x8b;
+
+const UNSUPPORTED: [magic: string, name: string][] = [
+  ["\x28\xb5\x2f\xfd", "Zstandard"],
+  ["\xfd7zXZ", "xz"],
+  ["BZh", "bzip2"],
+  ["7z\xbc\xaf", "7-Zip"],
+  ["Rar!", "RAR"],
+];
+
+/** By content, since names mislead. */
+export async function containerOf(location: string): Promise<Container> {
+  const { head, all } = await peek(bytesOf(location));
+  await all.next();
+  await all.return(undefined);
+  const start = head.toString("latin1", 0, TAR_HEADER_BYTES);
+  if (start.startsWith("PK\x03\x04") || start.startsWith("PK\x05\x06")) return "zip";
+  if (start.startsWith("PAR1")) return "parquet";
+  if (start.startsWith("ustar", 257) && start.includes("\0")) return "tar";
+  const unsupported = UNSUPPORTED.find(([magic]) => start.startsWith(magic));
+  if (unsupported)
+    throw new FilmroomError(
+      "invalid",
+      `This is a ${unsupported[1]} file. Unpack it first, or use zip or gzip.`,
+    );
+  return "text";
+}
+
+/** Turns UTF-16, which PowerShell writes, into UTF-8. JSON starts with ASCII, so it shows even with no byte-order mark. */
+export async function* asUtf8(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const { head, all } = await peek(chunks);
+  const [first, second] = head;
+  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
+  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
+  if (head.length < 2 || (!littleEndian && !bigEndian)) return yield* all;
+
+  let carried = Buffer.alloc(0);
+  for await (const chunk of all) {
+    const bytes = Buffer.concat([carried, chunk]);
+    const whole = bytes.length - (bytes.length % 2);
+    carried = bytes.subarray(whole);
+    const units = bytes.subarray(0, whole);
+    const text = (bigEndian ? units.swap16() : units).toString("utf16le");
+    // As JSON escapes, a lone surrogate survives, and a pair split between two chunks joins up again.
+    yield Buffer.from(text.replace(/\p{Surrogate}/gu, (unit) => `\\u${unit.charCodeAt(0).toString(16)}`));
+  }
+}

@@ -1,0 +1,96 @@
+import { reportFailure, type ImportReport } from "../ingest/import-report";
+import { trajectoryRow, type Incoming } from "../ingest/incoming";
+import { joinKnown, textRow } from "../ingest/store-trajectories";
+import { db } from "../platform/db/client";
+import { describeError } from "../platform/errors";
+import { addRewriteOnce } from "../rewrite/add-rewrite";
+import { changeTurns } from "../trajectory/change-turns";
+import { rewriteTextSchema } from "../trajectory/inputs";
+import { loadTranscript } from "../trajectory/load-transcript";
+import { commandsRun, executed, hasCommands, type Turn } from "../trajectory/turn";
+
+const MOST_CANDIDATES = 50;
+
+function sameCommands(one: Turn, other: Turn | undefined): boolean {
+  return (
+    other !== undefined &&
+    hasCommands(
+      one,
+      commandsRun(other).map(({ text }) => text),
+    )
+  );
+}
+
+/** The stored trajectory that this run is the other form of. Of several, the one whose commands agree most. */
+export async function findTwin({ run, rewrites, contextHash }: Incoming): Promise<string | null> {
+  const candidates = await db().trajectory.findMany({
+    where: { contextHash, ...(rewrites.length === 0 && { lacksOriginal: true }) },
+    orderBy: [{ lacksOriginal: "asc" }, { position: "asc" }],
+    take: MOST_CANDIDATES,
+  });
+  let best: { id: string; agreed: number } | undefined;
+  // A student that was trained on rewrites writes like one, but its run is its own.
+  for (const { id } of candidates.filter(({ model }) => !model || !run.model || model === run.model)) {
+    const { turns } = await loadTranscript(id);
+    const agreed = run.turns.filter((turn) => sameCommands(turn, turns[turn.index - 1])).length;
+    if (!best || agreed > best.agreed) best = { id, agreed };
+  }
+  return best?.id ?? null;
+}
+
+export async function attachRewrites(
+  trajectoryId: string,
+  incoming: Incoming,
+  report: ImportReport,
+): Promise<void> {
+  const { turns } = await loadTranscript(trajectoryId);
+  await changeTurns(trajectoryId, async (tx) => {
+    for (const { turn, text } of incoming.rewrites) {
+      const parsed = rewriteTextSchema.safeParse(text);
+      if (!sameCommands(turn, turns[turn.index - 1])) refuse(report, incoming, turn.index, COMMAND_DIFFERS);
+      else if (!parsed.success) refuse(report, incoming, turn.index, describeError(parsed.error));
+      else if (await addRewriteOnce(tx, { trajectoryId, turnIndex: turn.index }, parsed.data, null))
+        report.rewrites++;
+    }
+  });
+}
+
+/** Gives a rewritten copy that came first its original's words and commands. */
+export async function adoptOriginal(
+  trajectoryId: string,
+  original: Incoming,
+  collectionId: number,
+  report: ImportReport,
+): Promise<void> {
+  const copy = await loadTranscript(trajectoryId);
+  const secrets = [
+    ...new Map([...copy.secrets, ...original.secrets].map((secret) => [secret.value, secret])).values(),
+  ];
+  await changeTurns(trajectoryId, async (tx) => {
+    await tx.trajectory.update({
+      where: { id: trajectoryId },
+      data: { ...trajectoryRow({ ...original, secrets }), id: trajectoryId },
+    });
+    await tx.trajectoryText.update({ where: { trajectoryId }, data: textRow({ ...original, secrets }) });
+    for (const turn of original.run.turns) {
+      await tx.turn.updateMany({ where: { trajectoryId, index: turn.index }, data: turn });
+      if (sameCommands(turn, copy.turns[turn.index - 1])) continue;
+      const where = { trajectoryId, turnIndex: turn.index };
+      if ((await tx.turnState.findFirst({ where }))?.version)
+        refuse(report, original, turn.index, COMMAND_DIFFERS);
+      const status = executed(turn) ? "unwritten" : "idle";
+      await tx.turnState.updateMany({
+        where,
+        data: { status, version: null, origin: null, severity: null, approvedAs: null },
+      });
+    }
+    await joinKnown(tx, [{ ...original, id: trajectoryId }], collectionId);
+  });
+  report.attached++;
+}
+
+const COMMAND_DIFFERS = "its command differs from the original's";
+
+function refuse(report: ImportReport, { path, line }: Incoming, turnIndex: number, why: string): void {
+  reportFailure(report, path, `Line ${line}: the rewrite of turn ${turnIndex} was refused: ${why}.`);
+}
