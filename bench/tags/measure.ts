@@ -1,0 +1,65 @@
+// Compares the tagger with the model-labelled turns: npx tsx bench/tags/measure.ts tuning|held-out [--misses]
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { analyzeTranscript } from "../../lib/behavior/analyze-transcript";
+import { profileFor } from "../../lib/behavior/profile";
+import { textBeside } from "../../lib/ingest/files/input-file";
+import { readDocuments } from "../../lib/ingest/files/read-documents";
+import { formatOf } from "../../lib/ingest/formats";
+import type { ParsedTrajectory } from "../../lib/ingest/formats/format";
+
+const CORPUS = path.resolve(process.env.FILMROOM_CORPUS ?? "../shared/corpus");
+const MEASURED = ["edit", "check", "submit"] as const;
+
+/** Labels number the turns of a file's first run. */
+async function firstRun(name: string): Promise<ParsedTrajectory> {
+  const file = { path: name, location: path.join(CORPUS, name), named: true };
+  for await (const reading of readDocuments(file, (document) => formatOf(document) !== undefined)) {
+    const run =
+      "value" in reading &&
+      formatOf(reading.value)?.read(reading.value, (beside) => textBeside(file, beside));
+    if (run) return run;
+  }
+  throw new Error(`${name} holds no run.`);
+}
+
+async function labelledTurns(list: string) {
+  const rows = readFileSync(new URL(`${list}.tsv`, import.meta.url), "utf8")
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((line) => line.split("\t"));
+  const turns = [];
+  for (const file of new Set(rows.map(([name = ""]) => name))) {
+    const run = await firstRun(file);
+    const behavior = analyzeTranscript(run, profileFor([], { ...run, arena: run.arena ?? null }));
+    for (const [, index, labels = ""] of rows.filter(([name]) => name === file)) {
+      const at = run.turns.findIndex((turn) => turn.index === Number(index));
+      const [turn, found] = [run.turns[at], behavior[at]];
+      if (!turn || !found) throw new Error(`${file} has no turn ${index}.`);
+      turns.push({ file, turn, labels: labels.split(/[, ]+/), tags: found.tags });
+    }
+  }
+  return turns;
+}
+
+const [list, option] = process.argv.slice(2);
+if (list !== "tuning" && list !== "held-out") throw new Error("Usage: measure.ts tuning|held-out [--misses]");
+const turns = await labelledTurns(list);
+
+if (option === "--misses")
+  for (const { file, turn, labels, tags } of turns) {
+    if (MEASURED.every((tag) => labels.includes(tag) === tags.includes(tag))) continue;
+    console.log(`${file} turn ${turn.index}: labelled ${labels.join()}, tagged ${tags.join()}`);
+    for (const { text } of turn.commands) console.log(`  ${JSON.stringify(text.slice(0, 400))}`);
+  }
+
+const share = (part: number, whole: number): string =>
+  whole === 0 ? "-" : `${(part / whole).toFixed(3)} (${part}/${whole})`;
+console.log(`${turns.length} turns\ntag\tsupport\tprecision\trecall`);
+for (const tag of MEASURED) {
+  const labelled = turns.filter(({ labels }) => labels.includes(tag));
+  const tagged = turns.filter(({ tags }) => tags.includes(tag)).length;
+  const agreed = labelled.filter(({ tags }) => tags.includes(tag)).length;
+  console.log([tag, labelled.length, share(agreed, tagged), share(agreed, labelled.length)].join("\t"));
+}

@@ -1,0 +1,92 @@
+import { RISKS, type Tag, type TurnBehavior } from "../trajectory/behavior-words";
+import { commandsRun, resultOf, type Command, type Message, type Transcript } from "../trajectory/turn";
+import type { Act } from "./act";
+import { categoriesOf } from "./categories";
+import type { Profile } from "./profile";
+import { editRisks } from "./risks/edits";
+import { linesOf, outputRisks } from "./risks/output";
+import { refusalRisks } from "./risks/refusals";
+import { watchRequired } from "./risks/required";
+import { watchSubmits } from "./risks/submits";
+import { shellActs } from "./shell/shell-acts";
+import { isToolCall } from "./tools/calls";
+import { toolActs } from "./tools/tool-acts";
+import { Workspace } from "./workspace";
+
+const MOST_FILES = 20;
+/** Codex's tools, which start a new shell for each command, as mini-swe-agent does. */
+const FRESH_SHELL_TOOLS = new Set(["shell", "shell_command", "exec_command", "local_shell"]);
+
+/** What each turn did, in order. */
+export function analyzeTranscript(transcript: Transcript, profile: Profile): TurnBehavior[] {
+  const workspace = new Workspace(profile, transcript);
+  const requiredRisks = watchRequired(profile.main);
+  const submitRisks = watchSubmits();
+  const freshShells =
+    /_FINAL_OUTPUT|new subshell/.test(transcript.task) ||
+    transcript.turns.some(({ observation }) =>
+      observation.some(({ text }) => text.startsWith("<returncode>")),
+    );
+
+  return transcript.turns.map((turn) => {
+    const commands = commandsRun(turn);
+    const resultFor = resultsByCommand(resultOf(turn, transcript), commands.length);
+    const done = commands.map((command, position) => {
+      if (freshShells || FRESH_SHELL_TOOLS.has(command.tool)) workspace.cwd = ".";
+      const acts = actsOf(command, workspace);
+      const result = resultFor(command, position);
+      const lines = linesOf(result);
+      const risks = [
+        ...acts.flatMap(editRisks),
+        ...outputRisks(acts, lines),
+        ...submitRisks(turn.index, acts, result, lines),
+      ];
+      return { acts, lines, risks };
+    });
+    const acts = done.flatMap((one) => one.acts);
+    const risks = [
+      ...done.flatMap((one) => one.risks),
+      ...requiredRisks(acts, done.flatMap(({ lines }) => lines).join("\n")),
+      ...refusalRisks(turn, transcript),
+    ];
+    return {
+      tags: acts.length === 0 && commands.length > 0 ? ["other"] : acts.map(({ tag }) => tag),
+      categories: done.flatMap((one) => categoriesOf(one.acts)),
+      files: filesOf(acts),
+      risks: RISKS.flatMap((name) => risks.find(({ risk }) => risk === name) ?? []),
+    };
+  });
+}
+
+function actsOf(command: Command, workspace: Workspace): Act[] {
+  try {
+    const acts = isToolCall(command) ? toolActs(command, workspace) : shellActs(command.text, workspace);
+    return acts.filter(({ tag }) => tag !== "other");
+  } catch {
+    // Text nested deeply enough overflows the stack, and no command may fail an import.
+    return [];
+  }
+}
+
+/** Without call ids, several commands' results are told apart by position, and failing that all go to the last. */
+function resultsByCommand(
+  result: Message[],
+  commands: number,
+): (command: Command, position: number) => Message[] {
+  const byCall = new Map(result.map((message) => [message.callId, message]));
+  return ({ form }, position) => {
+    const answer = form.kind === "call" ? byCall.get(form.id) : undefined;
+    if (answer) return [answer];
+    if (result.length === commands) return result.slice(position, position + 1);
+    return position === commands - 1 ? result.filter(({ callId }) => callId === null) : [];
+  };
+}
+
+const FILE_PRECEDENCE: Tag[][] = [["edit"], ["check", "analyze"], ["scratch"], ["read", "read-logs"]];
+
+function filesOf(acts: Act[]): string[] {
+  const groups = FILE_PRECEDENCE.map((tags) =>
+    acts.filter(({ tag }) => tags.includes(tag)).flatMap(({ files }) => files),
+  );
+  return [...new Set(groups.find((files) => files.length > 0))].slice(0, MOST_FILES);
+}

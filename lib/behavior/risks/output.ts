@@ -1,0 +1,64 @@
+import { stripVTControlCharacters } from "node:util";
+import { clipText } from "../../platform/text/clip";
+import type { TurnBehavior } from "../../trajectory/behavior-words";
+import { unwrapOutput } from "../../trajectory/output";
+import type { Message } from "../../trajectory/turn";
+import { quote, type Act } from "../act";
+
+/** Errors are printed at an output's start or end, so the middle of a huge one is passed over. */
+const SEARCHED_CHARACTERS = 40_000;
+const SEARCHED_LINE = 400;
+
+const SYNTAX_ERROR =
+  /^(?:E +|Sorry: |\w+: |- E999 )?(?:SyntaxError|IndentationError|TabError)(?::| \()(?!.*JSON)|: E999 |: (?:error: expected\b|syntax error\b)|\berror TS1\d{3}:|^error: expected\b|^(?:PHP )?Parse error:/;
+const NON_JSON =
+  /^[\w.]*JSONDecodeError: Expecting value: line 1 column 1\b|invalid character '.{1,4}' looking for beginning of value|Failed to decode JSON|^SyntaxError: Unexpected token .*JSON|did not return a valid response/;
+const ERROR_PAGE = /<title>(?:500 Internal Server Error|Error response)/i;
+const FAILURE =
+  /^(?:Traceback \(most recent|FAILED\b|FAIL\b|ERROR[: ]|--- FAIL|panic: |npm (?:ERR!|error)|make.{0,10}: \*\*\*|error(?:\[\w+\])?: |(?:E +)?[\w.]*(?:Error|Exception): )|\b[1-9]\d* (?:failed|failing)\b|\b[1-9]\d* errors? in\b|BUILD FAIL|: error\b|\berror TS\d|command not found|No module named/;
+/** Stopped from outside, which is how a server that started well ends. */
+const STOPPED = new Set([-1, 124, 130, 137, 143]);
+
+export function linesOf(result: Message[]): string[] {
+  return result
+    .filter(({ notice }) => !notice)
+    .flatMap((message) => clipText(unwrapOutput(message).body, SEARCHED_CHARACTERS).split("\n"))
+    .map((line) => stripVTControlCharacters(line.slice(0, SEARCHED_LINE)).trimEnd());
+}
+
+/** Only what ran or changed code can show a fault in it. Reading a file shows whatever the file says. */
+export function outputRisks(acts: Act[], lines: string[]): TurnBehavior["risks"] {
+  const checks = acts.filter(({ tag }) => tag === "check");
+  const onlyReads =
+    acts.length > 0 && acts.every(({ tag }) => tag === "read" || tag === "read-logs" || tag === "submit");
+  const asksServer = checks.some(({ text }) => /\b(?:curl|wget)\b/.test(text));
+  const syntax = onlyReads ? undefined : lines.find((line) => SYNTAX_ERROR.test(line));
+  const reply =
+    checks.length > 0
+      ? lines.find((line) => NON_JSON.test(line) || (asksServer && ERROR_PAGE.test(line)))
+      : undefined;
+  return [
+    ...(syntax
+      ? [{ risk: "syntax-error", evidence: `The output shows ${quote(syntax, 170)}.` } as const]
+      : []),
+    ...(reply
+      ? [{ risk: "non-json-reply", evidence: `The output shows ${quote(reply, 170)}.` } as const]
+      : []),
+  ];
+}
+
+/** How a command's last check failed, if it did. `endsCommand` says that nothing after it could have set the code. */
+export function failureOf(
+  check: Act,
+  endsCommand: boolean,
+  result: Message[],
+  lines: string[],
+): string | undefined {
+  const code = check.codeHidden
+    ? null
+    : (result.find(({ returnCode }) => returnCode !== null)?.returnCode ?? null);
+  if (code === 0) return undefined;
+  const line = lines.findLast((one) => FAILURE.test(one) || SYNTAX_ERROR.test(one));
+  if (line) return `printed ${quote(line, 80)}`;
+  return code !== null && endsCommand && !STOPPED.has(code) ? `returned ${code}` : undefined;
+}
