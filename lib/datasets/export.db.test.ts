@@ -95,6 +95,16 @@ test("tool calls stay tool calls, with their results and the row's tools", async
   ]);
 });
 
+test("every call in a row is answered, even where its source gave one screen for several", async () => {
+  const [reply] = parallel("both", [{ command: "ls" }, { command: "pwd" }]);
+  await importRun(toolRun([[reply!, { role: "user", content: "one screen" }], SUBMIT]));
+  expect((await exportRows({ target: "original" })).rows[0]!.messages.slice(3, 6)).toEqual([
+    { role: "tool", content: "", tool_call_id: "both_0" },
+    { role: "tool", content: "", tool_call_id: "both_1" },
+    { role: "user", content: "one screen" },
+  ]);
+});
+
 test("with no step limit, the label does not give away the run's length", async () => {
   await approved(textRun(steps(3), { config: { agent: { step_limit: 0 } } }), [1]);
   expect(replies((await exportRows()).rows[0]!)[0]!.content).toMatch(/^THOUGHT: \[Turn 1\]\n/);

@@ -1,11 +1,12 @@
 import path from "node:path";
+import { findSecretsIn } from "../ingest/find-secrets";
 import { db } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
 import { writeFolder, writeJsonLines } from "../platform/files";
 import { hashOf } from "../platform/hash";
 import type { JobContext } from "../platform/jobs/job-type";
 import { loadTranscript } from "../trajectory/load-transcript";
-import { maskSecrets, type Secret } from "../trajectory/secrets";
+import { maskSecrets, mergeSecrets, type Secret } from "../trajectory/secrets";
 import { samplesFolder } from "./dataset-files";
 import { manifestSchema, type Manifest } from "./manifest";
 import type { Dataset } from "./read-datasets";
@@ -87,7 +88,9 @@ async function samplesOf(
   const samples = windowsOf(turns, settings.window, settings.stride)
     .filter((window) => window.some(({ trained }) => trained))
     .map((window) => ({ ...header, turns: window }));
-  return { samples, secrets: transcript.secrets };
+  // A rewrite made elsewhere can hold a secret that its trajectory does not.
+  const inRewrites = findSecretsIn(turns.flatMap(({ rewritten, reply }) => (rewritten ? reply : [])));
+  return { samples, secrets: mergeSecrets(transcript.secrets, inRewrites) };
 }
 
 function maskSamples(

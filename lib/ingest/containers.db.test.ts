@@ -31,6 +31,7 @@ test.each<[string, () => unknown]>([
   ["an array.JSON", () => ROWS],
   ["größe 数据.jsonl", () => Buffer.from(`\uFEFF${LINES}`.replaceAll("\n", "\r\n"), "utf16le")],
   ["no extension", () => LINES],
+  ["rounds/1/rows.jsonl", () => LINES],
   ["a list a line.jsonl", () => jsonLines(ROWS.map(({ messages }) => messages))],
   [
     "messages as text.jsonl",
@@ -108,6 +109,8 @@ test.each<[string, () => unknown, number, RegExp]>([
   ["stranger.jsonl", () => `{"hello": 1}\n${LINES}`, 2, /^Line 1: .* no format/],
   ["bad row.jsonl", () => `${LINES}{"messages": "oops"}`, 2, /^Line 3: messages: must be a list/],
   ["cut list.json", () => json(ROWS[1]!.messages).subarray(0, -30), 0, /cut off/],
+  ["gap.json", () => JSON.stringify([ROWS[0], null, ROWS[1]]), 1, /rest of its array could not be read/],
+  ["rows.zip.gz", () => gzipSync(zipSync({ "rows.jsonl": LINES })), 0, /gzipped zip/],
   ["empty.json", () => "", 0, /nothing in it/],
   ["cut.jsonl.gz", () => gzipSync(LINES).subarray(0, 40), 0, /damaged or cut off/],
   ["cut.zip", () => zipSync({ "rows.jsonl": LINES }).subarray(0, 100), 0, /could not be read to its end/],

@@ -25,7 +25,7 @@ export class FileImporter {
     private readonly signal: AbortSignal,
   ) {}
 
-  async importFile(file: InputFile): Promise<void> {
+  async importFile(file: InputFile, onRead?: (bytes: number) => void): Promise<void> {
     if (this.tournaments.has(file.location)) return;
     if (/^metadata\.json/i.test(path.basename(file.location))) this.tournaments.set(file.location, null);
     let isBystander = true;
@@ -33,7 +33,7 @@ export class FileImporter {
       this.signal.throwIfAborted();
       isBystander = false;
       if ("problem" in reading) this.fail(file, reading.line, reading.problem);
-      else await this.importDocument(file, reading);
+      else await this.importDocument(file, reading).then(() => onRead?.(reading.size));
     }
     if (isBystander) reportPassedOver(this.writer.report, file.path);
   }

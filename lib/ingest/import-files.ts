@@ -14,18 +14,22 @@ export async function importFiles(
 ): Promise<ImportReport> {
   const { report } = writer;
   const importer = new FileImporter(writer, signal);
-  // Each path counts as one file until it has been listed.
-  Object.assign(progress, { total: starts.length, done: 0 });
-  const onFound = (count: number): void => void (progress.total += count);
+  let [found, finished] = [0, 0];
+  const onFound = (bytes: number): void => void (progress.total = Math.ceil((found += bytes) / 1000));
+  const reached = (bytes: number): void => void (progress.done = Math.ceil(bytes / 1000));
 
   await withScratchFolder(async (scratch) => {
     for (const start of starts) {
-      progress.total--;
-      for await (const { file, problem, passedOver } of walk(start, { scratch, signal, onFound })) {
+      for await (const { file, problem, passedOver, bytes = 0 } of walk(start, {
+        scratch,
+        signal,
+        onFound,
+      })) {
+        let read = 0;
         if (problem) reportFailure(report, file.path, problem);
         else if (passedOver) reportPassedOver(report, file.path);
-        else await importer.importFile(file);
-        progress.done++;
+        else await importer.importFile(file, (size) => reached(finished + Math.min(bytes, (read += size))));
+        reached((finished += bytes));
       }
     }
   });

@@ -4,7 +4,7 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   recordBytes: 128 * MB,
   nesting: 200,
-  rowGroupBytes: 1024 * MB,
+  rowGroupBytes: 512 * MB,
   /** A compressed file may unpack to this, or to `expansion` times its size if that is more. */
   alwaysUnpackedBytes: 256 * MB,
   expansion: 250,

@@ -1,26 +1,42 @@
+import { loadScoring } from "../behavior/settings";
+import { insertTurnBehavior, scoreTranscript } from "../behavior/store-behavior";
 import { db, type Db } from "../platform/db/client";
 import { idFrom } from "../platform/hash";
+import { addSearchEntries, transcriptEntries } from "../trajectory/search";
 import { executed } from "../trajectory/turn";
 import { trajectoryRow, type Incoming } from "./incoming";
 
 /** Stores whole trajectories or none, and gives back the ones that were new. All of them join the collection. */
-export function storeTrajectories(batch: Incoming[], collectionId: number): Promise<Incoming[]> {
-  const distinct = batch.filter(
-    (one, position) => batch.findIndex(({ contentHash }) => contentHash === one.contentHash) === position,
-  );
+export async function storeTrajectories(batch: Incoming[], collectionId: number): Promise<Incoming[]> {
+  const scoring = await loadScoring();
+  const distinct = batch
+    .filter(
+      (one, position) => batch.findIndex(({ contentHash }) => contentHash === one.contentHash) === position,
+    )
+    .map((one) => {
+      const row = trajectoryRow(one);
+      return { ...one, id: row.id, row, scored: scoreTranscript(one.run, row, scoring) };
+    });
   return db().$transaction(async (tx) => {
     // The insert itself decides what is new, so that two imports at once cannot both think so.
-    const rows = distinct.map((one) => ({
-      ...trajectoryRow(one),
-      unwrittenCount: one.run.turns.filter(executed).length,
-    }));
     const inserted = await tx.trajectory.createManyAndReturn({
-      data: rows,
+      data: distinct.map(({ row, scored, run }) => ({
+        ...row,
+        ...scored.columns,
+        unwrittenCount: run.turns.filter(executed).length,
+      })),
       skipDuplicates: true,
       select: { id: true },
     });
-    const fresh = distinct.filter((one) => inserted.some(({ id }) => id === idOf(one)));
-    if (fresh.length > 0) await insertText(tx, fresh);
+    const fresh = distinct.filter((one) => inserted.some(({ id }) => id === one.id));
+    if (fresh.length > 0) {
+      await insertText(tx, fresh);
+      await insertTurnBehavior(tx, fresh);
+      await addSearchEntries(
+        tx,
+        fresh.flatMap(({ id, run }) => transcriptEntries(id, run)),
+      );
+    }
     await joinKnown(
       tx,
       batch.map((one) => ({ ...one, id: idOf(one) })),

@@ -6,6 +6,10 @@ export type Secret = z.infer<typeof secretSchema>;
 
 const MASK = "[MASKED_SECRET]";
 
+export function mergeSecrets(...lists: Secret[][]): Secret[] {
+  return [...new Map(lists.flat().map((secret) => [secret.value, secret])).values()];
+}
+
 /** Replaces the secrets wherever they stand in a value, and counts how often. */
 export function maskSecrets<Value>(value: Value, secrets: Secret[]): { masked: Value; count: number } {
   if (secrets.length === 0) return { masked: value, count: 0 };

@@ -1,6 +1,7 @@
+import { rescoreHandler } from "../behavior/rescore-job";
 import { datasetHandler } from "../datasets/run-dataset-job";
 import type { JobHandler } from "../platform/jobs/job-type";
 import { rewriteHandler } from "../rewrite/run-rewrite";
 import { importHandler } from "./run-import";
 
-export const JOB_HANDLERS: JobHandler[] = [importHandler, rewriteHandler, datasetHandler];
+export const JOB_HANDLERS: JobHandler[] = [importHandler, rescoreHandler, rewriteHandler, datasetHandler];

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startModelServer } from "../testing/model-server";
 import { SUBMIT, textRun, toolRun } from "../testing/runs";
-import { exportRows, importTree, rewrite, trajectories } from "../testing/stages";
+import { exportRows, giveRewrite, importRun, importTree, rewrite, trajectories } from "../testing/stages";
 
 // Put together here, so that no scanner takes this file for a leak.
 const noise = (length: number) => "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8".repeat(10).slice(0, length);
@@ -37,6 +37,21 @@ test.each([textRun, toolRun])(
     expect(manifest.counts).toMatchObject({ maskedSecrets: 3, maskedCommands: 1 });
   },
 );
+
+test.each([
+  ["after an escaped line break", JSON.stringify({ output: `first\n${TOKEN}` })],
+  ["with grep's colours inside", `\x1b[01;31m\x1b[Kghp_\x1b[m\x1b[K${noise(36)}`],
+  ["of a kind that secretlint lacks", `key: sk-or-v1-${noise(64)} AIza${noise(35)}`],
+])("a secret %s is masked", async (_, output) => {
+  await importTree({ "leaky.json": textRun([{ command: "env", output }, SUBMIT]) });
+  expect(JSON.stringify((await exportRows({ target: "original" })).rows)).not.toContain(noise(12));
+});
+
+test("a secret that only a rewrite holds is masked", async () => {
+  await giveRewrite(await importRun(textRun([SUBMIT])), 1, `The token is ${TOKEN}.`);
+  const { rows, manifest } = await exportRows({ include: "all" });
+  expect([JSON.stringify(rows).includes(TOKEN), manifest.counts.maskedSecrets]).toEqual([false, 1]);
+});
 
 test("they can be kept on request", async () => {
   await importTree({ "leaky.json": textRun(STEPS) });

@@ -15,6 +15,7 @@ export type ImportRequest = z.infer<typeof inputSchema>;
 
 export const importJob: JobType<ImportRequest, ImportReport> = {
   kind: "import",
+  unit: "kB",
   input: inputSchema,
   result: importReportSchema,
 };

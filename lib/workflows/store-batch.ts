@@ -11,6 +11,16 @@ import { adoptOriginal, attachRewrites, findTwin } from "./twins";
  * arrives first is the trajectory and gives it its id, and the other is joined to it.
  */
 export const storeBatch: StoreBatch = async (batch, collectionId, report) => {
+  // Originals are stored many at a time, but never ahead of a copy that came before them.
+  for (let start = 0; start < batch.length;) {
+    const copyAt = batch.findIndex(({ rewrites }, position) => position >= start && rewrites.length > 0);
+    const end = copyAt < 0 ? batch.length : copyAt + 1;
+    await storeInOrder(batch.slice(start, end), collectionId, report);
+    start = end;
+  }
+};
+
+const storeInOrder: StoreBatch = async (batch, collectionId, report) => {
   const sources = await db().source.findMany({
     where: { contentHash: { in: batch.map(({ contentHash }) => contentHash) } },
     select: { contentHash: true, trajectoryId: true },
@@ -43,7 +53,6 @@ export const storeBatch: StoreBatch = async (batch, collectionId, report) => {
     if (id) await joinKnown(db(), [{ ...incoming, id }], collectionId);
     if (id) report[knownId ? "duplicates" : "attached"]++;
     else await storeNew([incoming], collectionId, report);
-    knownIds.set(incoming.contentHash, id ?? idFrom(incoming.contentHash));
     // For a duplicate too, since a killed import may have stored the run and not yet its rewrites.
     await attachRewrites(id ?? idFrom(incoming.contentHash), incoming, report);
   }

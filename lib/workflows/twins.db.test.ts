@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { deleteCollection } from "../ingest/collections";
 import { loadReviews } from "../review/current-rewrites";
 import { fenced, steps, textRun, toolRun, type Step } from "../testing/runs";
 import { exportRows, importTree, judge, trajectories } from "../testing/stages";
@@ -90,6 +91,14 @@ test("the paper's rewritten rows attach to the trajectory file, and a turn that 
   const [system, user, ...turns] = rewritten(RAW, { except: 2 }).messages;
   await importTree({ "a rows.jsonl": { header: { system, user }, turns }, "b raw.json": RAW });
   expect(await trajectories()).toMatchObject([{ format: "mini-v1", pending: 2, unwritten: 1 }]);
+});
+
+test("within one import too, the first to arrive gives the id", async () => {
+  await importTree({ "copy.json": rewritten(RAW) });
+  const { id } = await state();
+  await deleteCollection("runs");
+  await importTree({ "1 copy.json": rewritten(RAW), "2 raw.json": RAW });
+  expect(await state()).toEqual({ ...JOINED, id });
 });
 
 test("a second copy is a second version, and another model's run is its own", async () => {

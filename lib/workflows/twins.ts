@@ -1,3 +1,5 @@
+import { loadScoring } from "../behavior/settings";
+import { replaceBehavior, scoreTranscript } from "../behavior/store-behavior";
 import { reportFailure, type ImportReport } from "../ingest/import-report";
 import { trajectoryRow, type Incoming } from "../ingest/incoming";
 import { joinKnown, textRow } from "../ingest/store-trajectories";
@@ -7,6 +9,8 @@ import { addRewriteOnce } from "../rewrite/add-rewrite";
 import { changeTurns } from "../trajectory/change-turns";
 import { rewriteTextSchema } from "../trajectory/inputs";
 import { loadTranscript } from "../trajectory/load-transcript";
+import { addSearchEntries, transcriptEntries } from "../trajectory/search";
+import { mergeSecrets } from "../trajectory/secrets";
 import { commandsRun, executed, hasCommands, type Turn } from "../trajectory/turn";
 
 const MOST_CANDIDATES = 50;
@@ -63,9 +67,8 @@ export async function adoptOriginal(
   report: ImportReport,
 ): Promise<void> {
   const copy = await loadTranscript(trajectoryId);
-  const secrets = [
-    ...new Map([...copy.secrets, ...original.secrets].map((secret) => [secret.value, secret])).values(),
-  ];
+  const scored = scoreTranscript(original.run, trajectoryRow(original), await loadScoring());
+  const secrets = mergeSecrets(copy.secrets, original.secrets);
   await changeTurns(trajectoryId, async (tx) => {
     await tx.trajectory.update({
       where: { id: trajectoryId },
@@ -84,6 +87,8 @@ export async function adoptOriginal(
         data: { status, version: null, origin: null, severity: null, approvedAs: null },
       });
     }
+    await replaceBehavior(tx, trajectoryId, scored);
+    await addSearchEntries(tx, transcriptEntries(trajectoryId, original.run));
     await joinKnown(tx, [{ ...original, id: trajectoryId }], collectionId);
   });
   report.attached++;

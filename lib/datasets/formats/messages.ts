@@ -30,7 +30,7 @@ export function toMessagesRow({ trajectory, weight, system, task, tools, turns }
   messages.push({ role: "user", content: task });
   let calls: ToolCall[] = [];
   for (const turn of turns) {
-    for (const message of turn.observation) observe(messages, message, calls);
+    observe(messages, turn.observation, calls);
     calls = callsOf(turn);
     messages.push({
       role: "assistant",
@@ -44,13 +44,21 @@ export function toMessagesRow({ trajectory, weight, system, task, tools, turns }
   return { messages, ...(tools && { tools: JSON.parse(tools) as unknown }), weight, meta };
 }
 
-/** A result whose call lies before the window has nothing to answer, so it joins the task as plain text. */
-function observe(messages: ChatMessage[], { text, callId }: Message, calls: ToolCall[]): void {
-  const last = messages.at(-1);
-  if (callId !== null && calls.some(({ id }) => id === callId))
-    messages.push({ role: "tool", content: text, tool_call_id: callId });
-  else if (last?.role === "user") last.content += `\n\n${text}`;
-  else messages.push({ role: "user", content: text });
+function observe(messages: ChatMessage[], observation: Message[], calls: ToolCall[]): void {
+  const results = observation.filter(({ callId }) => calls.some(({ id }) => id === callId));
+  for (const { text, callId } of results)
+    messages.push({ role: "tool", content: text, tool_call_id: callId ?? "" });
+  // Consumers refuse a call that nothing answers.
+  for (const { id } of calls) {
+    if (!results.some(({ callId }) => callId === id))
+      messages.push({ role: "tool", content: "", tool_call_id: id });
+  }
+  // This includes a result whose call lies before the window, which so joins the task.
+  for (const { text } of observation.filter((message) => !results.includes(message))) {
+    const last = messages.at(-1);
+    if (last?.role === "user") last.content += `\n\n${text}`;
+    else messages.push({ role: "user", content: text });
+  }
 }
 
 function callsOf({ commands }: SampleTurn): ToolCall[] {

@@ -27,7 +27,7 @@ const ROLES = {
 } as const;
 
 const roleSchema = z
-  .string()
+  .string("is missing")
   .trim()
   .toLowerCase()
   .pipe(
@@ -52,6 +52,10 @@ export const chatMessageSchema = z
   .object({
     role: roleSchema,
     content: contentSchema,
+    // Some datasets' names for it.
+    text: optional(z.string()),
+    system_prompt: optional(z.string()),
+    parts: z.null("is Gemini's form of content, which Filmroom does not read").optional(),
     reasoning_content: optional(z.string()),
     reasoning: optional(z.string()),
     tool_calls: z
@@ -74,12 +78,13 @@ export const chatMessageSchema = z
       arguments: argumentsText(call.arguments),
     }));
     const isResult = role === "tool";
+    const text = content.text || (message.text ?? message.system_prompt ?? "");
     return {
       role: isResult ? "user" : role,
-      text: isResult ? "" : content.text,
+      text: isResult ? "" : text,
       reasoning: message.reasoning_content ?? message.reasoning ?? content.reasoning,
       calls: content.calls.length > 0 ? content.calls : calls,
-      results: isResult ? [{ callId: message.tool_call_id ?? "", text: content.text }] : content.results,
+      results: isResult ? [{ callId: message.tool_call_id ?? "", text }] : content.results,
       actions: extra?.actions,
       returnCodes: (extra?.observations ?? [extra]).map((observation) => observation?.returncode),
       isFormatError: extra?.interrupt_type === "FormatError",

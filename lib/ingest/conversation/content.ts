@@ -20,7 +20,7 @@ export interface Content {
   results: ToolResult[];
 }
 
-const blockSchema = z.object({
+const blockSchema = z.looseObject({
   type: optional(z.string()),
   text: optional(z.string()),
   thinking: optional(z.string()),
@@ -58,8 +58,8 @@ function readBlocks(blocks: z.output<typeof blockSchema>[]): Content {
     } else if (block.type?.endsWith("thinking") || block.type === "reasoning") {
       thoughts.push(block.thinking ?? block.text ?? "");
     } else {
-      // An image or other attachment leaves a mark, so that its absence is not silent.
-      texts.push(block.text ?? `[${block.type ?? "attachment"}]`);
+      // An attachment leaves a mark, so that its absence is not silent. An object of no type is a tool's own data.
+      texts.push(block.text ?? (block.type ? `[${block.type}]` : JSON.stringify(block)));
     }
   }
   return { text: texts.join("\n"), reasoning: thoughts.filter(Boolean).join("\n\n"), calls, results };

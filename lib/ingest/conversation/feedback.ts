@@ -6,6 +6,7 @@ const REFUSALS = [
   /^Tool call error:/,
   /^Command not executed\b/,
   /^Interrupted by user\b/,
+  /^The user (doesn't want to proceed|rejected|declined|denied)\b/,
 ];
 
 const RETURN_CODES = [
@@ -23,6 +24,14 @@ function opening(text: string): string {
 export function saysRefused(text: string): boolean {
   const start = opening(text);
   return REFUSALS.some((pattern) => pattern.test(start));
+}
+
+/** For sources that give a tool's result as a plain user message. */
+export function looksLikeResult(text: string): boolean {
+  return (
+    returnCodeIn(text) !== null ||
+    /^(observation\b|execution result\b|<tool_response>|<output>)/i.test(opening(text))
+  );
 }
 
 export function returnCodeIn(text: string): number | null {

@@ -2,7 +2,7 @@ import { plainMessage, type Command, type Message, type Transcript } from "../..
 import { buildTranscript, type Event, type Reply } from "./build-transcript";
 import type { ChatMessage } from "./chat-message";
 import { BASH_FENCE, LAST_FENCE, syntaxOf, type BlockSyntax } from "./command-blocks";
-import { returnCodeIn, saysRefused } from "./feedback";
+import { looksLikeResult, returnCodeIn, saysRefused } from "./feedback";
 import { commandFromCall } from "./tool-calls";
 
 interface ChatRules {
@@ -30,9 +30,9 @@ export function readChat(all: ChatMessage[], rules: ChatRules = {}): Transcript 
   const events = messages.flatMap((message, position): Event[] => {
     if (message.role === "system") return [{ system: message.text }];
     if (message.role === "user") return seenIn(message, messages[position - 1]).map((saw) => ({ saw }));
-    const answer = messages[position + 1];
+
     const reply = syntax ? textReply(message, syntax) : callReply(message);
-    return [{ replied: confirmed(reply, answer, rules) }];
+    return [{ replied: confirmed(reply, message, answersAt(messages, position + 1), rules) }];
   });
   return buildTranscript(events);
 }
@@ -88,21 +88,35 @@ function callReply({ text, reasoning, calls, actions }: ChatMessage): Reply {
   return { text, reasoning, commands };
 }
 
-/** A command counts as run only if what followed bears that out. */
-function confirmed(reply: Reply, answer: ChatMessage | undefined, rules: ChatRules): Reply {
-  const complained = answer?.role === "user" && (answer.isFormatError || saysRefused(answer.text));
+/** A command counts as run only if the messages that follow its reply bear that out. */
+function confirmed(reply: Reply, message: ChatMessage, answers: ChatMessage[], rules: ChatRules): Reply {
+  const [first] = answers;
+  const complained = first !== undefined && (first.isFormatError || saysRefused(first.text));
   const refused =
     reply.refused === true || complained || (rules.commandRequired === true && reply.commands.length === 0);
-  // A submit ends the run, so it is the one command that nothing answers.
-  const wasCutOff =
-    !answer &&
-    !rules.submitted &&
-    !reply.commands.some(
-      ({ tool, text }) => submits(text) || /^(submit|finish)$/.test(tool) || text.trim() === "submit",
-    );
-  const commands =
-    refused || wasCutOff ? reply.commands.map((command) => ({ ...command, ran: false })) : reply.commands;
+  const results = answers.flatMap((answer) => answer.results);
+  const byId = new Map(results.map(({ callId, text }) => [callId, text]));
+
+  const ran = ({ tool, text, form }: Command, position: number): boolean => {
+    const result =
+      form.kind === "call" && form.id && !byId.has("") ? byId.get(form.id) : results[position]?.text;
+    if (result !== undefined) return !saysRefused(result);
+    // A submit ends the run, so it is the one command that nothing answers.
+    if (submits(text) || /^(submit|finish)$/.test(tool) || text.trim() === "submit") return true;
+    if (!first) return rules.submitted === true;
+    return form.kind === "block" || message.actions !== undefined || looksLikeResult(first.text);
+  };
+  const commands = reply.commands.map((command, position) => ({
+    ...command,
+    ran: command.ran && !refused && ran(command, position),
+  }));
   return { ...reply, refused, commands };
+}
+
+function answersAt(messages: ChatMessage[], start: number): ChatMessage[] {
+  let end = start;
+  while (messages[end]?.role === "user") end++;
+  return messages.slice(start, end);
 }
 
 /** mini-swe-agent v1 ends on a user message that holds the submission, or nothing. The agent never saw it. */

@@ -40,7 +40,7 @@ export async function* zipEntries(location: string, allowance: Allowance): Async
 }
 
 export async function* tarEntries(location: string, allowance: Allowance): AsyncGenerator<ArchiveEntry> {
-  const extract = tar.extract();
+  const extract = tar.extract({ allowUnknownFormat: true } as never);
   pipeline(bytesOf(location, allowance), extract as unknown as NodeJS.WritableStream, () => undefined);
   for await (const entry of extract) {
     const { name, type, size } = entry.header;

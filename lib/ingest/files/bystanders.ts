@@ -5,7 +5,8 @@ import { isPlainObject } from "../../platform/text/map-strings";
 import type { InputFile } from "./input-file";
 
 const SYSTEM_FILE = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
-const ROUND_RECORD = /(^|\/)rounds(\.tar\.gz$|\/(round_)?\d+(\.tar\.gz$|\/))/i;
+const ROUND_RECORD = /(^|\/)rounds(\.tar\.gz$|\/round_\d+\.tar\.gz$|\/(round_)?\d+\/sim_\d+\.\w+$)/i;
+const IN_ROUND_FOLDER = /(^|\/)rounds\/(round_)?\d+\//i;
 const JSON_NAME = /\.(json|jsonl|ndjson|traj)(\.gz)?$/i;
 const LOG_NAME = /\.(log|out|err|md|ya?ml|diff|patch)$/i;
 const COMPANION_NAME =
@@ -28,5 +29,10 @@ export function isCompanion(file: InputFile, firstRecord: unknown): boolean {
   const isGameRecord =
     isPlainObject(firstRecord) &&
     ("ruleset" in firstRecord || "winnerName" in firstRecord || "round_num" in firstRecord);
-  return isGameRecord || COMPANION_NAME.test(file.path) || wasNotMeantAsJson(file);
+  return (
+    isGameRecord ||
+    IN_ROUND_FOLDER.test(file.path) ||
+    COMPANION_NAME.test(file.path) ||
+    wasNotMeantAsJson(file)
+  );
 }

@@ -41,6 +41,14 @@ export async function* bytesOf(location: string, allowance?: Allowance): AsyncGe
 
 const isGzip = (head: Buffer): boolean => head[0] === 0x1f && head[1] === 0x8b;
 
+/** By its checksum, since the oldest kind of tar has no magic word. */
+function isTarHeader(head: Buffer): boolean {
+  const sum = head
+    .subarray(0, TAR_HEADER_BYTES)
+    .reduce((total, byte, at) => total + (at >= 148 && at < 156 ? 0x20 : byte), 0);
+  return head.length >= TAR_HEADER_BYTES && parseInt(head.toString("latin1", 148, 156), 8) === sum;
+}
+
 const UNSUPPORTED: [magic: string, name: string][] = [
   ["\x28\xb5\x2f\xfd", "Zstandard"],
   ["\xfd7zXZ", "xz"],
@@ -55,9 +63,18 @@ export async function containerOf(location: string): Promise<Container> {
   await all.next();
   await all.return(undefined);
   const start = head.toString("latin1", 0, TAR_HEADER_BYTES);
-  if (start.startsWith("PK\x03\x04") || start.startsWith("PK\x05\x06")) return "zip";
-  if (start.startsWith("PAR1")) return "parquet";
-  if (start.startsWith("ustar", 257) && start.includes("\0")) return "tar";
+  if (isTarHeader(head)) return "tar";
+  const isZip = start.startsWith("PK\x03\x04") || start.startsWith("PK\x05\x06");
+  if (isZip || start.startsWith("PAR1")) {
+    // Both are read from their end, which gzip does not allow.
+    if (isGzip(Buffer.concat(await createReadStream(location, { end: 1 }).toArray()))) {
+      throw new FilmroomError(
+        "invalid",
+        `This is a gzipped ${isZip ? "zip" : "Parquet"} file. Take the gzip off first.`,
+      );
+    }
+    return isZip ? "zip" : "parquet";
+  }
   const unsupported = UNSUPPORTED.find(([magic]) => start.startsWith(magic));
   if (unsupported)
     throw new FilmroomError(

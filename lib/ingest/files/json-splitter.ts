@@ -161,7 +161,9 @@ export class JsonSplitter {
   }
 
   private abandon(problem: string): void {
-    this.found.push({ line: this.startLine, problem, inArray: this.inArray });
+    const consequence =
+      this.inArray && problem !== CUT_OFF ? ", so the rest of its array could not be read" : "";
+    this.found.push({ line: this.startLine, problem: problem + consequence, inArray: this.inArray });
     this.skipping = true;
     this.inArray = false;
     this.forgetRecord();

@@ -13,14 +13,15 @@ export interface Found {
   file: InputFile;
   problem?: string;
   passedOver?: boolean;
+  bytes?: number;
 }
 
 interface Place {
   /** An empty folder of this import's own, for unpacking into. */
   scratch: string;
   signal: AbortSignal;
-  /** Told of files as they come to light. */
-  onFound(count: number): void;
+  /** Told of bytes to read as they come to light. */
+  onFound(bytes: number): void;
   archiveDepth?: number;
   allowance?: Allowance;
 }
@@ -35,12 +36,12 @@ export async function* walk(start: InputFile, place: Place): AsyncGenerator<Foun
   const listed = await list(start).catch((error: unknown): Found[] => [
     { file: start, problem: describeFileError(error) },
   ]);
-  place.onFound(listed.length);
+  place.onFound(listed.reduce((sum, { bytes = 0 }) => sum + bytes, 0));
   for (const found of listed) {
     place.signal.throwIfAborted();
     if (found.problem) yield found;
     else if (isClutter(found.file)) yield { ...found, passedOver: true };
-    else yield* enterIfArchive(found.file, place);
+    else yield* enterIfArchive(found, place);
   }
 }
 
@@ -50,6 +51,7 @@ async function list(start: InputFile): Promise<Found[]> {
   return [
     {
       file: start,
+      bytes: found.size,
       problem: found.isFile() ? undefined : "This is not a regular file. Save it to one first.",
     },
   ];
@@ -65,7 +67,7 @@ async function listFolder(folder: InputFile, root: string): Promise<Found[]> {
       named: false,
     };
     try {
-      if (entry.isFile()) listed.push([{ file }]);
+      if (entry.isFile()) listed.push([{ file, bytes: (await stat(file.location)).size }]);
       else if (entry.isDirectory() && !NEVER_ENTERED.has(entry.name))
         listed.push(await listFolder(file, root));
       // A link to somewhere inside needs no following, since the walk gets there anyway.
@@ -81,27 +83,24 @@ async function listFolder(folder: InputFile, root: string): Promise<Found[]> {
   return listed.flat();
 }
 
-async function* enterIfArchive(file: InputFile, place: Place): AsyncGenerator<Found> {
+async function* enterIfArchive({ file, bytes = 0 }: Found, place: Place): AsyncGenerator<Found> {
   const { scratch, archiveDepth = 0 } = place;
   const folder = path.join(scratch, randomUUID());
   try {
     const kind = await containerOf(file.location);
-    if (kind !== "zip" && kind !== "tar") return yield { file };
+    if (kind !== "zip" && kind !== "tar") return yield { file, bytes };
     if (archiveDepth >= LIMITS.archiveDepth)
       throw new FilmroomError("invalid", `Archives are nested more than ${LIMITS.archiveDepth} deep here.`);
-    const allowance = place.allowance ?? new Allowance((await stat(file.location)).size);
-    for await (const skipped of unpack(file, kind, folder, allowance, place.signal)) {
-      place.onFound(1);
-      yield skipped;
-    }
-    place.onFound(-1);
+    const allowance = place.allowance ?? new Allowance(bytes);
+    yield* unpack(file, kind, folder, allowance, place.signal);
+    place.onFound(-bytes);
     yield* walk(
       { path: file.path, location: folder, named: false },
       { ...place, allowance, archiveDepth: archiveDepth + 1 },
     );
   } catch (error) {
     place.signal.throwIfAborted();
-    yield { file, problem: describeFileError(error) };
+    yield { file, bytes, problem: describeFileError(error) };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

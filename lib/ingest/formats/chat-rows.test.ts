@@ -92,6 +92,43 @@ describe("chat messages", () => {
     ]);
   });
 
+  test.each([
+    [
+      { role: "tool", tool_call_id: "a", content: "The user doesn't want to proceed with this tool use." },
+      [],
+    ],
+    [{ role: "user", content: "No, stop." }, []],
+    [{ role: "assistant", content: "On second thoughts, no." }, []],
+    [{ role: "user", content: "OBSERVATION:\ndone" }, ["rm -rf x"]],
+  ])("a call followed by %j ran %j", (answer, commands) => {
+    expect(
+      ran([...chat("Task"), { role: "assistant", tool_calls: [bashCall("a", "rm -rf x")] }, answer])[0],
+    ).toEqual(commands);
+  });
+
+  test("content under another name, or as data, is kept or refused, and never dropped", () => {
+    const messages = [
+      { role: "system", system_prompt: "Be brief." },
+      { role: "user", text: "Task" },
+      { role: "ai", tool_calls: [bashCall("a", "ls")] },
+      { role: "tool", content: { stdout: "a.py" } },
+    ];
+    expect(read(messages)).toMatchObject({
+      system: "Be brief.",
+      task: "Task",
+      closing: [{ text: '{"stdout":"a.py"}' }],
+    });
+    expect(() => read([{ role: "user", parts: [{ text: "Task" }] }])).toThrow(/Gemini/);
+    expect(
+      ran({
+        conversations: [
+          { from: "gpt", value: "", tool_calls: [bashCall("a", "ls")] },
+          { from: "tool", value: "a.py" },
+        ],
+      }),
+    ).toEqual([["ls"]]);
+  });
+
   test("a bare list from mini-swe-agent ends on its submission", () => {
     const messages = textRun(steps(2)).messages.with(-1, { role: "user", content: "diff --git" });
     expect(read(messages)).toMatchObject({ closing: [], turns: [{}, { commands: [{ ran: true }] }] });

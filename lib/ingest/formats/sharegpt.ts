@@ -13,8 +13,8 @@ const callsSchema = z.union([jsonCallSchema.transform((call) => [call]), z.array
 function asChatMessage(item: unknown): unknown {
   if (!isPlainObject(item) || typeof item.from !== "string") return item;
   const speaker = item.from.trim().toLowerCase();
-  if (speaker === "observation") return { role: "tool", content: item.value };
-  if (speaker !== "function_call") return { role: speaker, content: item.value };
+  if (speaker === "observation") return { ...item, role: "tool", content: item.value };
+  if (speaker !== "function_call") return { ...item, role: speaker, content: item.value };
   // LLaMA-Factory's calls are JSON. Others' are prose with tags, which are found in the text.
   const calls = callsSchema.safeParse(parseIfJsonText(item.value)).data;
   return calls

@@ -3,6 +3,8 @@ import type { z } from "zod";
 /** What a starter and a handler agree on. Input and result are stored, so both are parsed when read. */
 export interface JobType<Input, Result> {
   kind: string;
+  /** What its progress counts, in the plural. */
+  unit?: string;
   input: z.ZodType<Input>;
   result: z.ZodType<Result>;
 }

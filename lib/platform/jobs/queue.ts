@@ -24,7 +24,9 @@ export async function createJob<Input extends Prisma.InputJsonObject>(
   { title, input, runner }: NewJob<Input>,
 ): Promise<string> {
   const leaseUntil = new Date(Date.now() + LEASE_SECONDS * 1000);
-  const { id } = await tx.job.create({ data: { kind: type.kind, title, input, runner, leaseUntil } });
+  const { id } = await tx.job.create({
+    data: { kind: type.kind, unit: type.unit ?? "", title, input, runner, leaseUntil },
+  });
   if (runner === "worker") await deliver(tx, id);
   return id;
 }

@@ -8,6 +8,7 @@ export interface JobSummary extends Progress {
   id: string;
   kind: string;
   title: string;
+  unit: string;
   status: JobStatus;
   error: string | null;
   createdAt: string;
@@ -51,6 +52,7 @@ function summarize(job: Omit<Job, keyof typeof omit>): JobSummary {
     id,
     kind,
     title,
+    unit: job.unit,
     status,
     error,
     total,

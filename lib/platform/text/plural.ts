@@ -4,5 +4,5 @@ export function formatCount(count: number): string {
 
 /** "1 turn", "1,204 turns", "3 trajectories". */
 export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${count === 1 ? noun : `${noun.replace(/(?<=[^aeiou])y$/, "ie")}s`}`;
+  return `${formatCount(count)} ${count === 1 ? noun : `${noun.replace(/(?<=[^aeiou])y$/, "ie").replace(/ch$/, "che")}s`}`;
 }
