@@ -8,6 +8,7 @@ import { importCommand } from "./commands/import";
 import { importRewritesCommand } from "./commands/import-rewrites";
 import { list } from "./commands/list";
 import { reject } from "./commands/reject";
+import { rescore } from "./commands/rescore";
 import { rewrite } from "./commands/rewrite";
 import { serve } from "./commands/serve";
 import { show } from "./commands/show";
@@ -26,6 +27,7 @@ const COMMANDS = [
   importCommand,
   list,
   show,
+  rescore,
   rewrite,
   importRewritesCommand,
   approve,

@@ -1,6 +1,7 @@
 import { openDatabase } from "@/lib/platform/db/open-database";
 import type { Progress } from "@/lib/platform/jobs/job-type";
 import { cancelJob } from "@/lib/platform/jobs/queue";
+import { getJob } from "@/lib/platform/jobs/read-jobs";
 import { runJob } from "@/lib/platform/jobs/run-job";
 import { formatCount } from "@/lib/platform/text/plural";
 import { JOB_HANDLERS } from "@/lib/workflows/job-handlers";
@@ -22,9 +23,10 @@ export async function runHere(jobId: string, label: string): Promise<void> {
   const stop = (): void => stopping.abort();
   process.once("SIGINT", stop).once("SIGTERM", stop);
 
+  const { unit } = await getJob(jobId);
   let loggedAt = Date.now();
   const onProgress = ({ done, failed, total }: Progress): void => {
-    const line = `${label}: ${formatCount(done + failed)} of ${formatCount(total)}`;
+    const line = `${label}: ${formatCount(done + failed)} of ${formatCount(total)} ${unit}`;
     if (process.stderr.isTTY) return void process.stderr.write(`\r\x1b[K${line}`);
     if (Date.now() - loggedAt < LOG_INTERVAL_MS) return;
     loggedAt = Date.now();

@@ -28,7 +28,7 @@ test("the table sorts, filters and pages on the server, and keeps its state in t
   await page.getByLabel("Search").fill("part65.py");
   await expect(page.getByText("No trajectory matches")).toBeVisible();
   await page.getByLabel("Teacher").selectOption("");
-  await expect(names).toHaveText(["run60"]);
+  await expect(names).toHaveText(["run60", "Turn 65"]);
 });
 
 test("a trajectory reads turn by turn, and a link opens at its turn", async ({ page, filmroom }) => {

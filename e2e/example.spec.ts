@@ -16,6 +16,8 @@ for (const colorScheme of ["light", "dark"] as const) {
       "/rewrite",
       `/review?trajectory=${id}&turn=5`,
       "/datasets",
+      "/behavior",
+      "/settings",
       "/jobs",
     ]) {
       await page.goto(address);

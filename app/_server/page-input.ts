@@ -2,7 +2,9 @@ import { notFound } from "next/navigation";
 import { z } from "zod";
 import { FilmroomError } from "@/lib/platform/errors";
 import { ordinalSchema } from "@/lib/trajectory/inputs";
+import type { Order } from "@/lib/trajectory/list-trajectories";
 import { selectionSchema, type Selection } from "@/lib/trajectory/selection";
+import { SORT_KEYS } from "@/lib/trajectory/trajectory-row";
 
 export type Query = Record<string, string | string[] | undefined>;
 
@@ -22,6 +24,10 @@ export function selectionFrom(query: Query): Selection {
     ([key, schema]) => [key, lenient(schema, given[key])] as const,
   );
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+}
+
+export function orderFrom(query: Query): Order {
+  return { sort: lenient(z.enum(SORT_KEYS), query.sort), descending: query.order === "desc" };
 }
 
 export async function orNotFound<Value>(loading: Promise<Value>): Promise<Value> {

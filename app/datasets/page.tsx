@@ -6,18 +6,14 @@ import { Page } from "@/components/ui/page";
 import { exportedFiles } from "@/lib/datasets/dataset-files";
 import { listDatasets } from "@/lib/datasets/read-datasets";
 import { getJob } from "@/lib/platform/jobs/read-jobs";
-import { listCollections, listTeachers } from "@/lib/trajectory/count-turns";
+import { listFacets } from "@/lib/trajectory/facets";
 import { selectionFrom, type Query } from "../_server/page-input";
 
 export const metadata = { title: "Datasets" };
 
 export default async function DatasetsPage({ searchParams }: { searchParams: Promise<Query> }) {
   const selection = selectionFrom(await searchParams);
-  const [datasets, collections, teachers] = await Promise.all([
-    listDatasets(),
-    listCollections(),
-    listTeachers(selection),
-  ]);
+  const [datasets, facets] = await Promise.all([listDatasets(), listFacets(selection)]);
   const cards = datasets.map(async (dataset) => {
     // The job first: if it is done, its files are there.
     const job = dataset.jobId ? await getJob(dataset.jobId) : null;
@@ -34,7 +30,7 @@ export default async function DatasetsPage({ searchParams }: { searchParams: Pro
     <Page title="Datasets">
       <div className="grid items-start gap-4 lg:grid-cols-[26rem_1fr]">
         <DatasetForm selection={selection}>
-          <SelectionFilters selection={selection} collections={collections} teachers={teachers} />
+          <SelectionFilters selection={selection} facets={facets} />
         </DatasetForm>
         <div className="min-w-0 space-y-4">
           {await Promise.all(cards)}

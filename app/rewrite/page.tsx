@@ -3,18 +3,14 @@ import { SelectionFilters } from "@/components/trajectories/selection-filters";
 import { Page } from "@/components/ui/page";
 import { DEFAULT_ANTHROPIC_MODEL, providerSetup } from "@/lib/platform/llm/providers";
 import { countOpenTurns } from "@/lib/rewrite/open-turns";
-import { listCollections, listTeachers } from "@/lib/trajectory/count-turns";
+import { listFacets } from "@/lib/trajectory/facets";
 import { selectionFrom, type Query } from "../_server/page-input";
 
 export const metadata = { title: "Rewrite" };
 
 export default async function RewritePage({ searchParams }: { searchParams: Promise<Query> }) {
   const selection = selectionFrom(await searchParams);
-  const [open, collections, teachers] = await Promise.all([
-    countOpenTurns(selection),
-    listCollections(),
-    listTeachers(selection),
-  ]);
+  const [open, facets] = await Promise.all([countOpenTurns(selection), listFacets(selection)]);
   const [anthropic, openai] = [providerSetup("anthropic"), providerSetup("openai")];
   const providers = {
     anthropic: { isSetUp: anthropic.isSetUp, baseUrl: anthropic.baseUrl, model: DEFAULT_ANTHROPIC_MODEL },
@@ -23,7 +19,7 @@ export default async function RewritePage({ searchParams }: { searchParams: Prom
   return (
     <Page title="Rewrite turns" width="narrow">
       <RewriteForm selection={selection} open={open} providers={providers}>
-        <SelectionFilters selection={selection} collections={collections} teachers={teachers} />
+        <SelectionFilters selection={selection} facets={facets} />
       </RewriteForm>
     </Page>
   );

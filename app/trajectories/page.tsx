@@ -1,18 +1,21 @@
-import { z } from "zod";
+import { Download } from "lucide-react";
 import { Pager } from "@/components/trajectories/pager";
+import { SavedViews } from "@/components/trajectories/saved-views";
 import { SelectionActions } from "@/components/trajectories/selection-actions";
 import { SelectionFilters } from "@/components/trajectories/selection-filters";
 import { TrajectoryTable } from "@/components/trajectories/trajectory-table";
-import { ButtonLink } from "@/components/ui/button";
+import { buttonClass, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { href } from "@/components/ui/href";
 import { Page } from "@/components/ui/page";
 import { plural } from "@/lib/platform/text/plural";
-import { countTurns, listCollections, listTeachers } from "@/lib/trajectory/count-turns";
+import { countTurns } from "@/lib/trajectory/count-turns";
+import { listFacets } from "@/lib/trajectory/facets";
 import { trajectoryIdSchema } from "@/lib/trajectory/inputs";
 import { listTrajectories } from "@/lib/trajectory/list-trajectories";
-import { SORT_KEYS } from "@/lib/trajectory/trajectory-row";
-import { lenient, selectionFrom, type Query } from "../_server/page-input";
+import { matchingTurns } from "@/lib/trajectory/matching-turns";
+import { listViews } from "@/lib/trajectory/saved-views";
+import { lenient, orderFrom, selectionFrom, type Query } from "../_server/page-input";
 
 export const metadata = { title: "Trajectories" };
 
@@ -21,19 +24,18 @@ const PAGE_SIZE = 50;
 export default async function TrajectoriesPage({ searchParams }: { searchParams: Promise<Query> }) {
   const query = await searchParams;
   const selection = selectionFrom(query);
-  const sort = lenient(z.enum(SORT_KEYS), query.sort);
-  const descending = query.order === "desc";
+  const order = orderFrom(query);
   const [after, before] = [
     lenient(trajectoryIdSchema, query.after),
     lenient(trajectoryIdSchema, query.before),
   ];
-  const [{ rows, hasPrevious, hasNext }, totals, collections, teachers] = await Promise.all([
-    listTrajectories(selection, { size: PAGE_SIZE, sort, descending, after, before }),
+  const [{ rows, hasPrevious, hasNext }, totals, facets, views] = await Promise.all([
+    listTrajectories(selection, { size: PAGE_SIZE, ...order, after, before }),
     countTurns(selection),
-    listCollections(),
-    listTeachers(selection),
+    listFacets(selection),
+    listViews(),
   ]);
-  if (collections.length === 0) {
+  if (facets.collection.length === 0) {
     return (
       <EmptyState
         title="No trajectories yet"
@@ -48,16 +50,27 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
     );
   }
 
-  const pageAt = (anchor: object): string =>
-    href("/trajectories", { ...selection, sort, order: descending && "desc", ...anchor });
+  const matches = await matchingTurns(
+    selection,
+    rows.map(({ id }) => id),
+  );
+  const view = { ...selection, sort: order.sort, order: order.descending && "desc", columns: query.columns };
+  const pageAt = (anchor: object): string => href("/trajectories", { ...view, ...anchor });
+  const actions = (
+    <>
+      <SavedViews views={views} query={href("", view)} />
+      <a href={href("/api/trajectories.csv", view)} download className={buttonClass()}>
+        <Download /> CSV
+      </a>
+    </>
+  );
   return (
-    <Page
-      title="Trajectories"
-      width="full"
-      actions={<SelectionActions selection={selection} counts={totals} />}
-    >
-      <SelectionFilters selection={selection} collections={collections} teachers={teachers} all />
-      <TrajectoryTable rows={rows} sort={sort} descending={descending} />
+    <Page title="Trajectories" width="full" actions={actions}>
+      <SelectionFilters selection={selection} facets={facets} all />
+      <TrajectoryTable key={href("", selection)} {...{ rows, matches, selection, ...order }}>
+        <span className="mr-2 font-medium">All {plural(totals.trajectories, "match")}</span>
+        <SelectionActions selection={selection} counts={totals} />
+      </TrajectoryTable>
       <Pager
         previous={hasPrevious && pageAt({ before: rows[0]?.id })}
         next={hasNext && pageAt({ after: rows.at(-1)?.id })}

@@ -21,7 +21,7 @@ export function importCommand(program: Command): void {
         const paths = given.map((one) => path.resolve(one));
         const collection = options.collection ?? folderName(paths);
         const jobId = await startImport({ from: "paths", collection, paths }, "command");
-        await runHere(jobId, "Importing files");
+        await runHere(jobId, "Importing");
         const report = await jobResult(importJob, jobId);
         for (const { file, reason } of report.failed) warn(`${file}: ${reason}`);
         print(report, () => describe(report));

@@ -31,8 +31,9 @@ export function listed(row: TrajectoryRow) {
     format,
     model,
     turns,
-    quality: null,
-    weight: null,
+    quality: row.quality,
+    weight: row.weight,
+    risks: row.risks,
     name,
     cost,
     exitStatus,
@@ -67,9 +68,10 @@ function describe(rows: TrajectoryRow[]): string {
     row.id,
     row.model ?? "",
     `${row.turns}`,
+    row.quality.toFixed(2),
     `${row.pending}`,
     `${row.approved}`,
     row.name,
   ]);
-  return table([["ID", "MODEL", "TURNS", "PENDING", "APPROVED", "NAME"], ...cells]);
+  return table([["ID", "MODEL", "TURNS", "QUALITY", "PENDING", "APPROVED", "NAME"], ...cells]);
 }

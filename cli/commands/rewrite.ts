@@ -68,7 +68,7 @@ function toRequest({
 
 async function rewriteAndReport(request: RewriteRequest): Promise<void> {
   const jobId = await startRewrite(request, "command");
-  await runHere(jobId, request.model ? "Rewriting turns" : "Drafting turns by rule");
+  await runHere(jobId, request.model ? "Rewriting" : "Drafting by rule");
   const [job, { rewritten, failed }, { turns }] = await Promise.all([
     getJob(jobId),
     countTasks(jobId),

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { loadBehavior } from "@/lib/behavior/read-behavior";
 import { clipText } from "@/lib/platform/text/clip";
 import { loadReviews, type TurnReview } from "@/lib/review/current-rewrites";
+import type { TurnBehavior } from "@/lib/trajectory/behavior-words";
 import { getTrajectory } from "@/lib/trajectory/list-trajectories";
 import { loadTranscript } from "@/lib/trajectory/load-transcript";
 import { renderRewrite } from "@/lib/trajectory/rewrite-text";
@@ -18,27 +20,30 @@ export function show(program: Command): void {
     .argument("<id>", "from `filmroom list`")
     .action((id: string) =>
       withDatabase(async () => {
-        const [row, transcript, reviews] = await Promise.all([
+        const [row, transcript, reviews, behavior] = await Promise.all([
           getTrajectory(id),
           loadTranscript(id),
           loadReviews(id),
+          loadBehavior(id),
         ]);
-        const turns = transcript.turns.map((turn) => shown(turn, transcript.task, reviews.get(turn.index)));
+        const turns = transcript.turns.map((turn) =>
+          shown(turn, transcript.task, reviews.get(turn.index), behavior[turn.index - 1]),
+        );
         const heading = [row.name, row.model, row.exitStatus].filter(Boolean).join(" · ");
         print({ ...listed(row), turns }, () => [heading, ...turns.map(describe)].join("\n\n"));
       }),
     );
 }
 
-function shown(turn: Turn, task: string, review: TurnReview | undefined) {
+function shown(turn: Turn, task: string, review?: TurnReview, behavior?: TurnBehavior) {
   return {
     index: turn.index,
     observation: textOf(observationOf(turn, task)),
     thought: turn.thought,
     commands: commandsRun(turn).map(({ text }) => text),
     executed: executed(turn),
-    tags: [],
-    risks: [],
+    tags: behavior?.tags ?? [],
+    risks: behavior?.risks.map(({ risk }) => risk) ?? [],
     rewrite: review ? shownRewrite(review) : null,
   };
 }
@@ -50,10 +55,18 @@ function shownRewrite({ rewrite, status }: TurnReview) {
   return { version, obs, thought, act, status, findings, origin, author };
 }
 
-function describe({ index, observation, thought, commands, rewrite }: ReturnType<typeof shown>): string {
+function describe({
+  index,
+  observation,
+  thought,
+  commands,
+  tags,
+  risks,
+  rewrite,
+}: ReturnType<typeof shown>): string {
   const label = rewrite?.origin === "offline" ? "Rule-based draft" : "Rewrite";
   return [
-    `── Turn ${index} ──`,
+    `── Turn ${index} ── ${[...tags, ...risks.map((risk) => `risk: ${risk}`)].join(", ")}`,
     `Observation:\n${clipText(observation, PRINTED_OBSERVATION)}`,
     `Thought:\n${thought || "(none)"}`,
     rewrite && `${label}, version ${rewrite.version}, ${rewrite.status}:\n${renderRewrite(rewrite)}`,

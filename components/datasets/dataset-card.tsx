@@ -29,6 +29,7 @@ export function DatasetCard({
     settings.selection.teacher,
     settings.target === "react" ? "rewrites" : "original words",
     `${settings.include} turns`,
+    `${settings.weights} weights`,
     `window ${settings.window}, stride ${settings.stride}`,
   ];
   return (

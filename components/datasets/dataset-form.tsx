@@ -12,13 +12,14 @@ import { Checkbox, Field, Input, numberIn, Select, textIn } from "../ui/field";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 
-type Choices = Pick<DatasetSettings, "target" | "include" | "keepInvalid" | "keepSecrets">;
+type Choices = Pick<DatasetSettings, "target" | "include" | "weights" | "keepInvalid" | "keepSecrets">;
 
 export function DatasetForm({ selection, children }: { selection: Selection; children: ReactNode }) {
   const { busy, error, run } = useAction();
   const [choices, setChoices] = useState<Choices>({
     target: "react",
     include: "approved",
+    weights: "uniform",
     keepInvalid: false,
     keepSecrets: false,
   });
@@ -74,6 +75,15 @@ export function DatasetForm({ selection, children }: { selection: Selection; chi
             <option value="approved">Approved</option>
             <option value="passing">Approved, and unreviewed with no finding</option>
             <option value="all">All that can be trained on</option>
+          </Select>
+        </Field>
+        <Field label="Sample weights">
+          <Select
+            value={choices.weights}
+            onChange={({ target }) => choose({ weights: target.value as Choices["weights"] })}
+          >
+            <option value="uniform">All 1</option>
+            <option value="quality">By each trajectory’s quality</option>
           </Select>
         </Field>
         <div className="grid grid-cols-3 gap-3">

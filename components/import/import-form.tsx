@@ -1,15 +1,14 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { useRef, useState, type SubmitEvent } from "react";
 import { importUploadAction } from "@/app/import/actions";
 import { plural } from "@/lib/platform/text/plural";
+import { useJobStart } from "../jobs/use-job-start";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Field, Input } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
 import { ProgressBar } from "../ui/progress-bar";
-import { useAction } from "../ui/use-action";
 import { addFiles, suggestedCollection, topLevelNames } from "./chosen-files";
 import { DropZone } from "./drop-zone";
 import { uploadFiles, type ChosenFile } from "./upload-files";
@@ -17,8 +16,7 @@ import { uploadFiles, type ChosenFile } from "./upload-files";
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 export function ImportForm({ collections }: { collections: string[] }) {
-  const router = useRouter();
-  const { busy, error, run } = useAction();
+  const { busy, error, start } = useJobStart();
   const [files, setFiles] = useState<ChosenFile[]>([]);
   const [typedName, setTypedName] = useState<string | null>(null);
   const [sent, setSent] = useState(0);
@@ -41,10 +39,7 @@ export function ImportForm({ collections }: { collections: string[] }) {
     event.preventDefault();
     const { signal } = (upload.current = new AbortController());
     setSent(0);
-    run(
-      () => uploadAndImport(signal),
-      (jobId) => router.push(`/jobs/${jobId}`),
-    );
+    start(() => uploadAndImport(signal));
   }
 
   return (

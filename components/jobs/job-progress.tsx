@@ -42,7 +42,7 @@ export function JobProgress({ job: rendered }: { job: JobSummary }) {
   const job = polled.data ?? rendered;
   const [label, tone] = STATUSES[job.status];
   const facts = [
-    job.total > 0 && `${formatCount(job.done)} of ${formatCount(job.total)}`,
+    job.total > 0 && `${formatCount(job.done)} of ${formatCount(job.total)} ${job.unit}`,
     job.failed > 0 && `${formatCount(job.failed)} failed`,
     job.cost > 0 && `$${job.cost.toFixed(2)}`,
     job.secondsLeft !== null && `about ${duration(job.secondsLeft)} left`,

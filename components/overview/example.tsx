@@ -1,7 +1,7 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { deleteCollectionAction, loadExampleAction } from "@/app/actions";
+import { useJobStart } from "../jobs/use-job-start";
 import { Button } from "../ui/button";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
@@ -26,14 +26,10 @@ export function ExampleNotice({ name }: { name: string }) {
 }
 
 export function LoadExampleButton() {
-  const router = useRouter();
-  const { busy, error, run } = useAction();
+  const { busy, error, start } = useJobStart();
   return (
     <>
-      <Button
-        disabled={busy}
-        onClick={() => run(loadExampleAction, (jobId) => router.push(`/jobs/${jobId}`))}
-      >
+      <Button disabled={busy} onClick={() => start(loadExampleAction)}>
         Load the example
       </Button>
       <ErrorNotice error={error} />

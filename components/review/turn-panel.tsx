@@ -3,6 +3,8 @@ import { plural } from "@/lib/platform/text/plural";
 import type { MessageView, TurnView } from "@/lib/review/turn-view";
 import { Commands } from "../turn/commands";
 import { MessageFacts, Messages } from "../turn/messages";
+import { Risks } from "../turn/risks";
+import { Tags } from "../turn/tags";
 import { Badge } from "../ui/badge";
 import { Card, CardTitle } from "../ui/card";
 import { KeyButton } from "./key-button";
@@ -51,6 +53,7 @@ export function TurnPanel({ turn, edit, diffMode, resultShown, handlers, onWithd
               <Lock /> Unchanged
             </Badge>
           )}
+          <Tags tags={turn.tags} />
           {result.length > 0 && (
             <KeyButton
               name="result"
@@ -64,6 +67,7 @@ export function TurnPanel({ turn, edit, diffMode, resultShown, handlers, onWithd
           )}
         </CardTitle>
         {commands.length > 0 && <Commands commands={commands} />}
+        <Risks risks={turn.risks} />
         {resultShown && result.length > 0 && (
           <div ref={revealOnOpen}>
             <CardTitle title="Result">

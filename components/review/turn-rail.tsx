@@ -2,6 +2,8 @@ import clsx from "clsx";
 import { memo, useEffect, useRef } from "react";
 import type { RailTurn } from "@/lib/review/review-queue";
 import { StatusIcon } from "../turn/status";
+import { mainTag, toneOf } from "../turn/tags";
+import { Badge } from "../ui/badge";
 import { SeverityIcon } from "./findings";
 
 export function TurnRail({
@@ -21,7 +23,7 @@ export function TurnRail({
     <nav
       ref={list}
       aria-label="Turns"
-      className="row-span-2 w-24 scroll-py-16 overflow-y-auto border-r bg-surface p-1.5 lg:w-64"
+      className="row-span-2 w-24 scroll-py-16 overflow-y-auto border-r bg-surface p-1.5 lg:w-76"
     >
       {rail.map((turn) => (
         <RailRow key={turn.turnIndex} {...turn} isCurrent={turn.turnIndex === current} onChoose={onChoose} />
@@ -34,6 +36,7 @@ type RowProps = RailTurn & { isCurrent: boolean; onChoose: (turnIndex: number) =
 
 // Memoised, so that a verdict redraws two rows and not two thousand.
 const RailRow = memo(function RailRow({ isCurrent, onChoose, ...turn }: RowProps) {
+  const tag = mainTag(turn.tags);
   return (
     <button
       type="button"
@@ -47,6 +50,7 @@ const RailRow = memo(function RailRow({ isCurrent, onChoose, ...turn }: RowProps
     >
       <span className="min-w-4 text-right tabular-nums">{turn.turnIndex}</span>
       <StatusIcon turn={turn} />
+      <span className="w-16 shrink-0 max-lg:hidden">{tag && <Badge tone={toneOf(tag)}>{tag}</Badge>}</span>
       <span className="flex-1 truncate font-mono [font-variant-ligatures:none] max-lg:hidden">
         {turn.refused ? "refused reply" : (turn.summary ?? "no command")}
       </span>

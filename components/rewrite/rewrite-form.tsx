@@ -1,16 +1,15 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { useState, type ReactNode, type SubmitEvent } from "react";
 import { startRewriteAction } from "@/app/rewrite/actions";
 import { plural } from "@/lib/platform/text/plural";
 import type { OpenTurns } from "@/lib/rewrite/open-turns";
 import type { Selection } from "@/lib/trajectory/selection";
+import { useJobStart } from "../jobs/use-job-start";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { numberIn, textIn } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
-import { useAction } from "../ui/use-action";
 import { ModelFields, ProviderChoice, type Provider, type Providers } from "./provider-fields";
 
 interface Props {
@@ -22,8 +21,7 @@ interface Props {
 }
 
 export function RewriteForm({ selection, open, providers, children }: Props) {
-  const router = useRouter();
-  const { busy, error, run } = useAction();
+  const { busy, error, start } = useJobStart();
   const [provider, setProvider] = useState<Provider>(
     providers.anthropic.isSetUp ? "anthropic" : providers.openai.isSetUp ? "openai" : "offline",
   );
@@ -45,10 +43,7 @@ export function RewriteForm({ selection, open, providers, children }: Props) {
       limit: numberIn(form, "limit"),
       maxCost: numberIn(form, "maxCost"),
     };
-    run(
-      () => startRewriteAction(request),
-      (jobId) => router.push(`/jobs/${jobId}`),
-    );
+    start(() => startRewriteAction(request));
   }
 
   function choose(next: Provider): void {

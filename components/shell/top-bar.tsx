@@ -11,9 +11,11 @@ import { Button } from "../ui/button";
 const SCREENS = [
   { href: "/", label: "Overview" },
   { href: "/trajectories", label: "Trajectories" },
+  { href: "/behavior", label: "Behaviour" },
   { href: "/review", label: "Review" },
   { href: "/datasets", label: "Datasets" },
   { href: "/jobs", label: "Jobs" },
+  { href: "/settings", label: "Settings" },
 ];
 
 export function TopBar() {

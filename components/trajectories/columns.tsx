@@ -1,62 +1,105 @@
-import { createColumnHelper, rowSortingFeature, tableFeatures } from "@tanstack/react-table";
+import {
+  columnVisibilityFeature,
+  createColumnHelper,
+  rowSelectionFeature,
+  rowSortingFeature,
+  tableFeatures,
+} from "@tanstack/react-table";
 import Link from "next/link";
+import { RISK_FILTER_NAMES } from "@/lib/trajectory/filter-names";
 import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
+import { Badge } from "../ui/badge";
 import { OutcomeBadge } from "./outcome-badge";
 import { ReviewBar } from "./review-bar";
 
-export const features = tableFeatures({ rowSortingFeature });
+export const features = tableFeatures({ rowSortingFeature, columnVisibilityFeature, rowSelectionFeature });
 
-const column = createColumnHelper<typeof features, TrajectoryRow>();
+/** `href` opens it at the turn that matched. */
+export type Row = TrajectoryRow & { href: string };
 
-function clipped(text: string | null) {
+export const DEFAULT_COLUMNS = [
+  "model",
+  "round",
+  "outcome",
+  "turns",
+  "quality",
+  "weight",
+  "risks",
+  "pending",
+];
+
+const column = createColumnHelper<typeof features, Row>();
+
+function clipped({ getValue }: { getValue: () => string | null }) {
   return (
-    <span title={text ?? undefined} className="block max-w-64 truncate text-muted">
-      {text}
+    <span title={getValue() ?? undefined} className="block max-w-52 truncate text-muted">
+      {getValue()}
     </span>
   );
 }
 
-/** A sortable column's id is one of the server's sort keys. */
+function risks({ risks: found, secrets }: Row) {
+  const names = [...(secrets > 0 ? (["secret"] as const) : []), ...found].map(
+    (risk) => RISK_FILTER_NAMES[risk],
+  );
+  return (
+    names.length > 0 && (
+      <Badge tone="warn" title={names.join(", ")}>
+        {names[0]}
+        {names.length > 1 && ` +${names.length - 1}`}
+      </Badge>
+    )
+  );
+}
+
+const largestFirst = { sortDescFirst: true };
+
+/** Each id is one of the server's sort keys. */
 export const columns = column.columns([
   column.accessor("name", {
     header: "Trajectory",
+    enableHiding: false,
     cell: ({ row: { original } }) => (
       <Link
-        href={`/trajectories/${original.id}`}
+        href={original.href}
         prefetch={false}
         title={original.source}
-        className="block max-w-80 truncate font-medium hover:underline"
+        className="block max-w-64 truncate font-medium hover:underline"
       >
         {original.name}
       </Link>
     ),
   }),
-  column.accessor("model", { header: "Model", cell: ({ getValue }) => clipped(getValue()) }),
-  column.accessor("tournament", {
-    header: "Tournament",
-    enableSorting: false,
-    cell: ({ getValue }) => clipped(getValue()?.replace(/^PvpTournament\./, "") ?? null),
-  }),
-  column.accessor("round", { header: "Round", sortDescFirst: false }),
+  column.accessor("model", { header: "Model", cell: clipped }),
+  column.accessor("format", { header: "Format", cell: clipped }),
+  column.accessor("tournament", { header: "Tournament", cell: clipped }),
+  column.accessor("arena", { header: "Arena", cell: clipped }),
+  column.accessor("round", { header: "Round" }),
   column.accessor("outcome", {
     header: "Outcome",
-    sortDescFirst: false,
-    cell: ({ row }) => <OutcomeBadge {...row.original} />,
+    cell: ({ row }) => <OutcomeBadge {...row.original} brief />,
   }),
-  column.accessor("exitStatus", {
-    header: "Exit status",
-    sortDescFirst: false,
-    cell: ({ getValue }) => clipped(getValue()),
-  }),
-  column.accessor("turns", { header: "Turns", sortDescFirst: true }),
+  column.accessor("exitStatus", { header: "Exit status", cell: clipped }),
+  column.accessor("turns", { header: "Turns", ...largestFirst }),
   column.accessor("cost", {
     header: "Cost",
-    sortDescFirst: true,
-    cell: ({ getValue }) => (getValue() === null ? null : `$${getValue()?.toFixed(2)}`),
+    ...largestFirst,
+    cell: ({ getValue }) => getValue() !== null && `$${getValue()?.toFixed(2)}`,
   }),
+  column.accessor("quality", {
+    header: "Quality",
+    ...largestFirst,
+    cell: ({ getValue }) => getValue().toFixed(2),
+  }),
+  column.accessor("weight", {
+    header: "Weight",
+    ...largestFirst,
+    cell: ({ getValue }) => getValue().toFixed(2),
+  }),
+  column.accessor("risks", { header: "Risks", ...largestFirst, cell: ({ row }) => risks(row.original) }),
   column.accessor("pending", {
     header: "Review",
-    sortDescFirst: true,
+    ...largestFirst,
     cell: ({ row }) => <ReviewBar counts={row.original} />,
   }),
 ]);

@@ -13,13 +13,14 @@ const OUTCOMES: Record<Outcome, [string, SoftTone]> = {
 export function OutcomeBadge({
   outcome,
   invalidSubmission,
-}: Pick<TrajectoryRow, "outcome" | "invalidSubmission">) {
+  brief,
+}: Pick<TrajectoryRow, "outcome" | "invalidSubmission"> & { brief?: boolean }) {
   if (!outcome) return null;
   const [label, tone] = OUTCOMES[outcome];
   return (
     <Badge tone={tone}>
       {label}
-      {invalidSubmission && ", invalid submission"}
+      {invalidSubmission && (brief ? ", invalid" : ", invalid submission")}
     </Badge>
   );
 }

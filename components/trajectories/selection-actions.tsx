@@ -4,15 +4,15 @@ import type { TurnCounts } from "@/lib/trajectory/status";
 import { ButtonLink } from "../ui/button";
 import { href, reviewHref } from "../ui/href";
 
-/** Hands a selection on to the next stages. */
-export function SelectionActions({ selection, counts }: { selection: Selection; counts: TurnCounts }) {
-  const count = (turns: number) =>
+/** Hands a selection on to the next stages. The counts are of the turns that are waiting for each. */
+export function SelectionActions({ selection, counts }: { selection: Selection; counts?: TurnCounts }) {
+  const count = (turns = 0) =>
     turns > 0 && <span className="font-normal text-muted tabular-nums">{formatCount(turns)}</span>;
   return (
     <>
-      <ButtonLink href={href("/rewrite", selection)}>Rewrite {count(counts.unwritten)}</ButtonLink>
-      <ButtonLink href={reviewHref(selection)}>Review {count(counts.pending)}</ButtonLink>
-      <ButtonLink href={href("/datasets", selection)}>Export {count(counts.approved)}</ButtonLink>
+      <ButtonLink href={href("/rewrite", selection)}>Rewrite {count(counts?.unwritten)}</ButtonLink>
+      <ButtonLink href={reviewHref(selection)}>Review {count(counts?.pending)}</ButtonLink>
+      <ButtonLink href={href("/datasets", selection)}>Export {count(counts?.approved)}</ButtonLink>
     </>
   );
 }

@@ -1,94 +1,136 @@
 "use client";
 
+import clsx from "clsx";
 import { X } from "lucide-react";
 import { debounce, parseAsString, useQueryStates } from "nuqs";
-import type { CollectionSummary } from "@/lib/trajectory/count-turns";
+import { CATEGORY_NAMES, TAGS } from "@/lib/trajectory/behavior-words";
+import type { Facets } from "@/lib/trajectory/facets";
+import {
+  CHECKING_NAMES,
+  OUTCOME_NAMES,
+  REVIEW_NAMES,
+  RISK_FILTER_NAMES,
+} from "@/lib/trajectory/filter-names";
 import type { Selection } from "@/lib/trajectory/selection";
 import { Button } from "../ui/button";
 import { Input, Select } from "../ui/field";
 
-const NAMES = ["collection", "teacher", "search", "outcome", "review", "ids", "after", "before"] as const;
-type Name = (typeof NAMES)[number];
-
-const PARSERS = Object.fromEntries(NAMES.map((name) => [name, parseAsString])) as Record<
-  Name,
-  typeof parseAsString
->;
-
-const OUTCOMES: Record<NonNullable<Selection["outcome"]>, string> = {
-  won: "Won",
-  lost: "Lost",
-  tied: "Tied",
-  resolved: "Resolved",
-  unresolved: "Unresolved",
+const LABELS: Record<keyof Selection, string> = {
+  search: "Search",
+  collection: "Collection",
+  teacher: "Teacher",
+  arena: "Arena",
+  round: "Round",
+  outcome: "Outcome",
+  exitStatus: "Exit status",
+  review: "Review state",
+  tag: "Tag",
+  category: "Category",
+  risk: "Risk",
+  checking: "Checking",
+  qualityFrom: "Quality from",
+  qualityBelow: "Quality below",
+  ids: "Trajectory",
 };
 
-const REVIEW_STATES: Record<NonNullable<Selection["review"]>, string> = {
-  unwritten: "Has turns to rewrite",
-  rewritten: "Has rewrites",
-  pending: "Has pending turns",
-  flagged: "Has flagged turns",
-  approved: "Has approved turns",
-  rejected: "Has rejected turns",
-  disputed: "Has disputed turns",
-};
+type Name = keyof Selection;
+
+const PARSERS = Object.fromEntries(
+  [...Object.keys(LABELS), "after", "before"].map((name) => [name, parseAsString]),
+) as Record<Name | "after" | "before", typeof parseAsString>;
+
+const named = (names: readonly string[], prefix = ""): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, prefix + name]));
 
 interface Props {
   selection: Selection;
-  collections: CollectionSummary[];
-  teachers: string[];
+  facets: Facets;
   /** Without this, only collection and teacher can be changed here. */
   all?: boolean;
 }
 
 /** The selection lives in the address, so that it can be shared and survives a reload. */
-export function SelectionFilters({ selection, collections, teachers, all = false }: Props) {
+export function SelectionFilters({ selection, facets, all = false }: Props) {
   const [query, setQuery] = useQueryStates(PARSERS, { shallow: false });
-  const filter = (name: Name, value: string): void => {
-    const limitUrlUpdates = name === "search" && value ? debounce(300) : undefined;
-    void setQuery({ [name]: value || null, after: null, before: null }, { limitUrlUpdates });
-  };
-  const choice = (name: Name, label: string, any: string, options: Record<string, string>) => {
-    const value = query[name] ?? "";
-    return (
-      <Select
-        aria-label={label}
-        value={value}
-        onChange={({ target }) => filter(name, target.value)}
-        className={all ? "max-w-56" : "flex-1 basis-40"}
-      >
-        <option value="">{any}</option>
-        {Object.entries({ ...(value && { [value]: value }), ...options }).map(([option, text]) => (
-          <option key={option} value={option}>
-            {text}
-          </option>
-        ))}
-      </Select>
+  const filter = (name: Name, value: string, typed = false): void => {
+    void setQuery(
+      { [name]: value || null, after: null, before: null },
+      { limitUrlUpdates: typed && value ? debounce(300) : undefined },
     );
   };
-  const named = (names: string[]) => Object.fromEntries(names.map((name) => [name, name]));
-  const others = Object.keys(selection).filter((name) => name !== "collection" && name !== "teacher");
+  const active = (name: Name) => query[name] && "border-accent bg-accent-soft!";
+
+  const choice = (name: Name, options: Record<string, string>, any = LABELS[name]) => (
+    <Select
+      aria-label={LABELS[name]}
+      value={query[name] ?? ""}
+      onChange={({ target }) => filter(name, target.value)}
+      className={all ? clsx("field-sizing-content max-w-64", active(name)) : "flex-1 basis-40"}
+    >
+      <option value="">{any}</option>
+      {Object.entries({ ...named([query[name] ?? []].flat()), ...options }).map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </Select>
+  );
+  const typed = (name: Name) => ({
+    "aria-label": LABELS[name],
+    value: query[name] ?? "",
+    onChange: ({ target }: { target: HTMLInputElement }) => filter(name, target.value, true),
+  });
+  const quality = { type: "number", min: 0, max: 1, step: "any" };
+  const unseen = (Object.keys(selection) as Name[]).filter((name) =>
+    all ? name === "ids" : name !== "collection" && name !== "teacher",
+  );
 
   return (
     <div className="flex flex-wrap items-center gap-2">
       {all && (
         <Input
+          {...typed("search")}
           type="search"
-          aria-label="Search"
-          placeholder="Search thoughts, commands and output"
+          placeholder="Search thoughts, commands, output and rewrites"
           maxLength={200}
-          className="w-80"
-          value={query.search ?? ""}
-          onChange={({ target }) => filter("search", target.value)}
+          className={clsx("w-96", active("search"))}
         />
       )}
-      {choice("collection", "Collection", "All collections", named(collections.map(({ name }) => name)))}
-      {choice("teacher", "Teacher", "All teachers", named(teachers))}
-      {all && choice("outcome", "Outcome", "Any outcome", OUTCOMES)}
-      {all && choice("review", "Review state", "Any review state", REVIEW_STATES)}
-      {(all ? Object.keys(selection) : others).length > 0 && (
-        <Button tone="quiet" onClick={() => void setQuery(null)}>
-          <X /> {all ? "Clear" : `Narrowed by ${others.join(", ").replace("ids", "trajectory")}`}
+      {choice("collection", named(facets.collection), "All collections")}
+      {choice("teacher", named(facets.teacher), "All teachers")}
+      {all && (
+        <>
+          {choice("arena", named(facets.arena))}
+          {choice("round", named(facets.round, "Round "))}
+          {choice("outcome", OUTCOME_NAMES)}
+          {choice("exitStatus", named(facets.exitStatus))}
+          {choice("review", REVIEW_NAMES)}
+          {choice("tag", named(TAGS))}
+          {choice("category", CATEGORY_NAMES)}
+          {choice("risk", RISK_FILTER_NAMES)}
+          {choice("checking", CHECKING_NAMES)}
+          <Input
+            {...typed("qualityFrom")}
+            {...quality}
+            placeholder="Quality ≥"
+            className={clsx("w-26", active("qualityFrom"))}
+          />
+          <Input
+            {...typed("qualityBelow")}
+            {...quality}
+            placeholder="Quality <"
+            className={clsx("w-26", active("qualityBelow"))}
+          />
+        </>
+      )}
+      {(all ? Object.keys(selection) : unseen).length > 0 && (
+        <Button tone="quiet" className="max-w-full" onClick={() => void setQuery(null)}>
+          <X />{" "}
+          <span className="truncate">
+            {unseen.length > 0
+              ? `Narrowed by ${unseen.map((name) => LABELS[name].toLowerCase()).join(", ")}`
+              : "Clear"}
+          </span>
         </Button>
       )}
     </div>

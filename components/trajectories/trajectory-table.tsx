@@ -1,58 +1,102 @@
 "use client";
 
-import { functionalUpdate, useTable } from "@tanstack/react-table";
-import { ArrowDown, ArrowUp } from "lucide-react";
-import { parseAsString, useQueryStates } from "nuqs";
-import { useMemo } from "react";
-import type { SortKey, TrajectoryRow } from "@/lib/trajectory/trajectory-row";
+import { ArrowDown, ArrowUp, Columns3 } from "lucide-react";
+import { useMemo, type ReactNode } from "react";
+import { MOST_CHOSEN } from "@/lib/trajectory/filter-names";
+import type { Order } from "@/lib/trajectory/list-trajectories";
+import type { Match } from "@/lib/trajectory/matching-turns";
+import type { Selection } from "@/lib/trajectory/selection";
+import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
+import { Button } from "../ui/button";
 import { Card } from "../ui/card";
-import { columns, features } from "./columns";
+import { Checkbox } from "../ui/field";
+import { turnHref } from "../ui/href";
+import { Popover } from "../ui/popover";
+import { MatchLine } from "./match-line";
+import { SelectionActions } from "./selection-actions";
+import { useTrajectoryTable } from "./use-trajectory-table";
 
-const PARSERS = { sort: parseAsString, order: parseAsString, after: parseAsString, before: parseAsString };
 const ARIA_SORT = { asc: "ascending", desc: "descending" } as const;
 
-/** Shows one page. The server sorts, filters and pages, from the address. */
-export function TrajectoryTable({
-  rows,
-  sort,
-  descending,
-}: {
+interface Props extends Order {
   rows: TrajectoryRow[];
-  sort?: SortKey;
-  descending: boolean;
-}) {
-  const [, setQuery] = useQueryStates(PARSERS, { shallow: false });
-  const sorting = useMemo(() => (sort ? [{ id: sort, desc: descending }] : []), [sort, descending]);
-  const table = useTable({
-    features,
-    columns,
-    data: rows,
-    getRowId: ({ id }) => id,
-    manualSorting: true,
-    enableMultiSort: false,
-    sortDescFirst: false,
-    state: { sorting },
-    onSortingChange: (update) => {
-      const [next] = functionalUpdate(update, sorting);
-      void setQuery({ sort: next?.id ?? null, order: next?.desc ? "desc" : null, after: null, before: null });
-    },
-  });
+  matches: Partial<Record<string, Match>>;
+  selection: Selection;
+  /** What can be done with all that match, shown until some rows are ticked. */
+  children: ReactNode;
+}
+
+export function TrajectoryTable({ rows, matches, selection: { search }, children, ...order }: Props) {
+  const data = useMemo(() => {
+    const hrefOf = (id: string, turn?: number): string =>
+      turn === undefined ? `/trajectories/${id}` : turnHref(id, turn, search);
+    return rows.map((row) => ({ ...row, href: hrefOf(row.id, matches[row.id]?.turns[0]) }));
+  }, [rows, matches, search]);
+  const table = useTrajectoryTable(data, order);
+  const ids = Object.keys(table.state.rowSelection);
 
   return (
-    <Card className="overflow-x-auto">
-      <table className="w-full whitespace-nowrap tabular-nums">
-        <thead className="text-left text-xs text-muted">
-          <tr>
-            {table.getLeafHeaders().map((header) => {
-              const direction = header.column.getIsSorted();
-              const Arrow = direction === "desc" ? ArrowDown : ArrowUp;
-              return (
-                <th
-                  key={header.id}
-                  aria-sort={direction ? ARIA_SORT[direction] : undefined}
-                  className="h-9 px-3 font-medium"
-                >
-                  {header.column.getCanSort() ? (
+    <Card>
+      <div className="flex flex-wrap items-center gap-2 border-b px-3 py-2">
+        {ids.length === 0 ? (
+          children
+        ) : (
+          <>
+            <span className="mr-2 font-medium">{ids.length} selected</span>
+            {ids.length <= MOST_CHOSEN ? (
+              <SelectionActions selection={{ ids }} />
+            ) : (
+              `Tick at most ${MOST_CHOSEN}, or use a filter.`
+            )}
+            <Button tone="quiet" onClick={() => table.resetRowSelection(true)}>
+              Use all that match
+            </Button>
+          </>
+        )}
+        <span className="flex-1" />
+        <Popover
+          label={
+            <>
+              <Columns3 /> Columns
+            </>
+          }
+        >
+          {table
+            .getAllLeafColumns()
+            .filter((column) => column.getCanHide())
+            .map((column) => (
+              <Checkbox
+                key={column.id}
+                checked={column.getIsVisible()}
+                onChange={(shown) => column.toggleVisibility(shown)}
+              >
+                {column.columnDef.header as string}
+              </Checkbox>
+            ))}
+        </Popover>
+      </div>
+      <div className="overflow-x-auto">
+        <table className="w-full whitespace-nowrap tabular-nums">
+          <thead className="text-left text-xs text-muted">
+            <tr>
+              <th className="w-8 pl-3">
+                <input
+                  type="checkbox"
+                  aria-label="Select this page"
+                  className="block accent-solid"
+                  checked={table.getIsAllRowsSelected()}
+                  onChange={table.getToggleAllRowsSelectedHandler()}
+                />
+              </th>
+              {table.getLeafHeaders().map((header) => {
+                const direction = header.column.getIsSorted();
+                const Arrow = direction === "desc" ? ArrowDown : ArrowUp;
+                return (
+                  <th
+                    key={header.id}
+                    aria-sort={direction ? ARIA_SORT[direction] : undefined}
+                    className="h-9 pl-2 font-medium"
+                  >
                     <button
                       type="button"
                       onClick={header.column.getToggleSortingHandler()}
@@ -61,26 +105,44 @@ export function TrajectoryTable({
                       <table.FlexRender header={header} />
                       <Arrow className={direction ? "size-3" : "invisible size-3"} />
                     </button>
-                  ) : (
-                    <table.FlexRender header={header} />
-                  )}
-                </th>
-              );
-            })}
-          </tr>
-        </thead>
-        <tbody>
-          {table.getRowModel().rows.map((row) => (
-            <tr key={row.id} className="border-t hover:bg-sunken">
-              {row.getAllCells().map((cell) => (
-                <td key={cell.id} className="h-9 px-3">
-                  <table.FlexRender cell={cell} />
-                </td>
-              ))}
+                  </th>
+                );
+              })}
             </tr>
-          ))}
-        </tbody>
-      </table>
+          </thead>
+          {table.getRowModel().rows.map((row) => {
+            const [cells, match] = [row.getVisibleCells(), matches[row.id]];
+            return (
+              <tbody key={row.id} className="border-t hover:bg-sunken">
+                <tr>
+                  <td className="pl-3">
+                    <input
+                      type="checkbox"
+                      aria-label={`Select ${row.original.name}`}
+                      className="block accent-solid"
+                      checked={row.getIsSelected()}
+                      onChange={row.getToggleSelectedHandler()}
+                    />
+                  </td>
+                  {cells.map((cell) => (
+                    <td key={cell.id} className="h-9 px-2">
+                      <table.FlexRender cell={cell} />
+                    </td>
+                  ))}
+                </tr>
+                {match && (
+                  <tr>
+                    <td />
+                    <td colSpan={cells.length} className="px-2">
+                      <MatchLine trajectoryId={row.id} match={match} search={search} />
+                    </td>
+                  </tr>
+                )}
+              </tbody>
+            );
+          })}
+        </table>
+      </div>
       {rows.length === 0 && (
         <p className="border-t px-6 py-12 text-center text-muted">
           No trajectory matches. Loosen or clear the filters.

@@ -1,22 +1,25 @@
+import clsx from "clsx";
 import Link from "next/link";
 import type { TurnView } from "@/lib/review/turn-view";
 import { Commands } from "../turn/commands";
 import { Messages } from "../turn/messages";
 import { OriginBadge } from "../turn/origin-badge";
 import { RewriteParts } from "../turn/rewrite-parts";
+import { Risks } from "../turn/risks";
 import { StatusBadge } from "../turn/status";
+import { Tags } from "../turn/tags";
 import { Thought } from "../turn/thought";
 import { Card, CardTitle } from "../ui/card";
 import { reviewHref, turnHref } from "../ui/href";
 
 /** A turn in the order that it happened: thought, command, result. */
-export function TurnCard({ turn }: { turn: TurnView }) {
+export function TurnCard({ turn, isLinked }: { turn: TurnView; isLinked: boolean }) {
   const { trajectoryId, turnIndex, rewrite, commands, result } = turn;
   return (
     <Card
       id={`turn-${turnIndex}`}
       aria-label={`Turn ${turnIndex}`}
-      className="scroll-mt-16 divide-y overflow-hidden target:border-accent"
+      className={clsx("scroll-mt-16 divide-y overflow-hidden", isLinked && "border-accent")}
     >
       <CardTitle
         title={
@@ -25,6 +28,7 @@ export function TurnCard({ turn }: { turn: TurnView }) {
           </Link>
         }
       >
+        <Tags tags={turn.tags} />
         <StatusBadge turn={turn} />
         {rewrite && <OriginBadge rewrite={rewrite} />}
         <Link
@@ -48,6 +52,7 @@ export function TurnCard({ turn }: { turn: TurnView }) {
         </div>
       )}
       {commands.length > 0 && <Commands commands={commands} />}
+      <Risks risks={turn.risks} />
       {result.length > 0 && (
         <Messages messages={result} address={{ trajectoryId, turnIndex, part: "result" }} labelled />
       )}

@@ -11,11 +11,12 @@ export const SOURCE =
 export const TEST_FOLDER =
   /(?:^|\/)(?:tests|__tests__|e2e|testdata|src\/test)(?:\/|$)|^(?:test|testing|spec)(?:\/|$)/;
 
-/** Scratch whoever made them: tests, notes, backups, and what builds and runs leave behind. */
+/** Scratch whoever made them: tests, notes, records of the work, backups, and what builds and runs leave behind. */
 export const ALWAYS_SCRATCH = [
   /(?:^|\/)(?:test[_-][^/]*|conftest\.py|tests\.py)$|[_.-](?:tests?|spec)\.\w+$|Tests?\.(?:java|kt|cs)$/,
   /(?:^|\/)[^/]{0,40}(?:notes?|todo|plan|summary|readme|changelog|agents?|claude)[^/]{0,40}\.(?:txt|rst)$|\.md$/i,
   /[._-](?:bak|backup|orig|old|tmp|temp|new|save|rej|swp)\d*$|~$|\.(?:bak|backup)[._-][^/]{1,40}$/,
+  /(?:^|[/_-])(?:receipt|report|summary|evidence)s?\.(?:json|csv)$/i,
   /\.(?:log|out|patch|diff|pyc|o|class|pid|egg-info|sqlite3?)$/,
   /(?:^|\/)(?:__pycache__|node_modules|\.(?:git|venv|tox|cache|next|\w+_cache)|venv|_build)(?:\/|$)/,
   /^(?:build|dist|target|tmp|temp|scratch|backups?)(?:\/|$)/,

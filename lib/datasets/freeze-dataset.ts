@@ -1,3 +1,4 @@
+import { countStaleScores } from "../behavior/read-behavior";
 import { db, type Db } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
 import { createJob, type JobRunner } from "../platform/jobs/queue";
@@ -26,6 +27,12 @@ export async function freezeDataset(
 ): Promise<NamedDataset & { jobId: string }> {
   await requireKnownNames(settings.selection);
   await requireTrainedTurns(settings);
+  if (settings.weights === "quality" && (await countStaleScores()) > 0) {
+    throw new FilmroomError(
+      "conflict",
+      "Some weights were made under other settings. Re-score first, in Settings or with `filmroom rescore`.",
+    );
+  }
   return db().$transaction(async (tx) => {
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${name}))`;
     const version =

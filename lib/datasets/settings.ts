@@ -3,7 +3,7 @@ import { selectionSchema } from "../trajectory/selection";
 
 export const TARGETS = ["react", "original"] as const;
 export const INCLUDES = ["approved", "audited", "passing", "all"] as const;
-export const WEIGHTS = ["uniform"] as const;
+export const WEIGHTS = ["uniform", "quality"] as const;
 
 export const datasetNameSchema = z
   .string()

@@ -26,7 +26,7 @@ export function turnChoices(settings: DatasetSettings): Sql {
   const showsRewrite = settings.target === "react" ? sql`${trained} OR (${STANDS} AND ${CLEAN})` : sql`false`;
   return sql`
     SELECT t.id AS "trajectoryId", s."turnIndex", CASE WHEN ${showsRewrite} THEN s.version END AS version,
-      ${trained} AS trained, s."approvedAs", 1.0::float AS weight,
+      ${trained} AS trained, s."approvedAs", ${settings.weights === "quality" ? sql`t.weight` : sql`1.0::float`} AS weight,
       bool_or(${trained}) OVER (PARTITION BY t.id) AS "hasTrainedTurn",
       (t."invalidSubmission" AND NOT ${settings.keepInvalid}) AS "leftOutAsInvalid"
     FROM "Trajectory" t JOIN "TurnState" s ON s."trajectoryId" = t.id WHERE ${selected(settings.selection)}`;

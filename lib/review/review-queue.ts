@@ -1,4 +1,5 @@
 import { db, sql, type Sql } from "../platform/db/client";
+import type { Tag } from "../trajectory/behavior-words";
 import type { Selection } from "../trajectory/selection";
 import { selected } from "../trajectory/selection-sql";
 import type { Severity, TurnRef, TurnStatus } from "../trajectory/status";
@@ -8,14 +9,16 @@ export interface RailTurn {
   status: TurnStatus;
   severity: Severity | null;
   refused: boolean;
+  tags: Tag[];
   /** The start of its first command. */
   summary: string | null;
 }
 
 export function loadRail(trajectoryId: string): Promise<RailTurn[]> {
   return db().$queryRaw<RailTurn[]>`
-    SELECT s."turnIndex", s.status, s.severity, u.refused, left(u.commands->0->>'text', 80) AS summary
-    FROM "TurnState" s JOIN "Turn" u ON u."trajectoryId" = s."trajectoryId" AND u.index = s."turnIndex"
+    SELECT s."turnIndex", s.status, s.severity, u.refused, b.tags, left(u.commands->0->>'text', 80) AS summary
+    FROM "TurnState" s JOIN "TurnBehavior" b USING ("trajectoryId", "turnIndex")
+    JOIN "Turn" u ON u."trajectoryId" = s."trajectoryId" AND u.index = s."turnIndex"
     WHERE s."trajectoryId" = ${trajectoryId} ORDER BY 1`;
 }
 

@@ -1,6 +1,8 @@
+import { loadBehavior } from "../behavior/read-behavior";
 import { clipMiddle, clipText, countLines, type Clipped } from "../platform/text/clip";
 import { highlightShell, type Token } from "../platform/text/highlight";
 import { FilmroomError } from "../platform/errors";
+import type { TurnBehavior } from "../trajectory/behavior-words";
 import { loadTranscript } from "../trajectory/load-transcript";
 import { unwrapOutput } from "../trajectory/output";
 import type { TurnRef } from "../trajectory/status";
@@ -20,7 +22,7 @@ export interface CommandView extends Pick<Command, "tool" | "ran"> {
 }
 
 /** A turn as a page shows it: of bounded size, however long its text. */
-export interface TurnView extends TurnReview, TurnRef {
+export interface TurnView extends TurnReview, TurnRef, Pick<TurnBehavior, "tags" | "risks"> {
   refused: boolean;
   observation: MessageView[];
   thought: Clipped;
@@ -38,11 +40,13 @@ export async function loadTurnViews(
   trajectoryId: string,
   range: { from: number; to: number },
 ): Promise<TurnView[]> {
-  const [transcript, reviews] = await Promise.all([
+  const [transcript, reviews, behavior] = await Promise.all([
     loadTranscript(trajectoryId, range),
     loadReviews(trajectoryId, range),
+    loadBehavior(trajectoryId, range),
   ]);
-  const views = transcript.turns.map(async (turn): Promise<TurnView> => {
+  const views = transcript.turns.map(async (turn, position): Promise<TurnView> => {
+    const { tags = [], risks = [] } = behavior[position] ?? {};
     const review = reviews.get(turn.index);
     if (!review) throw noSuchTurn({ trajectoryId, turnIndex: turn.index });
     return {
@@ -50,6 +54,8 @@ export async function loadTurnViews(
       trajectoryId,
       turnIndex: turn.index,
       refused: turn.refused,
+      tags,
+      risks,
       observation: observationOf(turn, transcript.task).map(viewMessage),
       thought: clipMiddle(turn.thought, SHOWN_THOUGHT),
       commands: await Promise.all(turn.commands.map(viewCommand)),

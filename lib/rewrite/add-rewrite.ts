@@ -2,6 +2,7 @@ import { worstSeverity } from "../checks/finding";
 import { runChecks } from "../checks/run-checks";
 import type { Db } from "../platform/db/client";
 import type { RewriteText } from "../trajectory/rewrite-text";
+import { addSearchEntries } from "../trajectory/search";
 import type { RewriteOrigin, TurnRef } from "../trajectory/status";
 
 export interface NewRewrite {
@@ -46,6 +47,7 @@ export async function addRewrite(
       ${origin}::"RewriteOrigin", ${author}
     FROM "Rewrite" WHERE "trajectoryId" = ${trajectoryId} AND "turnIndex" = ${turnIndex} RETURNING version`;
   if (call) await tx.modelCall.createMany({ data: { ...turn, version, ...call } });
+  await addSearchEntries(tx, [{ ...turn, version, texts: [text.obs, text.thought, text.act] }]);
   const findings = runChecks(text);
   if (findings.length > 0)
     await tx.finding.createMany({ data: findings.map((finding) => ({ ...turn, version, ...finding })) });

@@ -3,11 +3,13 @@ import { expect, test } from "vitest";
 import { protocol } from "../checks/rules/protocol";
 import { miniSweAgent } from "../ingest/formats/mini-swe-agent";
 import { REFUSED_REPLY, SUBMIT, textRun, toolRun } from "../testing/runs";
+import type { Tag } from "../trajectory/behavior-words";
 import { draftOffline } from "./offline-draft";
+import { operationOf } from "./operation";
 import { contextOf } from "./turn-context";
 
 const draft = (run: object, index: number) =>
-  draftOffline(contextOf(miniSweAgent.read(run), index, { round: null, stepLimit: 30 }));
+  draftOffline(contextOf(miniSweAgent.read(run), index, { round: null, stepLimit: 30 }), ["edit"]);
 
 test("a draft is made of the turn's own observation, thought and command", () => {
   const run = textRun([
@@ -31,6 +33,14 @@ test("it says so when there was no thought, and makes none up", () => {
     obs: 'No command has run yet. The task says: "Make the snake avoid walls.".',
     thought: "No reason was recorded for this step.",
   });
+});
+
+test.each<[Tag[], string]>([
+  [["read", "edit", "edit", "check"], "Edit and test"],
+  [["read-logs"], "Explore"],
+  [["other"], "Run a command"],
+])("the tags %o are the operation %s", (tags, operation) => {
+  expect(operationOf(tags)).toBe(operation);
 });
 
 test("after a refused reply, nothing is said to have run", () => {

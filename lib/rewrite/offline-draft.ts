@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { breaksProtocol } from "../checks/rules/protocol";
 import { countLines } from "../platform/text/clip";
 import { plural } from "../platform/text/plural";
+import type { Tag } from "../trajectory/behavior-words";
 import { unwrapOutput } from "../trajectory/output";
 import type { RewriteText } from "../trajectory/rewrite-text";
 import { commandsRun, executed, type Message, type Turn } from "../trajectory/turn";
@@ -13,8 +14,12 @@ const LONGEST_SENTENCE = 400;
 const MOST_RESULTS = 3;
 
 /** Drafts by rule. Every statement is a count, a return code, or words taken from the turn itself. */
-export function draftOffline({ task, history, turn }: TurnContext): RewriteText {
-  return { obs: draftObs(task, history.at(-1), turn), thought: draftThought(turn), act: draftAct(turn) };
+export function draftOffline({ task, history, turn }: TurnContext, tags: Tag[]): RewriteText {
+  return {
+    obs: draftObs(task, history.at(-1), turn),
+    thought: draftThought(turn),
+    act: draftAct(turn, tags),
+  };
 }
 
 function draftObs(task: string, previous: Turn | undefined, turn: Turn): string {
@@ -63,11 +68,11 @@ function draftThought({ thought }: Turn): string {
     : "No reason was recorded for this step.";
 }
 
-function draftAct(turn: Turn): string {
+function draftAct(turn: Turn, tags: Tag[]): string {
   const commands = commandsRun(turn);
   const [line] = quotableLines(commands[0]?.text ?? "");
   const others = commands.length > 1 ? ` and ${plural(commands.length - 1, "more command")}` : "";
-  return `${operationOf(commands)} with ${line ? `\`${shorten(line.replace(/^`+|`+$/g, ""), LONGEST_QUOTATION)}\`` : "the command below"}${others}.`;
+  return `${operationOf(tags)} with ${line ? `\`${shorten(line.replace(/^`+|`+$/g, ""), LONGEST_QUOTATION)}\`` : "the command below"}${others}.`;
 }
 
 function quotableLines(text: string): string[] {

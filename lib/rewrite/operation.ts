@@ -1,13 +1,18 @@
-import type { Command } from "../trajectory/turn";
+import type { Tag } from "../trajectory/behavior-words";
 
-const OPERATIONS: [RegExp, string][] = [
-  [/COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT/, "Submit"],
-  [/\bsed -i|\btee\b|\bgit apply\b|\bcat\b[^|]*>/, "Edit"],
-  [/\b(pytest|unittest|py_compile|runtests)\b/, "Test"],
-  [/\bpython3?\b/, "Analyze"],
-];
+const OPERATIONS: Partial<Record<Tag, string>> = {
+  edit: "edit",
+  scratch: "edit a scratch file",
+  check: "test",
+  analyze: "analyze",
+  submit: "submit",
+};
 
-export function operationOf(commands: Command[]): string {
-  const firstLines = commands.map(({ text }) => text.split("\n", 1)[0]).join("\n");
-  return OPERATIONS.find(([pattern]) => pattern.test(firstLines))?.[1] ?? "Explore";
+/** What [Act] calls a turn. Reading is named only where nothing else was done, and an unknown command is just run. */
+export function operationOf(tags: Tag[]): string {
+  const named = [...new Set(tags.flatMap((tag) => OPERATIONS[tag] ?? []))];
+  const reads = tags.includes("read") || tags.includes("read-logs");
+  const words =
+    named.length > 0 ? new Intl.ListFormat("en-GB").format(named) : reads ? "explore" : "run a command";
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }

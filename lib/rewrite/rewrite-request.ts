@@ -22,6 +22,7 @@ const rewriteResultSchema = z.object({ budgetReached: z.boolean() });
 
 export const rewriteJob: JobType<RewriteRequest, z.infer<typeof rewriteResultSchema>> = {
   kind: "rewrite",
+  unit: "turns",
   input: rewriteRequestSchema,
   result: rewriteResultSchema,
 };

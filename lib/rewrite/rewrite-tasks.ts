@@ -1,4 +1,6 @@
+import { loadBehavior } from "../behavior/read-behavior";
 import { db, sql, type Db, type Sql } from "../platform/db/client";
+import type { Tag } from "../trajectory/behavior-words";
 import { changeTurns } from "../trajectory/change-turns";
 import { getTrajectory } from "../trajectory/list-trajectories";
 import { loadTranscript } from "../trajectory/load-transcript";
@@ -10,6 +12,7 @@ import { contextOf, type TurnContext } from "./turn-context";
 
 export interface Task extends TurnRef {
   context: TurnContext;
+  tags: Tag[];
 }
 
 export interface TaskCounts {
@@ -42,10 +45,18 @@ export class RewriteTasks {
         SELECT "trajectoryId", "turnIndex" FROM "RewriteTask" k
         WHERE "jobId" = ${this.jobId} AND "trajectoryId" = ${id} AND status = 'waiting' AND ${this.stillOpen} ORDER BY 2`;
       if (turns.length === 0) continue;
-      const [trajectory, transcript] = await Promise.all([getTrajectory(id), loadTranscript(id)]);
+      const [trajectory, transcript, behavior] = await Promise.all([
+        getTrajectory(id),
+        loadTranscript(id),
+        loadBehavior(id),
+      ]);
       // Before anything is clipped or quoted, which could leave part of a secret that no longer matches.
       const { masked } = maskSecrets(transcript, this.options.keepSecrets ? [] : transcript.secrets);
-      yield turns.map((turn) => ({ ...turn, context: contextOf(masked, turn.turnIndex, trajectory) }));
+      yield turns.map((turn) => ({
+        ...turn,
+        context: contextOf(masked, turn.turnIndex, trajectory),
+        tags: behavior[turn.turnIndex - 1]?.tags ?? [],
+      }));
     }
   }
 

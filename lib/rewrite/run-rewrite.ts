@@ -55,9 +55,9 @@ async function draftAll(tasks: RewriteTasks, { signal, progress }: JobContext): 
       batch = ofTrajectory.splice(0, DRAFTS_A_TRANSACTION)
     ) {
       signal.throwIfAborted();
-      const drafts = batch.map(({ turnIndex, context }) => ({
+      const drafts = batch.map(({ turnIndex, context, tags }) => ({
         turnIndex,
-        rewrite: { text: draftOffline(context), origin: "offline" as const, author: null },
+        rewrite: { text: draftOffline(context, tags), origin: "offline" as const, author: null },
       }));
       await tasks.save(batch[0].trajectoryId, drafts);
       progress.done += batch.length;

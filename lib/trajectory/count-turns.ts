@@ -1,6 +1,6 @@
 import { db, sql } from "../platform/db/client";
 import type { Selection } from "./selection";
-import { selected, TEACHER } from "./selection-sql";
+import { selected } from "./selection-sql";
 import type { TurnCounts } from "./status";
 
 export interface Totals extends TurnCounts {
@@ -32,12 +32,4 @@ export function listCollections(): Promise<CollectionSummary[]> {
     SELECT c.name, c."isExample", ${TOTALS} FROM "Collection" c
     LEFT JOIN "CollectionTrajectory" m ON m."collectionId" = c.id LEFT JOIN "Trajectory" t ON t.id = m."trajectoryId"
     GROUP BY c.id ORDER BY c.id`;
-}
-
-/** The models in a selection's collection. */
-export async function listTeachers({ collection }: Selection): Promise<string[]> {
-  const rows = await db().$queryRaw<{ model: string }[]>`
-    SELECT DISTINCT ${TEACHER} AS model FROM "Trajectory" t
-    WHERE ${TEACHER} IS NOT NULL AND ${selected({ collection })} ORDER BY 1`;
-  return rows.map(({ model }) => model);
 }

@@ -1,14 +1,23 @@
 import { db, noSql, sql, type Sql } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
+import { RISKS } from "./behavior-words";
 import type { Selection } from "./selection";
 import { selected } from "./selection-sql";
 import type { SortKey, TrajectoryRow } from "./trajectory-row";
+
+const OWN_RISKS = sql`array(SELECT risk FROM unnest(${RISKS}::text[]) risk WHERE t."behaviorCounts" -> risk IS NOT NULL)`;
 
 // None is null, so that a key and the import position order rows completely.
 const SORT_EXPRESSIONS: Record<SortKey, Sql> = {
   imported: sql`t.position`,
   name: sql`lower(t.name)`,
   model: sql`coalesce(t.model, '')`,
+  format: sql`t.format`,
+  tournament: sql`coalesce((SELECT name FROM "Tournament" WHERE id = t."tournamentId"), '')`,
+  arena: sql`lower(coalesce(t.arena, ''))`,
+  quality: sql`t.quality`,
+  weight: sql`t.weight`,
+  risks: sql`cardinality(${OWN_RISKS}) + sign(t."secretCount")`,
   round: sql`coalesce(t.round, -1)`,
   outcome: sql`coalesce(t.outcome::text, '')`,
   exitStatus: sql`coalesce(t."exitStatus", '')`,
@@ -20,15 +29,18 @@ const SORT_EXPRESSIONS: Record<SortKey, Sql> = {
 const ROWS = sql`
   SELECT t.id, t.name, t.source, t.format, t.model, t."turnCount" AS turns, t.cost, t."stepLimit", t."exitStatus",
     t.outcome, t."invalidSubmission", t."tournamentId", n.name AS tournament, t.arena, t.player, t.round,
-    t."secretCount" AS secrets, t."lacksOriginal",
+    t."secretCount" AS secrets, t."lacksOriginal", t.quality, t.weight, t.profile, ${OWN_RISKS} AS risks,
     t."unwrittenCount" AS unwritten, t."pendingCount" AS pending, t."approvedCount" AS approved,
     t."rejectedCount" AS rejected, t."disputedCount" AS disputed, t."flaggedCount" AS flagged
   FROM "Trajectory" t LEFT JOIN "Tournament" n ON n.id = t."tournamentId"`;
 
-export interface PageRequest {
-  size: number;
+export interface Order {
   sort?: SortKey;
   descending?: boolean;
+}
+
+export interface PageRequest extends Order {
+  size: number;
   /** The id of the row that the page follows, or precedes. */
   after?: string;
   before?: string;
@@ -59,9 +71,12 @@ export async function listTrajectories(selection: Selection, page: PageRequest):
   return { rows, hasPrevious: after !== undefined, hasNext: hasMore };
 }
 
-export async function* allTrajectories(selection: Selection): AsyncGenerator<TrajectoryRow> {
+export async function* allTrajectories(
+  selection: Selection,
+  order: Order = {},
+): AsyncGenerator<TrajectoryRow> {
   for (let after: string | undefined; ;) {
-    const { rows, hasNext } = await listTrajectories(selection, { size: 1000, after });
+    const { rows, hasNext } = await listTrajectories(selection, { size: 1000, ...order, after });
     yield* rows;
     if (!hasNext) return;
     after = rows.at(-1)?.id;

@@ -1,5 +1,6 @@
 import { db, joinSql, sql, type Sql } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
+import { searchHits } from "./search";
 import type { Selection } from "./selection";
 
 const REVIEW_CONDITIONS: Record<NonNullable<Selection["review"]>, Sql> = {
@@ -12,17 +13,40 @@ const REVIEW_CONDITIONS: Record<NonNullable<Selection["review"]>, Sql> = {
   disputed: sql`t."disputedCount" > 0`,
 };
 
+const CHECKING_CONDITIONS: Record<NonNullable<Selection["checking"]>, Sql> = {
+  all: sql`t."editCount" > 0 AND t."checkedEditCount" = t."editCount"`,
+  "not-all": sql`t."checkedEditCount" < t."editCount"`,
+  "no-edits": sql`t."editCount" = 0`,
+};
+
+const marked = (mark: string): Sql => sql`t."behaviorCounts" -> ${mark}::text IS NOT NULL`;
+
+const CONDITIONS: { [Name in keyof Required<Selection>]: (value: NonNullable<Selection[Name]>) => Sql } = {
+  collection: inCollection,
+  teacher: byTeacher,
+  search: containing,
+  arena: (arena) => sql`lower(t.arena) = lower(${arena})`,
+  round: (round) => sql`t.round = ${round}`,
+  outcome: (outcome) =>
+    outcome === "any" ? sql`t.outcome IS NOT NULL` : sql`t.outcome = ${outcome}::"Outcome"`,
+  exitStatus: (status) => sql`t."exitStatus" = ${status}`,
+  qualityFrom: (least) => sql`t.quality >= ${least}`,
+  qualityBelow: (limit) => sql`t.quality < ${limit}`,
+  checking: (checking) => CHECKING_CONDITIONS[checking],
+  tag: marked,
+  category: marked,
+  risk: (risk) => (risk === "secret" ? sql`t."secretCount" > 0` : marked(risk)),
+  review: (state) => REVIEW_CONDITIONS[state],
+  ids: (ids) => sql`t.id = ANY(${ids}::text[])`,
+};
+
 /** A condition on `"Trajectory" t`. */
-export function selected({ collection, teacher, search, outcome, review, ids }: Selection): Sql {
-  const conditions = [
-    collection && inCollection(collection),
-    teacher && byTeacher(teacher),
-    search && containing(search),
-    outcome && sql`t.outcome = ${outcome}::"Outcome"`,
-    review && REVIEW_CONDITIONS[review],
-    ids && sql`t.id = ANY(${ids}::text[])`,
-  ];
-  return joinSql([sql`true`, ...conditions.filter((condition) => typeof condition === "object")], " AND ");
+export function selected(selection: Selection): Sql {
+  const conditions = (Object.keys(CONDITIONS) as (keyof Selection)[]).flatMap((name) => {
+    const value = selection[name];
+    return value === undefined ? [] : CONDITIONS[name](value as never);
+  });
+  return joinSql([sql`true`, ...conditions], " AND ");
 }
 
 function inCollection(name: string): Sql {
@@ -40,14 +64,8 @@ function byTeacher(model: string): Sql {
 }
 
 function containing(text: string): Sql {
-  const has = (column: Sql): Sql => sql`strpos(lower(${column}), lower(${text})) > 0`;
-  const inList = (column: Sql): Sql =>
-    sql`EXISTS (SELECT FROM jsonb_array_elements(${column}) e WHERE ${has(sql`e->>'text'`)})`;
-  return sql`(${has(sql`concat_ws(' ', t.id, t.name, t.source, t.model)`)}
-    OR EXISTS (SELECT FROM "TrajectoryText" x WHERE x."trajectoryId" = t.id AND (${has(sql`x.task`)} OR ${inList(sql`x.closing`)}))
-    OR EXISTS (SELECT FROM "Turn" u WHERE u."trajectoryId" = t.id
-      AND (${has(sql`u.thought`)} OR ${inList(sql`u.commands`)} OR ${inList(sql`u.observation`)}))
-    OR EXISTS (SELECT FROM "Rewrite" r WHERE r."trajectoryId" = t.id AND ${has(sql`concat_ws(' ', r.obs, r.thought, r.act)`)}))`;
+  return sql`(strpos(lower(concat_ws(' ', t.id, t.name, t.source)), lower(${text})) > 0
+    OR t.id IN (SELECT id FROM (${searchHits(text)}) hit))`;
 }
 
 /** A mistyped name would otherwise select nothing and look like success. */

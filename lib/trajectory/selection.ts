@@ -1,29 +1,35 @@
 import { z } from "zod";
+import { CATEGORIES, TAGS } from "./behavior-words";
+import { CHECKING_NAMES, MOST_CHOSEN, OUTCOME_NAMES, REVIEW_NAMES, RISK_FILTER_NAMES } from "./filter-names";
 import { trajectoryIdSchema } from "./inputs";
 
-export const REVIEW_FILTERS = [
-  "unwritten",
-  "rewritten",
-  "pending",
-  "flagged",
-  "approved",
-  "rejected",
-  "disputed",
-] as const;
-export const OUTCOMES = ["won", "lost", "tied", "resolved", "unresolved"] as const;
-
 const label = z.string().min(1).max(500);
+const keyOf = <Key extends string>(names: Record<Key, string>) => z.enum(Object.keys(names) as Key[]);
 
-/** Which trajectories are meant. The table, rewriting, review and datasets all take this one shape. */
-export const selectionSchema = z.object({
-  collection: label.optional(),
-  teacher: label.optional(),
-  search: z.string().min(1).max(200, "is longer than 200 characters").optional(),
-  outcome: z.enum(OUTCOMES).optional(),
-  /** Trajectories with at least one turn in this state. */
-  review: z.enum(REVIEW_FILTERS).optional(),
-  ids: z.array(trajectoryIdSchema).max(1000).optional(),
-});
+// From an address, a number arrives as text.
+const number = z.union([z.number(), z.string().trim().min(1).transform(Number)]).pipe(z.number());
+
+/** Which trajectories are meant. The explorer, rewriting, review and datasets all take this one shape. */
+export const selectionSchema = z
+  .object({
+    collection: label,
+    teacher: label,
+    search: z.string().min(1).max(200, "is longer than 200 characters"),
+    arena: label,
+    round: number.pipe(z.int32()),
+    outcome: keyOf(OUTCOME_NAMES),
+    exitStatus: label,
+    qualityFrom: number,
+    qualityBelow: number,
+    checking: keyOf(CHECKING_NAMES),
+    tag: z.enum(TAGS),
+    category: z.enum(CATEGORIES),
+    risk: keyOf(RISK_FILTER_NAMES),
+    review: keyOf(REVIEW_NAMES),
+    // They travel in an address, which has a limit of its own.
+    ids: z.array(trajectoryIdSchema).max(MOST_CHOSEN),
+  })
+  .partial();
 export type Selection = z.infer<typeof selectionSchema>;
 
 export function describeSelection({ collection, teacher, ids, ...filters }: Selection): string {

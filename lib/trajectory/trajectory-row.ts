@@ -1,3 +1,4 @@
+import type { Risk } from "./behavior-words";
 import type { Outcome, TurnCounts } from "./status";
 
 /** What lists show of a trajectory. It holds no message text. */
@@ -21,17 +22,27 @@ export interface TrajectoryRow extends TurnCounts {
   /** How many likely keys or tokens its text holds. */
   secrets: number;
   lacksOriginal: boolean;
+  quality: number;
+  weight: number;
+  profile: string;
+  risks: Risk[];
 }
 
 export const SORT_KEYS = [
   "imported",
   "name",
   "model",
+  "format",
+  "tournament",
+  "arena",
   "round",
   "outcome",
   "exitStatus",
   "turns",
   "cost",
+  "quality",
+  "weight",
+  "risks",
   "pending",
 ] as const;
 export type SortKey = (typeof SORT_KEYS)[number];

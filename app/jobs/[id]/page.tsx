@@ -6,6 +6,7 @@ import { RewriteSummary } from "@/components/rewrite/rewrite-summary";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
+import { rescoreJob } from "@/lib/behavior/rescore-request";
 import { getJob, jobInput, jobResult, type JobSummary } from "@/lib/platform/jobs/read-jobs";
 import { rewriteJob } from "@/lib/rewrite/rewrite-request";
 import { listFailures } from "@/lib/rewrite/rewrite-tasks";
@@ -37,6 +38,7 @@ async function outcomeOf({ id, kind, status, done }: JobSummary): Promise<ReactN
       />
     );
   }
+  if (kind === rescoreJob.kind) return <ButtonLink href="/behavior">See the behaviour</ButtonLink>;
   if (kind !== importJob.kind) return <ButtonLink href="/datasets">Go to the datasets</ButtonLink>;
   if (status === "done") return <ImportSummary report={await jobResult(importJob, id)} />;
   if (status === "queued" || status === "running")

@@ -1,13 +1,19 @@
-import { lenient, ordinalParameter, orNotFound, type Query } from "@/app/_server/page-input";
+import { lenient, ordinalParameter, orNotFound, selectionFrom, type Query } from "@/app/_server/page-input";
+import { QualityCard } from "@/components/behavior/quality-card";
+import { RiskList } from "@/components/behavior/risk-list";
 import { Pager } from "@/components/trajectories/pager";
+import { RoundCard } from "@/components/trajectories/round-card";
+import { SearchHighlight } from "@/components/trajectories/search-highlight";
 import { SelectionActions } from "@/components/trajectories/selection-actions";
 import { TrajectoryFacts } from "@/components/trajectories/trajectory-facts";
 import { TrajectoryOpening } from "@/components/trajectories/trajectory-opening";
 import { TurnCard } from "@/components/trajectories/turn-card";
 import { turnHref } from "@/components/ui/href";
 import { Page } from "@/components/ui/page";
+import { explainScore } from "@/lib/behavior/read-behavior";
 import { loadOpening, loadTurnViews } from "@/lib/review/turn-view";
 import { getTrajectory } from "@/lib/trajectory/list-trajectories";
+import { loadRound } from "@/lib/trajectory/load-round";
 
 export const metadata = { title: "Trajectory" };
 
@@ -19,17 +25,19 @@ interface Props {
 }
 
 export default async function TrajectoryPage({ params, searchParams }: Props) {
+  const query = await searchParams;
   const trajectory = await orNotFound(getTrajectory((await params).id));
   const { id } = trajectory;
-  const wanted = Math.min(
-    lenient(ordinalParameter, (await searchParams).turn) ?? 1,
-    Math.max(trajectory.turns, 1),
-  );
+  const { search } = selectionFrom(query);
+  const asked = lenient(ordinalParameter, query.turn);
+  const wanted = Math.min(asked ?? 1, Math.max(trajectory.turns, 1));
   const from = wanted - ((wanted - 1) % TURNS_A_PAGE);
   const to = Math.min(from + TURNS_A_PAGE - 1, trajectory.turns);
-  const [opening, turns] = await Promise.all([
+  const [opening, turns, explanation, round] = await Promise.all([
     from === 1 && loadOpening(id),
     loadTurnViews(id, { from, to }),
+    explainScore(id),
+    loadRound(trajectory),
   ]);
   const pager = trajectory.turns > TURNS_A_PAGE && (
     <Pager
@@ -42,15 +50,26 @@ export default async function TrajectoryPage({ params, searchParams }: Props) {
   return (
     <Page
       title={trajectory.name}
+      width="full"
       actions={<SelectionActions selection={{ ids: [id] }} counts={trajectory} />}
     >
       <TrajectoryFacts trajectory={trajectory} />
-      {opening && <TrajectoryOpening trajectory={trajectory} opening={opening} />}
-      {pager}
-      {turns.map((turn) => (
-        <TurnCard key={turn.turnIndex} turn={turn} />
-      ))}
-      {pager}
+      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_27rem]">
+        <aside className="min-w-0 space-y-4 xl:sticky xl:top-16 xl:order-last xl:max-h-[calc(100dvh-5rem)] xl:overflow-y-auto">
+          <QualityCard trajectory={trajectory} explanation={explanation} />
+          <RiskList trajectoryId={id} turns={explanation.turns} />
+          {round && <RoundCard round={round} />}
+        </aside>
+        <div id="turn-0" className="min-w-0 scroll-mt-16 space-y-4">
+          {opening && <TrajectoryOpening trajectory={trajectory} opening={opening} />}
+          {pager}
+          {turns.map((turn) => (
+            <TurnCard key={turn.turnIndex} turn={turn} isLinked={turn.turnIndex === asked} />
+          ))}
+          {pager}
+        </div>
+      </div>
+      {search && <SearchHighlight text={search} within={`turn-${asked ?? 0}`} />}
     </Page>
   );
 }

@@ -56,6 +56,16 @@ function purposeOf({ code: script, text, file }: Run, workspace: Workspace): Tag
   return file === undefined ? "read" : TEST_NAME.test(file) ? "check" : "analyze";
 }
 
+/** One script often patches a file and then compiles or imports it. */
+function checksAfterWriting(run: Run, workspace: Workspace): boolean {
+  const code = withoutLongStrings(run.code);
+  const lastWrite = [...code.matchAll(/\.write(?:_text|_bytes|lines|FileSync)?\(/g)].at(-1);
+  return (
+    lastWrite !== undefined &&
+    purposeOf({ ...run, file: undefined, code: code.slice(lastWrite.index) }, workspace) === "check"
+  );
+}
+
 /** What running some code did, judged by its text. */
 export function codeActs(run: Run, workspace: Workspace): Act[] {
   const { code, text, cwd, file } = run;
@@ -69,7 +79,13 @@ export function codeActs(run: Run, workspace: Workspace): Act[] {
       ((workspace.exists(path) || (how === "modify" && SOURCE.test(path))) && !workspace.isScratch(path)) ||
       (tag === "analyze" && !LOGS.test(code) && SOURCE.test(path)),
   );
-  if (meant.length > 0) return workspace.apply(meant, text);
+  if (meant.length > 0) {
+    const thenChecks = checksAfterWriting(run, workspace);
+    return [
+      ...workspace.apply(meant, text),
+      ...(thenChecks ? [{ tag: "check" as const, text, files: [] }] : []),
+    ];
+  }
   const read =
     tag === "read"
       ? literalsIn(code)

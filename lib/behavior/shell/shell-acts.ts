@@ -102,9 +102,7 @@ function programActs(step: Step, inner: string[], shell: Shell): Act[] {
   }
   if (inner !== words)
     return act(
-      /^(?:pip|venv|virtualenv|ensurepip|http\.server|pydoc|site|build)$/.test(inner[0] ?? "")
-        ? "other"
-        : "check",
+      /^(?:pip|venv|virtualenv|ensurepip|pydoc|site|build)$/.test(inner[0] ?? "") ? "other" : "check",
     );
   if (INTERPRETERS.has(program) || SHELLS.has(program)) return interpreterActs(step, shell);
   // A program with the name of one of the project's packages is the project's own.

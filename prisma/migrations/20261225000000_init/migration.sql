@@ -77,6 +77,14 @@ CREATE TABLE "Trajectory" (
     "round" INTEGER,
     "invalidSubmission" BOOLEAN NOT NULL DEFAULT false,
     "turnCount" INTEGER NOT NULL,
+    "quality" DOUBLE PRECISION NOT NULL,
+    "weight" DOUBLE PRECISION NOT NULL,
+    "profile" TEXT NOT NULL,
+    "scoredWith" TEXT NOT NULL,
+    "commandCount" INTEGER NOT NULL,
+    "editCount" INTEGER NOT NULL,
+    "checkedEditCount" INTEGER NOT NULL,
+    "behaviorCounts" JSONB NOT NULL,
     "unwrittenCount" INTEGER NOT NULL DEFAULT 0,
     "pendingCount" INTEGER NOT NULL DEFAULT 0,
     "approvedCount" INTEGER NOT NULL DEFAULT 0,
@@ -181,6 +189,29 @@ CREATE TABLE "CodeChange" (
 );
 
 -- CreateTable
+CREATE TABLE "TurnBehavior" (
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "tags" TEXT[],
+    "categories" TEXT[],
+    "files" TEXT[],
+    "risks" TEXT[],
+    "evidence" TEXT[],
+
+    CONSTRAINT "TurnBehavior_pkey" PRIMARY KEY ("trajectoryId","turnIndex")
+);
+
+-- CreateTable
+CREATE TABLE "SearchEntry" (
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "words" tsvector NOT NULL,
+
+    CONSTRAINT "SearchEntry_pkey" PRIMARY KEY ("trajectoryId","turnIndex","version")
+);
+
+-- CreateTable
 CREATE TABLE "Rewrite" (
     "trajectoryId" TEXT NOT NULL,
     "turnIndex" INTEGER NOT NULL,
@@ -266,6 +297,22 @@ CREATE TABLE "TurnState" (
 );
 
 -- CreateTable
+CREATE TABLE "Setting" (
+    "key" TEXT NOT NULL,
+    "value" JSONB NOT NULL,
+
+    CONSTRAINT "Setting_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "SavedView" (
+    "name" TEXT NOT NULL,
+    "query" TEXT NOT NULL,
+
+    CONSTRAINT "SavedView_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
 CREATE TABLE "Dataset" (
     "id" TEXT NOT NULL,
     "name" TEXT NOT NULL,
@@ -301,6 +348,7 @@ CREATE TABLE "Job" (
     "input" JSONB NOT NULL,
     "result" JSONB,
     "error" TEXT,
+    "unit" TEXT NOT NULL,
     "total" INTEGER NOT NULL DEFAULT 0,
     "done" INTEGER NOT NULL DEFAULT 0,
     "failed" INTEGER NOT NULL DEFAULT 0,
@@ -352,6 +400,9 @@ CREATE INDEX "Source_trajectoryId_idx" ON "Source"("trajectoryId");
 
 -- CreateIndex
 CREATE INDEX "Source_tournamentId_idx" ON "Source"("tournamentId");
+
+-- CreateIndex
+CREATE INDEX "SearchEntry_words_idx" ON "SearchEntry" USING GIN ("words");
 
 -- CreateIndex
 CREATE INDEX "Finding_trajectoryId_turnIndex_version_idx" ON "Finding"("trajectoryId", "turnIndex", "version");
@@ -412,6 +463,12 @@ ALTER TABLE "Score" ADD CONSTRAINT "Score_tournamentId_roundNumber_fkey" FOREIGN
 
 -- AddForeignKey
 ALTER TABLE "CodeChange" ADD CONSTRAINT "CodeChange_tournamentId_fkey" FOREIGN KEY ("tournamentId") REFERENCES "Tournament"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TurnBehavior" ADD CONSTRAINT "TurnBehavior_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "SearchEntry" ADD CONSTRAINT "SearchEntry_trajectoryId_fkey" FOREIGN KEY ("trajectoryId") REFERENCES "Trajectory"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Rewrite" ADD CONSTRAINT "Rewrite_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;

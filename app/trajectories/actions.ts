@@ -1,0 +1,15 @@
+"use server";
+
+import { revalidatePath } from "next/cache";
+import { deleteView, savedViewSchema, saveView, type SavedView } from "@/lib/trajectory/saved-views";
+import { act } from "../_server/action";
+
+export async function saveViewAction(view: SavedView) {
+  return act(savedViewSchema, view, (parsed) => saveView(parsed).then(() => revalidatePath("/trajectories")));
+}
+
+export async function deleteViewAction(name: string) {
+  return act(savedViewSchema.shape.name, name, (parsed) =>
+    deleteView(parsed).then(() => revalidatePath("/trajectories")),
+  );
+}

@@ -1,0 +1,74 @@
+import clsx from "clsx";
+import Link from "next/link";
+import type { Figure } from "@/lib/behavior/report-figures";
+import { Card, CardTitle } from "../ui/card";
+import { href } from "../ui/href";
+import { FigureChart } from "./figure-chart";
+import { Swatch } from "./group-legend";
+import { formatSample, formatValue, shortName, type Group } from "./series";
+
+/** A chart beside its numbers. Each bar, point and number leads to the turns behind it. */
+export function FigureCard({ figure, groups }: { figure: Figure; groups: Group[] }) {
+  const { title, note, kind, rows } = figure;
+  const hasData = rows.some(({ cells }) => cells.some(({ size }) => size > 0));
+  return (
+    <Card aria-label={title} className="divide-y">
+      <CardTitle title={title}>{note}</CardTitle>
+      {hasData ? (
+        <div className="grid items-center gap-4 p-3 xl:grid-cols-[minmax(0,1fr)_minmax(0,2fr)]">
+          <FigureChart figure={figure} groups={groups} />
+          <div className="overflow-x-auto">
+            <table className="w-full text-xs whitespace-nowrap tabular-nums">
+              <thead>
+                <tr>
+                  <td />
+                  {groups.map(({ name }, position) => (
+                    <th
+                      key={name}
+                      scope="col"
+                      title={name}
+                      className="max-w-28 truncate px-2 py-1.5 text-left font-medium"
+                    >
+                      <Swatch position={position} /> {shortName(name)}
+                    </th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {rows.map(({ label, filter, cells }) => (
+                  <tr key={label} className="border-t">
+                    <th scope="row" className="py-1.5 pr-2 text-left font-normal">
+                      {label}
+                    </th>
+                    {cells.map((cell, position) => (
+                      <td key={position} className="px-2 text-muted">
+                        {cell.size === 0 ? (
+                          "–"
+                        ) : (
+                          <Link
+                            prefetch={false}
+                            href={href("/trajectories", { ...groups[position]?.selection, ...filter })}
+                            className="hover:underline"
+                          >
+                            <span
+                              className={clsx("inline-block min-w-9", cell.sum > 0 && "font-medium text-ink")}
+                            >
+                              {formatValue(kind, cell.sum / cell.size)}
+                            </span>{" "}
+                            {formatSample(kind, cell)}
+                          </Link>
+                        )}
+                      </td>
+                    ))}
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        </div>
+      ) : (
+        <p className="px-3 py-6 text-muted">These trajectories do not record what this needs.</p>
+      )}
+    </Card>
+  );
+}

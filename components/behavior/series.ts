@@ -1,0 +1,23 @@
+import type { Cell, Figure } from "@/lib/behavior/report-figures";
+import { formatCount } from "@/lib/platform/text/plural";
+import type { Selection } from "@/lib/trajectory/selection";
+
+export interface Group {
+  name: string;
+  selection: Selection;
+}
+
+// Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+const COLORS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
+
+export const colorOf = (position: number): string | undefined => COLORS[position];
+
+export const shortName = (name: string): string => name.split("/").at(-1) ?? name;
+
+export function formatValue(kind: Figure["kind"], value: number): string {
+  return kind === "share" ? `${Number((100 * value).toFixed(1))}%` : value.toFixed(2);
+}
+
+export function formatSample(kind: Figure["kind"], { sum, size }: Cell): string {
+  return kind === "share" ? `${formatCount(sum)}/${formatCount(size)}` : `n = ${formatCount(size)}`;
+}

@@ -1,0 +1,47 @@
+import { db, sql } from "../platform/db/client";
+import type { Selection } from "../trajectory/selection";
+import { selected, TEACHER } from "../trajectory/selection-sql";
+import { buildFigures, type Figure, type Measured } from "./report-figures";
+
+export const GROUPINGS = ["teacher", "collection"] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+// More series than this cannot be told apart in a chart.
+const MOST_GROUPS = 6;
+
+export interface BehaviorReport {
+  /** The largest, largest first. */
+  groups: { name: string; trajectories: number; commands: number }[];
+  /** Trajectories in smaller groups, or with no model recorded. */
+  leftOut: number;
+  figures: Figure[];
+}
+
+export async function reportBehavior(selection: Selection, by: Grouping): Promise<BehaviorReport> {
+  const [group, source] =
+    by === "teacher"
+      ? [TEACHER, sql`"Trajectory" t`]
+      : [
+          sql`c.name`,
+          sql`"Trajectory" t JOIN "CollectionTrajectory" m ON m."trajectoryId" = t.id JOIN "Collection" c ON c.id = m."collectionId"`,
+        ];
+  const inChosenCollection =
+    by === "collection" && selection.collection ? sql`c.name = ${selection.collection}` : sql`true`;
+  const runs = await db().$queryRaw<Measured[]>`
+    SELECT coalesce(${group}, '') AS "group", t.round, t.outcome, t.quality, t."commandCount", t."editCount",
+      t."checkedEditCount", t."behaviorCounts"
+    FROM ${source} WHERE ${selected(selection)} AND ${inChosenCollection} ORDER BY 1`;
+
+  const byName = new Map<string, Measured[]>(runs.filter((run) => run.group).map((run) => [run.group, []]));
+  for (const run of runs) byName.get(run.group)?.push(run);
+  const shown = [...byName].sort(([, a], [, b]) => b.length - a.length).slice(0, MOST_GROUPS);
+  return {
+    groups: shown.map(([name, own]) => ({
+      name,
+      trajectories: own.length,
+      commands: own.reduce((sum, run) => sum + run.commandCount, 0),
+    })),
+    leftOut: shown.reduce((rest, [, own]) => rest - own.length, runs.length),
+    figures: buildFigures(shown.map(([, own]) => own)),
+  };
+}

@@ -1,0 +1,17 @@
+import { db, sql, type Sql } from "../platform/db/client";
+import type { Selection } from "./selection";
+import { selected, TEACHER } from "./selection-sql";
+
+/** The values that each filter can take. */
+export type Facets = Record<"collection" | "teacher" | "arena" | "round" | "exitStatus", string[]>;
+
+/** Within the selection's collection, so that choosing one filter does not empty the others. */
+export async function listFacets({ collection }: Selection): Promise<Facets> {
+  const values = (column: Sql): Sql =>
+    sql`coalesce((array_agg(DISTINCT ${column}) FILTER (WHERE ${column} IS NOT NULL))::text[], '{}')`;
+  const [facets] = await db().$queryRaw<[Facets]>`
+    SELECT array(SELECT name FROM "Collection" ORDER BY id) AS collection, ${values(TEACHER)} AS teacher,
+      ${values(sql`t.arena`)} AS arena, ${values(sql`t.round`)} AS round, ${values(sql`t."exitStatus"`)} AS "exitStatus"
+    FROM "Trajectory" t WHERE ${selected({ collection })}`;
+  return facets;
+}

@@ -1,0 +1,57 @@
+import { beforeEach, expect, test } from "vitest";
+import { SUBMIT, toolRun } from "../testing/runs";
+import { giveRewrite, importRun, trajectories } from "../testing/stages";
+import { matchingTurns } from "./matching-turns";
+
+let id: string;
+const found = async (search: string) => {
+  const ids = (await trajectories({ search })).map((row) => row.id);
+  return (await matchingTurns({ search }, ids))[id]?.turns;
+};
+
+beforeEach(async () => {
+  id = await importRun(
+    toolRun(
+      [
+        {
+          thought: "Where is avoidWalls defined?",
+          command: "grep -rn flood_fill src/bot/strategy.py",
+          output: "\x1b[31mFAILED\x1b[0m größe 蛇が壁に当たる",
+        },
+        { thought: "It's 100% wrong.", command: "cat b.py", output: "KeyError: 'head'" },
+        SUBMIT,
+      ],
+      { task: "Mend the serpent." },
+    ),
+  );
+});
+
+test.each<[string, number[] | undefined]>([
+  ["serpent", [0]],
+  ["avoidwalls", [1]],
+  ["Walls", [1]],
+  ["flood_fi", [1]],
+  ["bot/strategy.py", [1]],
+  ["failed", [1]],
+  ["größe", [1]],
+  ["壁に", [1]],
+  ["KeyError: 'head'", [2]],
+  ["100%", [2]],
+  [".py", [1, 2]],
+  ["fill flood", undefined],
+  ["a' | b:* & \\", undefined],
+])("%j is found in turns %j, where a result counts with its command", async (search, turns) => {
+  expect(await found(search)).toEqual(turns);
+});
+
+test("only the current rewrite is searched", async () => {
+  await giveRewrite(id, 2, "An earlier wording.");
+  await giveRewrite(id, 2, "A later wording.");
+  expect([await found("earlier wording"), await found("later wording")]).toEqual([undefined, [2]]);
+});
+
+test("an output with more words than the index can hold is still searched to its end", async () => {
+  const output = Array.from({ length: 300_000 }, (_, at) => `word${at}`).join(" ");
+  id = await importRun(toolRun([{ command: "cat big", output }, SUBMIT]));
+  expect([await found("word299999"), await found("word300000")]).toEqual([[1], undefined]);
+});
