@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { openDatabase } from "@/lib/platform/db/open-database";
 import type { Progress } from "@/lib/platform/jobs/job-type";
 import { cancelJob } from "@/lib/platform/jobs/queue";
@@ -23,6 +24,8 @@ export async function runHere(jobId: string, label: string): Promise<void> {
   const stop = (): void => stopping.abort();
   process.once("SIGINT", stop).once("SIGTERM", stop);
 
+  // With memory to spare, V8 lets a long job's garbage grow to several times what it holds.
+  setFlagsFromString("--heap-growing-percent=25");
   const { unit } = await getJob(jobId);
   let loggedAt = Date.now();
   const onProgress = ({ done, failed, total }: Progress): void => {

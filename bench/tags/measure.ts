@@ -1,4 +1,4 @@
-// Compares the tagger with the model-labelled turns: npx tsx bench/tags/measure.ts tuning|held-out [--misses]
+// Compares the tagger with the model-labelled turns: npm run bench:tags -- tuning|held-out [--misses]
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { analyzeTranscript } from "../../lib/behavior/analyze-transcript";
@@ -11,16 +11,18 @@ import type { ParsedTrajectory } from "../../lib/ingest/formats/format";
 const CORPUS = path.resolve(process.env.FILMROOM_CORPUS ?? "../shared/corpus");
 const MEASURED = ["edit", "check", "submit"] as const;
 
-/** Labels number the turns of a file's first run. */
-async function firstRun(name: string): Promise<ParsedTrajectory> {
+/** `FILE#3` is a file's third run, and `FILE` its first. */
+async function runAt(address: string): Promise<ParsedTrajectory> {
+  const [name = "", place = "1"] = address.split("#");
+  let toPass = Number(place);
   const file = { path: name, location: path.join(CORPUS, name), named: true };
   for await (const reading of readDocuments(file, (document) => formatOf(document) !== undefined)) {
     const run =
       "value" in reading &&
       formatOf(reading.value)?.read(reading.value, (beside) => textBeside(file, beside));
-    if (run) return run;
+    if (run && --toPass === 0) return run;
   }
-  throw new Error(`${name} holds no run.`);
+  throw new Error(`There is no run ${address}.`);
 }
 
 async function labelledTurns(list: string) {
@@ -31,7 +33,7 @@ async function labelledTurns(list: string) {
     .map((line) => line.split("\t"));
   const turns = [];
   for (const file of new Set(rows.map(([name = ""]) => name))) {
-    const run = await firstRun(file);
+    const run = await runAt(file);
     const behavior = analyzeTranscript(run, profileFor([], { ...run, arena: run.arena ?? null }));
     for (const [, index, labels = ""] of rows.filter(([name]) => name === file)) {
       const at = run.turns.findIndex((turn) => turn.index === Number(index));

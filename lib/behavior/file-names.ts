@@ -23,6 +23,8 @@ export const ALWAYS_SCRATCH = [
   /(?:^|\/)\.(?:bashrc|zshrc|profile|gitconfig)$/,
 ];
 
+export const DATA = /\.(?:jsonl?|[ct]sv)$/;
+
 export const PROSE = /(?<!requirements[\w-]{0,20}|CMakeLists)\.txt$/;
 
 /** Scratch if the agent made them. A project may well have a `debug.py` of its own. */

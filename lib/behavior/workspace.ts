@@ -1,7 +1,7 @@
 import path from "node:path/posix";
 import type { Transcript } from "../trajectory/turn";
 import type { Act, Change } from "./act";
-import { ALWAYS_SCRATCH, PROSE, SOURCE, TEMPORARY, TEST_FOLDER, THROW_AWAY } from "./file-names";
+import { ALWAYS_SCRATCH, DATA, PROSE, SOURCE, TEMPORARY, TEST_FOLDER, THROW_AWAY } from "./file-names";
 import { matcher, resolvePath, rootOf } from "./paths";
 import type { Profile } from "./profile";
 import { writesOf } from "./scripts/writes";
@@ -73,7 +73,7 @@ export class Workspace {
   }
 
   /** Pass `created` for a file that is being made now, with its text if that is known. */
-  isScratch(file: string, created?: { added?: string }): boolean {
+  isScratch(file: string, created?: { added?: string; filtered?: boolean }): boolean {
     if (file === "" || this.isMain(file)) return false;
     const known = this.files.get(file);
     if (known) return known.scratch;
@@ -88,6 +88,8 @@ export class Workspace {
     const asked = !this.fixesProject && this.namedInTask.has(path.basename(file));
     if (PROSE.test(file)) return !asked && (created !== undefined || !this.fixesProject);
     if (!created || asked) return false;
+    // Data that a pipe derives from another file, and that nobody asked for, is a step on the way.
+    if (created.filtered && DATA.test(file)) return true;
     if (THROW_AWAY.some((pattern) => pattern.test(file.startsWith("/") ? path.basename(file) : file)))
       return true;
     // A fix goes into a project's packages, and what an agent drops beside them is for its own use.
@@ -124,7 +126,10 @@ export class Workspace {
     const added = change.added ?? (change.filtered ? undefined : source?.text);
     const origin = source?.origin ?? from;
     // Deleting a file that was never seen is mostly clearing up after a script, so it is judged as a new one.
-    const scratch = this.isScratch(file, how === "write" || how === "remove" ? { added } : undefined);
+    const scratch = this.isScratch(
+      file,
+      how === "write" || how === "remove" ? { added, filtered: change.filtered } : undefined,
+    );
     const overwrites = how === "write" && this.exists(file) && origin !== file;
     const before = this.files.get(file);
     const texts = {

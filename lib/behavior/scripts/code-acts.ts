@@ -6,7 +6,7 @@ import { literalsIn, withoutLongStrings, writesOf } from "./writes";
 
 /** Importing these shows nothing about the product. */
 const GENERAL_MODULES = new Set(
-  `__future__ abc argparse ast base64 builtins codecs collections copy csv dataclasses datetime decimal difflib enum fileinput fnmatch
+  `__future__ __main__ abc argparse ast base64 builtins codecs collections copy csv dataclasses datetime decimal difflib enum fileinput fnmatch
   fractions fs functools glob hashlib heapq inspect io itertools json logging math operator os path pathlib pickle
   pkg_resources pkgutil platform pprint random re shutil site statistics string struct subprocess sys tempfile textwrap
   time tomllib traceback typing unicodedata urllib util warnings`.split(/\s+/),
@@ -17,7 +17,7 @@ const TEST_NAME = /test|repro|verif|valid|check/i;
 const IMPORT =
   /(?:^|[;:])[ \t]{0,40}(?:from ([\w.]{1,100}) import|import ([\w., ]{1,200}))|(?:\brequire\(|\bimport\(|\bfrom )["'](?:node:)?([^"'\n]{1,100})["']/gm;
 const EXERCISES =
-  /\b(?:ast\.parse|(?<!re\.)compile|exec|eval|__import__|import_module|exec_module|run_path|new Function)\(|\bsubprocess\.\w{1,20}\(|\bos\.system\(|\blocalhost\b|^ {0,40}assert\b/m;
+  /\b(?:ast\.parse|(?<!re\.)compile|(?:exec|eval)(?=\(open)|__import__|import_module|exec_module|run_path|new Function)\(|\bsubprocess\.\w{1,20}\(|\bos\.system\(|\blocalhost\b|^ {0,40}assert\b/m;
 const ONLY_LOOKS = /\.__(?:version|file|path|doc)__|\bget_version\(|\binspect\.get(?:source|file)|\bhelp\(/;
 const READS_FILES = /\bopen\(|\bread_text\(|\breadFile|\bglob\b|\bos\.(?:walk|listdir)\(/;
 

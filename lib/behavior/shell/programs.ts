@@ -15,7 +15,7 @@ const CHECKERS = names(`
   flake8 pyflakes pylint mypy pyright ruff pycodestyle black isort pre-commit sphinx sphinx-build django django-admin
   jest vitest mocha ava karma tsc eslint prettier biome vue-tsc webpack html-validate
   gcc g++ cc c++ clang clang++ rustc javac java kotlinc scalac ghc ocamlc ocamlopt gofmt golangci-lint
-  ctest ninja rspec rubocop phpunit shellcheck bats valgrind pmars`);
+  ctest ninja rspec rubocop phpunit shellcheck bats valgrind pmars act`);
 
 /** Tools that check with some subcommands and only install or clean with others. */
 const BUILD_TOOLS = names(
@@ -24,7 +24,7 @@ const BUILD_TOOLS = names(
 const CHECKING =
   /^(?:--)?(?:t$|test|build|check|lint|type-?check|tsc|vet|clippy|compile|verify|package|bench|e2e|nextest|jest|vitest|eslint|start|dev$|ci:|validate|run$)/;
 
-const NO_RUN = /^(?:--version|--help|-h|-V|-version|--collect-only)$/;
+const NO_RUN = /^(?:--version|--help|-h|-V|-version)$/;
 
 /** Whether words begin as a pattern does, in which `*` is any text. No regular expression, so no pattern is slow. */
 export function beginsLike(words: string[], pattern: string): boolean {

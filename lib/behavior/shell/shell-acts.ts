@@ -8,7 +8,7 @@ import { stepsOf, type Step } from "./steps";
 import { headOf, looksLikeFile, names, operands, printedBy, programOf, unwrap } from "./words";
 import { programWrites, redirectWrites } from "./writes";
 
-const SUBMIT_MARKER = /^\s*(?:COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT)\b/;
+const SUBMIT_MARKER = /^\s*(?:COMPLETE_TASK_AND_SUBMIT|(?:MINI|MICRO|NANO)_SWE_AGENT)_FINAL_OUTPUT\b/;
 const SHELL_WORDS = names("cd test source git pip npm docker conda export type");
 /** Scripts can call each other, or themselves, without end. */
 const MOST_NESTED_SCRIPTS = 30;

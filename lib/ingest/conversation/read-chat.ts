@@ -13,7 +13,7 @@ interface ChatRules {
 }
 
 export function submits(text: string): boolean {
-  return /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT/.test(text);
+  return /(COMPLETE_TASK_AND_SUBMIT|(MINI|MICRO|NANO)_SWE_AGENT)_FINAL_OUTPUT/.test(text);
 }
 
 /** For messages that come with no word of their scaffold. Its prompt shows whether it is mini-swe-agent. */
