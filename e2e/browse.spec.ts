@@ -23,11 +23,11 @@ test("the table sorts, filters and pages on the server, and keeps its state in t
   await page.reload();
   await expect(names.first()).toHaveText("run60");
 
-  await page.getByLabel("Teacher").selectOption("maker/rare");
+  await page.getByLabel("Model").selectOption("maker/rare");
   await expect(names).toHaveCount(3);
   await page.getByLabel("Search").fill("part65.py");
   await expect(page.getByText("No trajectory matches")).toBeVisible();
-  await page.getByLabel("Teacher").selectOption("");
+  await page.getByLabel("Model").selectOption("");
   await expect(names).toHaveText(["run60", "Turn 65"]);
 });
 

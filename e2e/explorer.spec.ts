@@ -102,6 +102,18 @@ test("search opens a 2,000-turn trajectory at its turn, and a 5 MB output unfold
     .toEqual(["needle_in/the.out"]);
   await turn.getByRole("button", { name: /characters in between/ }).click();
   await expect.poll(() => turn.evaluate((element) => element.textContent!.includes("HALFWAY"))).toBe(true);
+
+  await page.goto(page.url().replace(/search=[^#&]*/, "search=halfway"));
+  const hitIsOnScreen = () => {
+    const [range] = [...(CSS.highlights.get("search") ?? [])] as Range[];
+    const box = range?.startContainer.parentElement!.closest(".overflow-y-auto")!.getBoundingClientRect();
+    return (
+      !!range &&
+      range.getBoundingClientRect().top >= box!.top &&
+      range.getBoundingClientRect().bottom <= box!.bottom
+    );
+  };
+  await expect.poll(() => page.evaluate(hitIsOnScreen)).toBe(true);
 });
 
 test("a coefficient or a profile is changed in Settings, and re-scores as a job", async ({

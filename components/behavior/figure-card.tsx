@@ -27,7 +27,7 @@ export function FigureCard({ figure, groups }: { figure: Figure; groups: Group[]
                       key={name}
                       scope="col"
                       title={name}
-                      className="max-w-28 truncate px-2 py-1.5 text-left font-medium"
+                      className="px-2 py-1.5 text-left align-bottom font-medium wrap-anywhere whitespace-normal"
                     >
                       <Swatch position={position} /> {shortName(name)}
                     </th>
@@ -37,7 +37,7 @@ export function FigureCard({ figure, groups }: { figure: Figure; groups: Group[]
               <tbody>
                 {rows.map(({ label, filter, cells }) => (
                   <tr key={label} className="border-t">
-                    <th scope="row" className="py-1.5 pr-2 text-left font-normal">
+                    <th scope="row" className="py-1.5 pr-2 text-left font-normal whitespace-normal">
                       {label}
                     </th>
                     {cells.map((cell, position) => (

@@ -15,6 +15,7 @@ export const colorOf = (position: number): string | undefined => COLORS[position
 export const shortName = (name: string): string => name.split("/").at(-1) ?? name;
 
 export function formatValue(kind: Figure["kind"], value: number): string {
+  if (kind === "share" && value > 0 && value < 0.001) return "<0.1%";
   return kind === "share" ? `${Number((100 * value).toFixed(1))}%` : value.toFixed(2);
 }
 

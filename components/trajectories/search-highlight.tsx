@@ -4,20 +4,34 @@ import { useEffect } from "react";
 
 const MOST_HIGHLIGHTS = 500;
 
-/** Marks a search's text in one element, and brings the first place into view, inside any folded output. */
+/** Marks a search's text in one element, and brings the first place into view, even from the middle of a long output. */
 export function SearchHighlight({ text, within }: { text: string; within: string }) {
   useEffect(() => {
     const element = document.getElementById(within);
     if (!element || !("highlights" in CSS)) return;
-    const ranges = findRanges(element, text);
-    CSS.highlights.set("search", new Highlight(...ranges));
-    const [first] = ranges;
-    const box = first?.startContainer.parentElement?.closest(".overflow-y-auto");
-    if (first && box)
-      box.scrollTop += first.getBoundingClientRect().top - box.getBoundingClientRect().top - 40;
-    return () => void CSS.highlights.delete("search");
+    let found = false;
+    const mark = (): void => {
+      const ranges = findRanges(element, text);
+      CSS.highlights.set("search", new Highlight(...ranges));
+      if (!found && ranges[0]) reveal(ranges[0]);
+      found ||= ranges.length > 0;
+    };
+    mark();
+    const observer = new MutationObserver(mark);
+    observer.observe(element, { childList: true, subtree: true });
+    if (!found)
+      for (const button of element.querySelectorAll<HTMLElement>("[data-loads-middle]")) button.click();
+    return () => {
+      observer.disconnect();
+      CSS.highlights.delete("search");
+    };
   }, [text, within]);
   return <style>{"::highlight(search) { background: #fde047; color: #000 }"}</style>;
+}
+
+function reveal(range: Range): void {
+  const box = range.startContainer.parentElement?.closest(".overflow-y-auto");
+  if (box) box.scrollTop += range.getBoundingClientRect().top - box.getBoundingClientRect().top - 40;
 }
 
 /** Across text nodes, since highlighting cuts a command into many. */

@@ -18,7 +18,7 @@ import { Input, Select } from "../ui/field";
 const LABELS: Record<keyof Selection, string> = {
   search: "Search",
   collection: "Collection",
-  teacher: "Teacher",
+  teacher: "Model",
   arena: "Arena",
   round: "Round",
   outcome: "Outcome",
@@ -62,7 +62,7 @@ export function SelectionFilters({ selection, facets, all = false }: Props) {
 
   const choice = (name: Name, options: Record<string, string>, any = LABELS[name]) => (
     <Select
-      aria-label={LABELS[name]}
+      aria-label={name === "teacher" && !all ? "Teacher" : LABELS[name]}
       value={query[name] ?? ""}
       onChange={({ target }) => filter(name, target.value)}
       className={all ? clsx("field-sizing-content max-w-64", active(name)) : "flex-1 basis-40"}
@@ -97,7 +97,7 @@ export function SelectionFilters({ selection, facets, all = false }: Props) {
         />
       )}
       {choice("collection", named(facets.collection), "All collections")}
-      {choice("teacher", named(facets.teacher), "All teachers")}
+      {choice("teacher", named(facets.teacher), all ? "All models" : "All teachers")}
       {all && (
         <>
           {choice("arena", named(facets.arena))}

@@ -1,13 +1,13 @@
 "use client";
 
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import type { Clipped } from "@/lib/platform/text/clip";
 import { plural } from "@/lib/platform/text/plural";
 import type { TextAddress } from "@/lib/review/whole-text";
 import { Button } from "../ui/button";
 import { fetchJson } from "../ui/fetch-json";
 import { href } from "../ui/href";
-import { TerminalText } from "./terminal-text";
+import { TerminalText, withoutColors } from "./terminal-text";
 
 const BLOCK_CHARACTERS = 10_000;
 
@@ -28,7 +28,9 @@ export function ClippedText({ text, address }: { text: Clipped; address: TextAdd
     <>
       <TerminalText text={text.head} />
       <span className="my-2 block text-center font-sans">
-        <Button onClick={() => void load()}>Show the {plural(text.omitted, "character")} in between</Button>
+        <Button data-loads-middle onClick={() => void load()}>
+          Show the {plural(text.omitted, "character")} in between
+        </Button>
         {error && (
           <span role="alert" className="block text-bad">
             {error}
@@ -40,14 +42,27 @@ export function ClippedText({ text, address }: { text: Clipped; address: TextAdd
   );
 }
 
-/** In blocks that the browser lays out only once they are near the screen, so that megabytes scroll smoothly. */
+/** In blocks that the browser lays out only near the screen, and that are coloured only there, so that megabytes scroll. */
 function LongText({ text }: { text: string }) {
   const blocks = useMemo(() => intoBlocks(text), [text]);
-  return blocks.map((block, position) => (
-    <span key={position} className="block [contain-intrinsic-height:auto_3000px] [content-visibility:auto]">
-      <TerminalText text={block} />
+  return blocks.map((block, position) => <Block key={position} text={block} />);
+}
+
+function Block({ text }: { text: string }) {
+  const element = useRef<HTMLSpanElement>(null);
+  const [seen, setSeen] = useState(false);
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && setSeen(true),
+    );
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <span ref={element} className="block [contain-intrinsic-height:auto_3000px] [content-visibility:auto]">
+      {seen ? <TerminalText text={text} /> : withoutColors(text)}
     </span>
-  ));
+  );
 }
 
 function intoBlocks(text: string): string[] {

@@ -21,6 +21,10 @@ export function visible(text: string): string {
     });
 }
 
+export function withoutColors(text: string): string {
+  return visible(text).replace(/␛\[[\d;]*[A-Za-z]/g, "");
+}
+
 /** Text with its ANSI colours, mapped to shades that can be read on either background. */
 export const TerminalText = memo(function TerminalText({ text }: { text: string }) {
   if (!text.includes("\x1b[")) return visible(text);

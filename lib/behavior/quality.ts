@@ -66,8 +66,9 @@ export function scoreChecking({ edits, submits }: Checking, k: Coefficients): Sc
   return { c, u, s, quality: tidy(quality), weight: tidy(clamp(weight, k.leastWeight, k.mostWeight)) };
 }
 
-const share = <Item>(items: Item[], counts: (item: Item) => boolean): number =>
-  items.length > 0 ? items.filter(counts).length / items.length : 0;
+function share<Item>(items: Item[], counts: (item: Item) => boolean): number {
+  return items.length > 0 ? items.filter(counts).length / items.length : 0;
+}
 
 const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 

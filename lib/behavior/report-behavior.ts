@@ -17,6 +17,28 @@ export interface BehaviorReport {
   figures: Figure[];
 }
 
+/** A row's link cannot say two risks at once, so where the page filters on one, only that row is shown. */
+function withinSelection(figure: Figure, selection: Selection): Figure {
+  const clashes = (filter: Selection): boolean =>
+    (["tag", "category", "risk"] as const).some(
+      (name) => filter[name] && selection[name] && filter[name] !== selection[name],
+    );
+  const rows = figure.rows
+    .filter(({ filter }) => !clashes(filter))
+    .map((row) => ({ ...row, filter: narrowed(row.filter, selection) }));
+  return { ...figure, rows };
+}
+
+function narrowed(filter: Selection, { outcome, qualityFrom = 0, qualityBelow }: Selection): Selection {
+  if (filter.outcome) return { ...filter, outcome: outcome ?? filter.outcome };
+  if (filter.qualityFrom === undefined) return filter;
+  const limits = [filter.qualityBelow ?? [], qualityBelow ?? []].flat();
+  return {
+    qualityFrom: Math.max(filter.qualityFrom, qualityFrom),
+    qualityBelow: limits.length > 0 ? Math.min(...limits) : undefined,
+  };
+}
+
 export async function reportBehavior(selection: Selection, by: Grouping): Promise<BehaviorReport> {
   const [group, source] =
     by === "teacher"
@@ -42,6 +64,6 @@ export async function reportBehavior(selection: Selection, by: Grouping): Promis
       commands: own.reduce((sum, run) => sum + run.commandCount, 0),
     })),
     leftOut: shown.reduce((rest, [, own]) => rest - own.length, runs.length),
-    figures: buildFigures(shown.map(([, own]) => own)),
+    figures: buildFigures(shown.map(([, own]) => own)).map((figure) => withinSelection(figure, selection)),
   };
 }

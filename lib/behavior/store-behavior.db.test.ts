@@ -113,6 +113,31 @@ test("the behaviour report gives each figure with its sample", async () => {
   ]);
 });
 
+test.each<Selection>([{}, { risk: "unchecked-submit" }, { qualityFrom: 0.7 }, { outcome: "won" }])(
+  "under %o, each share of trajectories leads to just those",
+  async (selection) => {
+    const { groups, figures } = await reportBehavior(selection, "teacher");
+    for (const { title, rows } of figures.filter((figure) =>
+      /^(Quality$|Failures|Checking)/.test(figure.title),
+    )) {
+      for (const { filter, cells } of rows.filter((row) => row.cells[0]!.size > 0)) {
+        const listed = await trajectories({ ...selection, teacher: groups[0]!.name, ...filter });
+        expect(listed, JSON.stringify(filter)).toHaveLength(
+          title.startsWith("Checking") ? cells[0]!.size : cells[0]!.sum,
+        );
+      }
+    }
+  },
+);
+
+test("with several filters, a row opens at its risk, with the evidence", async () => {
+  const { id } = (await trajectories()).at(-1)!;
+  expect((await matchingTurns({ tag: "check", risk: "unchecked-submit" }, [id]))[id]).toEqual({
+    turns: [4],
+    excerpt: expect.any(String),
+  });
+});
+
 test("the CSV follows the filter and order, and no cell is a formula", async () => {
   await importRun({ ...textRun([SUBMIT], { model: "@SUM(1)" }), instance_id: '=HYPERLINK("x");=1' });
   const lines = (await text(trajectoriesCsv({ qualityBelow: 0.6 }, { sort: "quality", descending: true })))

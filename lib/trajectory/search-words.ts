@@ -20,11 +20,18 @@ export function indexedWords(texts: string[]): string {
   const words = new Set<string>();
   for (const word of new Set([...plainWords(text), ...afterEscapes])) {
     words.add(normal(word));
-    if (/[a-z][A-Z]/.test(word))
-      for (const part of word.split(/(?<=[a-z])(?=[A-Z])/)) words.add(normal(part));
+    if (/.[A-Z]/.test(word))
+      for (const tail of camelTails(word.slice(0, 2 * LONGEST_WORD))) words.add(normal(tail));
   }
   const joined = [...words].join(" ");
   return joined.length + 4 * words.size > MOST_CHARACTERS ? TOO_MANY_WORDS : joined;
+}
+
+/** "getHTTPResponse" gives "HTTPResponse" and "Response". */
+function camelTails(word: string): string[] {
+  return [...word.matchAll(/(?<=[a-z\d])[A-Z]|(?<=[A-Z])[A-Z](?=[a-z])/g)]
+    .slice(0, 8)
+    .map(({ index }) => word.slice(index));
 }
 
 /** A tsquery for the entries that could hold the text, whose last word may be unfinished. Null if any could. */

@@ -14,9 +14,9 @@ beforeEach(async () => {
     toolRun(
       [
         {
-          thought: "Where is avoidWalls defined?",
+          thought: "Where is avoidWalls or getHTTPResponse defined?",
           command: "grep -rn flood_fill src/bot/strategy.py",
-          output: "\x1b[31mFAILED\x1b[0m größe 蛇が壁に当たる",
+          output: "\x1b[31mFAILED\x1b[0m x.py::\x1b[1mtest_wall größe 蛇が壁に当たる",
         },
         { thought: "It's 100% wrong.", command: "cat b.py", output: "KeyError: 'head'" },
         SUBMIT,
@@ -30,6 +30,9 @@ test.each<[string, number[] | undefined]>([
   ["serpent", [0]],
   ["avoidwalls", [1]],
   ["Walls", [1]],
+  ["Response", [1]],
+  ["httpresponse", [1]],
+  ["x.py::test_wall", [1]],
   ["flood_fi", [1]],
   ["bot/strategy.py", [1]],
   ["failed", [1]],

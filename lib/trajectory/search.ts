@@ -51,11 +51,15 @@ const TEXTS = sql`
   FROM "Rewrite" r JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version)
   WHERE r."trajectoryId" = e."trajectoryId" AND r."turnIndex" = e."turnIndex" AND r.version = e.version`;
 
+// A test runner colours half of a name, and the page shows it whole.
+const COLOR_CODE = "\x1b\\[[0-9;]*[A-Za-z]";
+
 /** Rows of `id`, `turn`, `text` and `at`. The index narrows the entries, and their text decides. */
 export function searchHits(text: string): Sql {
   const query = candidateQuery(text);
   return sql`
     SELECT e."trajectoryId" AS id, found.turn, found.text, strpos(lower(found.text), lower(${text})) AS at
-    FROM "SearchEntry" e, LATERAL (${TEXTS}) found
+    FROM "SearchEntry" e,
+      LATERAL (SELECT turn, regexp_replace(text, ${COLOR_CODE}, '', 'g') AS text FROM (${TEXTS}) raw) found
     WHERE ${query ? sql`e.words @@ ${query}::tsquery` : sql`true`} AND strpos(lower(found.text), lower(${text})) > 0`;
 }

@@ -14,7 +14,7 @@ export const selectionSchema = z
   .object({
     collection: label,
     teacher: label,
-    search: z.string().min(1).max(200, "is longer than 200 characters"),
+    search: z.string().trim().min(1).max(200, "is longer than 200 characters"),
     arena: label,
     round: number.pipe(z.int32()),
     outcome: keyOf(OUTCOME_NAMES),

@@ -11,7 +11,9 @@ const CHUNK_BYTES = 256 * 1024;
 const TAR_HEADER_BYTES = 512;
 
 /** Enough of a stream's start to tell what it is, and the whole stream still unread. */
-async function peek(chunks: AsyncIterable<Buffer>): Promise<{ head: Buffer; all: AsyncGenerator<Buffer> }> {
+async function peek(
+  chunks: AsyncIterable<Buffer>,
+): Promise<{ head: Buffer; all: AsyncGenerator<Buffer, void, void> }> {
   const iterator = chunks[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
   while (head.length < TAR_HEADER_BYTES) {
@@ -19,7 +21,7 @@ async function peek(chunks: AsyncIterable<Buffer>): Promise<{ head: Buffer; all:
     if (next.done) break;
     head = Buffer.concat([head, next.value]);
   }
-  async function* all(): AsyncGenerator<Buffer> {
+  async function* all(): AsyncGenerator<Buffer, void, void> {
     try {
       yield head;
       yield* { [Symbol.asyncIterator]: () => iterator };
@@ -31,7 +33,7 @@ async function peek(chunks: AsyncIterable<Buffer>): Promise<{ head: Buffer; all:
 }
 
 /** A file's bytes, unpacked if it is gzipped. */
-export async function* bytesOf(location: string, allowance?: Allowance): AsyncGenerator<Buffer> {
+export async function* bytesOf(location: string, allowance?: Allowance): AsyncGenerator<Buffer, void, void> {
   const { head, all } = await peek(createReadStream(location, { highWaterMark: CHUNK_BYTES }));
   if (!isGzip(head)) return yield* all;
   const limit = allowance ?? new Allowance((await stat(location)).size);
@@ -85,7 +87,7 @@ export async function containerOf(location: string): Promise<Container> {
 }
 
 /** Turns UTF-16, which PowerShell writes, into UTF-8. JSON starts with ASCII, so it shows even with no byte-order mark. */
-export async function* asUtf8(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+export async function* asUtf8(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void, void> {
   const { head, all } = await peek(chunks);
   const [first, second] = head;
   const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);

@@ -61,7 +61,7 @@ type Grouped = (Document & { stranger?: boolean }) | { line: number; problem: st
 async function* groupEvents(
   records: AsyncIterable<JsonRecord>,
   recognises: (document: unknown) => boolean,
-): AsyncGenerator<Grouped> {
+): AsyncGenerator<Grouped, void, void> {
   let events: ParsedRecord[] = [];
   let size = 0;
 

@@ -32,7 +32,7 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
 const NEVER_ENTERED = new Set([".git", "node_modules"]);
 
 /** Every file at or under a path, through folders and archives, in a stable order. */
-export async function* walk(start: InputFile, place: Place): AsyncGenerator<Found> {
+export async function* walk(start: InputFile, place: Place): AsyncGenerator<Found, void, void> {
   const listed = await list(start).catch((error: unknown): Found[] => [
     { file: start, problem: describeFileError(error) },
   ]);
@@ -83,7 +83,7 @@ async function listFolder(folder: InputFile, root: string): Promise<Found[]> {
   return listed.flat();
 }
 
-async function* enterIfArchive({ file, bytes = 0 }: Found, place: Place): AsyncGenerator<Found> {
+async function* enterIfArchive({ file, bytes = 0 }: Found, place: Place): AsyncGenerator<Found, void, void> {
   const { scratch, archiveDepth = 0 } = place;
   const folder = path.join(scratch, randomUUID());
   try {
