@@ -13,10 +13,14 @@ export interface Change {
   /** How many lines shorter it left the file, where the command shows it. */
   linesLost?: number;
   toEnd?: boolean;
+  /** For a copy that was cut before it was put in place, the text that it gained after the cut. */
+  tail?: string;
   /** The file that the new contents came from. */
   from?: string;
   /** They came through a filter such as `sed`, so they are no exact copy. */
   filtered?: boolean;
+  /** They are `from` together with other text. */
+  joined?: boolean;
 }
 
 /** One thing that a command did. */

@@ -1,66 +1,18 @@
 import { describe, expect, test } from "vitest";
-import { RISKS, TAGS } from "../trajectory/behavior-words";
-import { plainMessage, type Command, type Message, type Transcript } from "../trajectory/turn";
-import { analyzeTranscript } from "./analyze-transcript";
-import { BUILT_IN_PROFILES, profileSchema } from "./profile";
-
-const [battlesnake, generic] = [BUILT_IN_PROFILES[0]!, BUILT_IN_PROFILES[1]!];
-
-interface Step {
-  run: string | Command[];
-  output?: string;
-  code?: number;
-  refused?: boolean;
-  notice?: boolean;
-}
-type Given = string | Command | Step;
-
-const shell = (text: string): Command => ({
-  tool: "bash",
-  text,
-  shell: true,
-  ran: true,
-  form: { kind: "block", block: text },
-});
-const action = (text: string): Command => ({ ...shell(text), tool: text.split(/\s/)[0]!, shell: false });
-const call = (tool: string, given: object): Command => action(`${tool} ${JSON.stringify(given)}`);
-
-function transcriptOf(given: Given[], task = "Improve it."): Transcript {
-  const steps = given.map((one): Step =>
-    typeof one === "string" ? { run: one } : "run" in one ? one : { run: [one] },
-  );
-  const result = (step?: Step): Message[] =>
-    step
-      ? [plainMessage(step.output ?? "", { returnCode: step.code ?? null, notice: step.notice ?? false })]
-      : [];
-  const turns = steps.map(({ run, refused = false }, at) => ({
-    index: at + 1,
-    observation: result(steps[at - 1]),
-    reply: "",
-    reasoning: "",
-    thought: "",
-    commands: (typeof run === "string" ? [shell(run)] : run).map((command) => ({
-      ...command,
-      ran: !refused,
-    })),
-    refused,
-  }));
-  return { system: null, task, turns, closing: result(steps.at(-1)) };
-}
-
-const analyze = (steps: Given[], profile = battlesnake, task?: string) =>
-  analyzeTranscript(transcriptOf(steps, task), profile);
-const tagsOf = (...given: Parameters<typeof analyze>) =>
-  analyze(...given)
-    .map(({ tags }) => tags.join(" "))
-    .join(", ");
-const write = (file: string, text: string) => `cat > ${file} <<'EOF'\n${text}\nEOF`;
-
-const SUBMIT = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT";
-const EDIT = "sed -i s/a/b/ main.py";
-const PATCHER = `name = "main.py"\ntext = open(name).read()\nopen(name, "w").write(text.replace("a", "b"))`;
-const FUNCTIONS = "def info():\n  pass\ndef move(state):\n  pass";
-const START_UP = `if __name__ == "__main__":\n  run_server({})`;
+import {
+  action,
+  analyze,
+  battlesnake,
+  call,
+  EDIT,
+  generic,
+  PATCHER,
+  SUBMIT,
+  tagsOf,
+  write,
+  type Given,
+} from "../testing/behavior";
+import { profileSchema } from "./profile";
 
 describe("one command", () => {
   test.each([
@@ -272,124 +224,40 @@ test("a turn's files are those that it edited, or failing that ran or read", () 
   expect(turns.map(({ files }) => files)).toEqual([["main.py"], ["b.py"], ["a.py"]]);
 });
 
-describe("risks", () => {
-  const failing = { run: "pytest", code: 1 };
-  const syntax = "SyntaxError: invalid syntax";
-  const notJson = "json.decoder.JSONDecodeError: Expecting value: line 1 column 1 (char 0)";
-
-  test.each<[string, Given[], Given[]]>([
-    ["overwrite", [write("main.py", `${FUNCTIONS}\n${START_UP}`)], [write("strategy.py", FUNCTIONS)]],
-    [
-      "overwrite",
-      ["cat bot.py", "cp /tmp/x.py bot.py"],
-      ["cp main.py /tmp/x.py", "cp /tmp/x.py main.py", "git show HEAD:main.py > main.py"],
-    ],
-    ["delete-to-end", ["sed -i '/^def pick/,$d' bot.py"], ["sed -i '$d' bot.py", "sed -n '9,$p' bot.py"]],
-    ["large-deletion", ["sed -i 11,40d bot.py"], ["sed -i 12,40d bot.py"]],
-    [
-      "large-deletion",
-      [call("Edit", { file_path: "bot.py", old_string: "x\n".repeat(40), new_string: "" })],
-      [call("Edit", { file_path: "bot.py", old_string: "x\n".repeat(40), new_string: "y\n".repeat(35) })],
-    ],
-    [
-      "lost-required",
-      [write("main.py", FUNCTIONS)],
-      [`${write("main.py", FUNCTIONS)}\ncat >> main.py <<'EOF'\n${START_UP}\nEOF`],
-    ],
-    [
-      "lost-required",
-      [write("main.py", `def info(): pass\n${START_UP}`)],
-      [write("main.py", `from bot import info, move\n${START_UP}`)],
-    ],
-    ["lost-required", ["sed -i '50,$d' main.py"], ["sed -i '50,$d' bot.py"]],
-    [
-      "lost-required",
-      [{ run: "cat main.py", output: "def end(state):" }, write("main.py", `${FUNCTIONS}\n${START_UP}`)],
-      ["cat main.py", write("main.py", `${FUNCTIONS}\n${START_UP}`)],
-    ],
-    [
-      "syntax-error",
-      [{ run: "python main.py", output: syntax }],
-      [
-        { run: "cat errors.txt", output: syntax },
-        { run: "pytest; cat a.py", output: "except SyntaxError:" },
-      ],
-    ],
-    [
-      "non-json-reply",
-      [{ run: "python test_server.py", output: notJson }],
-      [{ run: "python analyze.py", output: notJson }],
-    ],
-    ["unchecked-submit", ["pytest", EDIT, SUBMIT], [EDIT, "pytest", "echo x >> NOTES.md", SUBMIT]],
-    ["failed-check-submit", [failing, SUBMIT], [failing, { run: "pytest", code: 0 }, SUBMIT]],
-    [
-      "failed-check-submit",
-      [{ run: "pytest | tail", code: 0, output: "2 failed" }, SUBMIT],
-      [{ run: "pytest | grep FAILED", code: 1 }, SUBMIT],
-    ],
-    [
-      "failed-check-submit",
-      [{ run: "pytest", output: "FAILED test_a" }, SUBMIT],
-      [{ run: "timeout 2 python main.py", code: 124 }, SUBMIT],
-    ],
-    ["refused-reply", [{ run: "ls", refused: true }], ["ls"]],
-    [
-      "refused-reply",
-      [{ run: "ls", output: "No tool call.", notice: true }, "ls"],
-      [{ run: "ls", output: "No tool call." }, "ls"],
-    ],
-    ["refused-reply", [{ run: "ls", output: "No tool call.", notice: true }], [{ run: [] }]],
-  ])("%s, case %#, is on the last turn, and not in its near miss", (risk, steps, nearMiss) => {
-    const flagged = (given: Given[]) =>
-      analyze(given).flatMap(({ risks }, at) => (risks.some((one) => one.risk === risk) ? at + 1 : []));
-    expect(flagged(steps)).toEqual([steps.length]);
-    expect(flagged(nearMiss)).toEqual([]);
-  });
-
-  test("evidence quotes the command", () => {
-    expect(analyze([EDIT, SUBMIT])[1]!.risks).toEqual([
-      { risk: "unchecked-submit", evidence: "No check followed `sed -i s/a/b/ main.py` in turn 1." },
-    ]);
-  });
-});
-
-describe("any text", () => {
-  const PIECES = [
-    ..."\"'`\\(){}[]<>|&;$#*=\n\0\ud800",
-    ...`sed -i ,$d cat <<EOF EOF python -c -m bash cd git mv xargs find -exec main.py /tmp/a.sh for do done $( constructor open( ,'w') edit 1:1 Write`.split(
-      " ",
-    ),
-    SUBMIT,
-  ];
-
-  test("gives tags and short evidence, and never throws", () => {
-    let seed = 7;
-    const below = (limit: number) => (seed = (seed * 48271) % 2147483647) % limit;
-    const text = () =>
-      Array.from({ length: below(12) }, () => PIECES[below(PIECES.length)]).join(below(4) ? " " : "");
-    const steps = Array.from({ length: 3000 }, () => ({
-      run: [below(4) ? shell(text()) : action(text())],
-      output: text(),
-    }));
-    for (const { tags, risks } of analyze(steps)) {
-      expect(tags.length > 0 && tags.every((tag) => TAGS.includes(tag))).toBe(true);
-      expect(risks.every(({ risk, evidence }) => RISKS.includes(risk) && evidence.length <= 220)).toBe(true);
-    }
-  });
-
-  test.each(["(", "$(", "a|", "open(", "'''\\", "'\\", "a", " ", "1,", "/a;", "import "])(
-    "made of %j repeated is quick",
-    (piece) => {
-      const long = piece.repeat(60_000 / piece.length);
-      const started = performance.now();
-      analyze([
-        { run: long, output: long },
-        `python - <<'EOF'\n${long}\nEOF`,
-        `sed -i "${long}" main.py`,
-        `cat "${long}"`,
-        write("main.py", long),
-      ]);
-      expect(performance.now() - started).toBeLessThan(4000);
-    },
+describe("product or scratch", () => {
+  test.each([
+    ["checkout.py", "check_out.py"],
+    ["editor.js", "editMain.js"],
+    ["issues.py", "issue12.py"],
+    ["fixtures/a.py", "fix/a.py"],
+    ["reprocess.py", "reproduce.py"],
+  ])("%s is the product, and %s is not", (product, scratch) =>
+    expect(tagsOf([write(product, "x = 1"), write(scratch, "x = 1")], generic)).toBe("edit, scratch"),
   );
+
+  test.each<[Given, Given]>([
+    [write("main.py", "import os, opponent_model as m"), write("main.py", "# import opponent_model")],
+    [write("bot.py", "from opponent_model import guess"), write("test_bot.py", "import opponent_model")],
+    ["sed -i '1i import opponent_model' main.py", "sed -i '1i import opponent' main.py"],
+    [
+      { run: "cat -n main.py", output: "  1\timport opponent_model" },
+      { run: "cat main.py test_a.py", output: "import opponent_model" },
+    ],
+  ])("an import makes a file the product, case %#", (imports, nearMiss) => {
+    const model = write("opponent_model.py", "x = 1");
+    expect(tagsOf([model, imports, model])).toMatch(/^scratch, .*, edit$/);
+    expect(tagsOf([imports, model])).toMatch(/, edit$/);
+    expect(tagsOf([model, nearMiss, model])).toMatch(/, scratch$/);
+  });
+
+  test.each([
+    ["python -m py_compile analyze_logs.py", "python -m py_compile analyze_logs.py main.py"],
+    ["python -m py_compile main.py.bak", "python -m pytest test_bot.py"],
+    ["ruff check test_bot.py", "ruff check src test_bot.py"],
+    ["node --check /tmp/a.js", "node --test /tmp/a.js"],
+    [
+      `python -c "import ast; ast.parse(open('main_old.py').read())"`,
+      `python -c "import ast; ast.parse(open('bot.py').read())"`,
+    ],
+  ])("%s is no check, but %s is", (scratch, check) => expect(tagsOf([scratch, check])).toBe("other, check"));
 });

@@ -6,6 +6,7 @@ import type { Profile } from "./profile";
 import { editRisks } from "./risks/edits";
 import { linesOf, outputRisks } from "./risks/output";
 import { refusalRisks } from "./risks/refusals";
+import { withoutReplacedRemovals } from "./risks/replacements";
 import { watchRequired } from "./risks/required";
 import { watchSubmits } from "./risks/submits";
 import { shellActs } from "./shell/shell-acts";
@@ -28,7 +29,7 @@ export function analyzeTranscript(transcript: Transcript, profile: Profile): Tur
       observation.some(({ text }) => text.startsWith("<returncode>")),
     );
 
-  return transcript.turns.map((turn) => {
+  const turns = transcript.turns.map((turn) => {
     const commands = commandsRun(turn);
     const resultFor = resultsByCommand(resultOf(turn, transcript), commands.length);
     const done = commands.map((command, position) => {
@@ -36,6 +37,7 @@ export function analyzeTranscript(transcript: Transcript, profile: Profile): Tur
       const acts = actsOf(command, workspace);
       const result = resultFor(command, position);
       const lines = linesOf(result);
+      noteShownCode(acts, lines, workspace);
       const risks = [
         ...acts.flatMap(editRisks),
         ...outputRisks(acts, lines),
@@ -43,10 +45,17 @@ export function analyzeTranscript(transcript: Transcript, profile: Profile): Tur
       ];
       return { acts, lines, risks };
     });
-    const acts = done.flatMap((one) => one.acts);
+    return { turn, commands, done, acts: done.flatMap((one) => one.acts) };
+  });
+  const lasting = withoutReplacedRemovals(
+    turns.map(({ acts }) => acts),
+    profile.main?.file ?? "",
+  );
+
+  return turns.map(({ turn, commands, done, acts }, at) => {
     const risks = [
       ...done.flatMap((one) => one.risks),
-      ...requiredRisks(acts, done.flatMap(({ lines }) => lines).join("\n")),
+      ...requiredRisks(lasting[at] ?? acts, done.flatMap(({ lines }) => lines).join("\n")),
       ...refusalRisks(turn, transcript),
     ];
     return {
@@ -66,6 +75,13 @@ function actsOf(command: Command, workspace: Workspace): Act[] {
     // Text nested deeply enough overflows the stack, and no command may fail an import.
     return [];
   }
+}
+
+/** Output is known to be a file's text only when the command did nothing but read that file. */
+function noteShownCode(acts: Act[], lines: string[], workspace: Workspace): void {
+  const [file, ...others] = new Set(acts.flatMap(({ files }) => files));
+  if (file && others.length === 0 && acts.every(({ tag, files }) => tag === "read" && files.length > 0))
+    workspace.sawCode(file, lines.join("\n"));
 }
 
 /** Without call ids, several commands' results are told apart by position, and failing that all go to the last. */

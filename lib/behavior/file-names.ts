@@ -27,8 +27,19 @@ export const DATA = /\.(?:jsonl?|[ct]sv)$/;
 
 export const PROSE = /(?<!requirements[\w-]{0,20}|CMakeLists)\.txt$/;
 
+const CHORES =
+  `check verify validate patch fix apply edit modify update replace insert inspect explore try demo
+  example examples issue bug minimal poc bench benchmark benchmarks test testing`
+    .split(/\s+/)
+    .flatMap((word) => [
+      word,
+      word.charAt(0).toUpperCase() + word.slice(1),
+      `${word.toUpperCase()}(?![A-Z])`,
+    ]);
+
 /** Scratch if the agent made them. A project may well have a `debug.py` of its own. */
 export const THROW_AWAY = [
-  /(?:^|[/_.-])(?:repro\w{0,8}|mre|debug|scratch|tmp|temp|backup|bak|orig(?:inal)?|old|fixed|patched|tests?)\d*(?:[/_.-]|$)/i,
-  /^(?:check|verify|validate|patch|fix|apply|edit|modify|update|replace|insert|inspect|explore|try|demo|example|issue|bug|minimal|poc|bench|test)[\w-]*(?:\.\w+$|\/|$)/i,
+  /(?:^|[/_.-])(?:repro(?:duc[a-z]{1,5}|s)?|mre|debug|scratch|tmp|temp|backup|bak|orig(?:inal)?|old|fixed|patched|tests?)\d*(?:[/_.-]|$)/i,
+  // Case matters, since a capital ends a word: `checkMoves.js`, but not `checkout.js`.
+  new RegExp(String.raw`^(?:${CHORES.join("|")})(?![a-z])[\w-]*(?:\.\w+$|\/|$)`),
 ];

@@ -1,23 +1,35 @@
 import path from "node:path/posix";
 import type { Transcript } from "../trajectory/turn";
 import type { Act, Change } from "./act";
+import { tailAfter } from "./cuts";
 import { ALWAYS_SCRATCH, DATA, PROSE, SOURCE, TEMPORARY, TEST_FOLDER, THROW_AWAY } from "./file-names";
 import { matcher, resolvePath, rootOf } from "./paths";
 import type { Profile } from "./profile";
+import { importedFiles } from "./scripts/imported-files";
 import { writesOf } from "./scripts/writes";
 
 interface KnownFile {
   scratch: boolean;
   /** Its text, as far as the agent's commands have shown it. */
   text?: string;
-  /** The file that it is a copy or a filtered version of. */
-  origin?: string;
+  /** The files that it is a copy or a filtered version of, nearest first. */
+  origins?: string[];
+  /** Set for a copy whose end was cut off: what it has gained since. */
+  tail?: string;
 }
 
 const FIXES_A_PROJECT =
   /<pr_description>|<issue|\bISSUE:|\b(?:this|following|the) (?:github )?issue\b|\/testbed\b/i;
 /** A script is read again at each run, so this keeps the work linear. */
 const LONGEST_SCRIPT = 100_000;
+const MOST_ORIGINS = 10;
+
+/** The text that `sed` or `perl` puts in is somewhere in its script, after a command letter, a slash or a `\n`. */
+function linesOfScript(command: string): string {
+  return /^(?:sed|perl)\b/.test(command)
+    ? command.replace(/\\n|["'/\\]|(?<=[\d$/ ])[ia](?=[ \\]|import|from)/g, "\n")
+    : "";
+}
 
 /** What a run has shown so far about its files. Paths inside the project are kept relative to its root. */
 export class Workspace {
@@ -31,6 +43,7 @@ export class Workspace {
   private readonly root: string | undefined;
   private readonly namedInTask: Set<string>;
   private readonly folders = new Set<string>();
+  private readonly imported = new Set<string>();
   readonly fixesProject: boolean;
 
   constructor(
@@ -72,9 +85,20 @@ export class Workspace {
     if (!this.files.has(file)) this.files.set(file, { scratch: this.isScratch(file) });
   }
 
+  /** What the product imports is part of it from now on, whatever its name, and whether or not it exists yet. */
+  sawCode(file: string, code: string): void {
+    if (this.isScratch(file)) return;
+    const found = importedFiles(file, code.slice(0, LONGEST_SCRIPT));
+    for (const one of found) {
+      if (this.imported.has(one) || TEMPORARY.test(one)) continue;
+      this.imported.add(one);
+      for (const next of importedFiles(one, this.textOf(one) ?? "")) found.push(next);
+    }
+  }
+
   /** Pass `created` for a file that is being made now, with its text if that is known. */
   isScratch(file: string, created?: { added?: string; filtered?: boolean }): boolean {
-    if (file === "" || this.isMain(file)) return false;
+    if (file === "" || this.isMain(file) || this.imported.has(file)) return false;
     const known = this.files.get(file);
     if (known) return known.scratch;
     if (this.listedScratch(file)) return true;
@@ -113,6 +137,7 @@ export class Workspace {
   /** Records changes to resolved paths. They are an edit if any is to the product. */
   apply(changes: Change[], text: string): Act[] {
     const edits = changes.flatMap((change) => this.record(change) ?? []);
+    for (const { path: file, added } of edits) this.sawCode(file, added || linesOfScript(text));
     const files = (edits.length > 0 ? edits : changes).map((change) => change.path).filter(Boolean);
     if (changes.length === 0) return [];
     return [
@@ -124,14 +149,21 @@ export class Workspace {
     const { path: file, how, from, removed } = change;
     const source = from === undefined ? undefined : this.files.get(from);
     const added = change.added ?? (change.filtered ? undefined : source?.text);
-    const origin = source?.origin ?? from;
+    const origins = from === undefined ? [] : [from, ...(source?.origins ?? [])].slice(0, MOST_ORIGINS);
     // Deleting a file that was never seen is mostly clearing up after a script, so it is judged as a new one.
     const scratch = this.isScratch(
       file,
       how === "write" || how === "remove" ? { added, filtered: change.filtered } : undefined,
     );
-    const overwrites = how === "write" && this.exists(file) && origin !== file;
+    const overwrites = how === "write" && this.exists(file) && !origins.includes(file);
     const before = this.files.get(file);
+    const tail = tailAfter(
+      { ...change, added: how === "write" ? change.added : added },
+      before?.tail,
+      source?.tail,
+    );
+    // A cut copy harms nothing until it takes the place of the file that it came from.
+    const putBack = how === "write" && origins.includes(file);
     const texts = {
       write: added,
       append: (before?.text ?? "") + (added ?? ""),
@@ -146,7 +178,15 @@ export class Workspace {
       how === "write" || before?.text !== undefined ? texts[how]?.slice(0, LONGEST_SCRIPT) : undefined;
     if (how === "remove" && !scratch) this.files.delete(file);
     else if (file !== "")
-      this.files.set(file, { scratch, text, origin: how === "write" ? origin : before?.origin });
-    return scratch ? undefined : { ...change, added, overwrites };
+      this.files.set(file, {
+        scratch,
+        text,
+        origins: how === "write" ? origins : before?.origins,
+        tail: putBack || this.isMain(file) ? undefined : tail,
+      });
+    if (scratch) return undefined;
+    if (putBack && tail !== undefined) return { ...change, toEnd: true, tail, overwrites };
+    // The start of one file, saved as a new one, takes nothing away.
+    return { ...change, added, overwrites, toEnd: change.toEnd && (how === "modify" || overwrites) };
   }
 }

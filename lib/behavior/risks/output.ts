@@ -13,7 +13,9 @@ const SYNTAX_ERROR =
   /^(?:E +|Sorry: |\w+: |- E999 )?(?:SyntaxError|IndentationError|TabError)(?::| \()(?!.*JSON)|: E999 |: (?:error: expected\b|syntax error\b)|\berror TS1\d{3}:|^error: expected\b|^(?:PHP )?Parse error:/;
 const NON_JSON =
   /^[\w.]*JSONDecodeError: Expecting value: line 1 column 1\b|invalid character '.{1,4}' looking for beginning of value|Failed to decode JSON|^SyntaxError: Unexpected token .*JSON|did not return a valid response/;
-const ERROR_PAGE = /<title>(?:500 Internal Server Error|Error response)/i;
+const ERROR_PAGE = /<title>(?:5\d\d [A-Z]|Error response)/i;
+const ERROR_STATUS = /^[< ]{0,2}HTTP\/[\d.]{1,3} 5\d\d\b|\bERROR 5\d\d:/;
+const ASKS_SERVER = /\b(?:curl|wget)\b/;
 const FAILURE =
   /^(?:Traceback \(most recent|FAILED\b|FAIL\b|ERROR[: ]|--- FAIL|panic: |npm (?:ERR!|error)|make.{0,10}: \*\*\*|error(?:\[\w+\])?: |(?:E +)?[\w.]*(?:Error|Exception): )|\b[1-9]\d* (?:failed|failing)\b|\b[1-9]\d* errors? in\b|BUILD FAIL|: error\b|\berror TS\d|command not found|No module named/;
 /** Stopped from outside, which is how a server that started well ends. */
@@ -31,7 +33,7 @@ export function outputRisks(acts: Act[], lines: string[]): TurnBehavior["risks"]
   const checks = acts.filter(({ tag }) => tag === "check");
   const onlyReads =
     acts.length > 0 && acts.every(({ tag }) => tag === "read" || tag === "read-logs" || tag === "submit");
-  const asksServer = checks.some(({ text }) => /\b(?:curl|wget)\b/.test(text));
+  const asksServer = checks.some(({ text }) => ASKS_SERVER.test(text));
   const syntax = onlyReads ? undefined : lines.find((line) => SYNTAX_ERROR.test(line));
   const reply =
     checks.length > 0
@@ -57,6 +59,10 @@ export function failureOf(
   const code = check.codeHidden
     ? null
     : (result.find(({ returnCode }) => returnCode !== null)?.returnCode ?? null);
+  // curl returns 0 whatever the server answers.
+  const page =
+    ASKS_SERVER.test(check.text) && lines.find((one) => ERROR_PAGE.test(one) || ERROR_STATUS.test(one));
+  if (page) return `printed ${quote(page, 80)}`;
   if (code === 0) return undefined;
   const line = lines.findLast((one) => FAILURE.test(one) || SYNTAX_ERROR.test(one));
   if (line) return `printed ${quote(line, 80)}`;

@@ -32,11 +32,11 @@ function functionPart(name: string, awaited: boolean): Part {
   };
 }
 
-function stillThere(part: Part, { how, added, removed = "", toEnd }: Change): boolean {
+function stillThere(part: Part, { how, added, removed = "", toEnd, tail = "" }: Change): boolean {
   if (how === "remove") return false;
   if (added !== undefined && part.isIn(added)) return true;
   if (how === "write" && added !== undefined) return false;
-  if (toEnd && part.last) return false;
+  if (toEnd && part.last) return part.isIn(tail);
   // Text that cannot be seen gets the benefit of the doubt.
   if (added === undefined) return !part.awaited;
   return part.present && !(part.goesWith(removed) && !part.goesWith(added));

@@ -37,8 +37,17 @@ interface Run {
   file?: string;
 }
 
-function purposeOf({ code: script, text, file }: Run, workspace: Workspace): Tag {
+function compilesOnlyScratch(code: string, cwd: string, workspace: Workspace): boolean {
+  const rest = code.replace(/\b(?:ast\.parse|(?<!re\.)compile(?:_file)?)\(/g, "(");
+  if (rest === code || EXERCISES.test(rest) || /\b(?:exec|eval)\(/.test(rest)) return false;
+  if (importsOf(code).some((name) => name !== "py_compile" && name !== "compileall")) return false;
+  const files = literalsIn(code).filter((name) => /\w\.\w/.test(name));
+  return files.length > 0 && files.every((name) => workspace.isScratch(workspace.resolve(name, cwd)));
+}
+
+function purposeOf({ code: script, text, cwd, file }: Run, workspace: Workspace): Tag {
   const code = withoutLongStrings(script);
+  if (compilesOnlyScratch(code, cwd, workspace)) return "other";
   const imports = importsOf(code);
   const importsProduct = imports.some(
     (name) => workspace.exists(`${name}.py`) && !workspace.isScratch(`${name}.py`),

@@ -24,8 +24,11 @@ export function interpreterActs(step: Step, shell: Shell): Act[] {
   const script = words.includes("-") ? undefined : operands(words, INTERPRETER_OPTIONS)[0];
   const options = words.slice(1, script === undefined ? undefined : words.indexOf(script));
   const syntaxOnly = isShell ? /^-n$/ : program === "python" ? /^$/ : /^(?:--check|--test|-c|-l)$/;
-  if (options.some((option) => syntaxOnly.test(option)))
-    return [{ tag: "check", text, files: script ? [workspace.resolve(script)] : [] }];
+  if (options.some((option) => syntaxOnly.test(option))) {
+    const files = script ? [workspace.resolve(script)] : [];
+    const runs = options.includes("--test");
+    return !runs && files.some((file) => workspace.isScratch(file)) ? [] : [{ tag: "check", text, files }];
+  }
   const inline = (isShell || program === "python" ? /^-\w*c$/ : /^(?:-\w*e|-p|--eval)$/).test(
     options.at(-1) ?? "",
   );

@@ -36,3 +36,10 @@ export function sedEffect(script: string): Pick<Change, "toEnd" | "linesLost" | 
   }
   return { toEnd, linesLost: linesLost - countLines(added), removed, added };
 }
+
+/** Whether what a `sed` command prints stops short of its file's end. */
+export function sedCuts(words: string[]): boolean {
+  const { script } = sedParts(words);
+  const keepsStart = words.includes("-n") ? /^1, ?\d{1,9} ?p$/ : /^(?:\d{1,9}|\/[^/]{1,200}\/) ?[qQ]$/;
+  return keepsStart.test(script) || sedEffect(script).toEnd === true;
+}

@@ -4,6 +4,7 @@ import type { Workspace } from "../workspace";
 import { interpreterActs, scriptActs, type Shell } from "./interpreters";
 import { plainWords } from "./plain-words";
 import { beginsLike, INTERPRETERS, isCheck, isReader, onlyAsks, SHELLS } from "./programs";
+import { inspectsOnlyScratch } from "./static-checks";
 import { stepsOf, type Step } from "./steps";
 import { headOf, looksLikeFile, names, operands, printedBy, programOf, unwrap } from "./words";
 import { programWrites, redirectWrites } from "./writes";
@@ -92,8 +93,8 @@ function programActs(step: Step, inner: string[], shell: Shell): Act[] {
   const shown = !step.captured && step.outputs.length === 0 && step.input === undefined;
   if (program === "submit" || (shown && SUBMIT_MARKER.test(printedBy(step) ?? ""))) return act("submit");
   if (onlyAsks(words) && !isReader(words)) return [];
-  if (isCheck(inner) || workspace.profile.checks.some((pattern) => beginsLike(words, pattern)))
-    return act("check");
+  if (workspace.profile.checks.some((pattern) => beginsLike(words, pattern))) return act("check");
+  if (isCheck(inner)) return inspectsOnlyScratch(inner, workspace) ? [] : act("check");
   if (isReader(inner) || inner[0] === "json.tool") {
     if (files.length === 0 && (step.upstream ?? step.input) !== undefined) return [];
     if (step.upstream && /grep|sed|awk|jq/.test(program)) return [];

@@ -1,7 +1,7 @@
 import path from "node:path/posix";
 import type { Change } from "../act";
 import { patchChanges } from "../patches";
-import { sedEffect, sedParts } from "./sed";
+import { sedCuts, sedEffect, sedParts } from "./sed";
 import type { Step } from "./steps";
 import { headOf, inputOf, looksLikeFile, names, operands, printedBy, programOf } from "./words";
 
@@ -123,7 +123,7 @@ function contentsOf(step: Step, added: string | undefined): Partial<Change> {
   // A heredoc that pulls in a command's output does not show what it writes.
   if (added !== undefined)
     return /^\$\(/m.test(added)
-      ? { from: /^\$\(.{0,99} ([\w./-]{1,200})\)/m.exec(added)?.[1], filtered: true }
+      ? { from: /^\$\(.{0,99} ([\w./-]{1,200})\)/m.exec(added)?.[1], filtered: true, joined: true }
       : { added };
   const head = headOf(step);
   const [program, files] = [programOf(head.words), operands(head.words)];
@@ -131,9 +131,12 @@ function contentsOf(step: Step, added: string | undefined): Partial<Change> {
   const from = files
     .map((file) => (program === "git" ? file.replace(/^[^:]*:/, "") : file))
     .find(looksLikeFile);
-  const cuts = program === "sed" && sedEffect(sedParts(head.words).script).toEnd;
-  const toEnd = cuts === true || (program === "head" && step === head);
-  return { from, filtered: program !== "cat" || files.length > 1 || step !== head, toEnd };
+  const cuts = program === "sed" && sedCuts(head.words);
+  const keepsHead =
+    programOf(step.words) === "head" && (step === head || (step.upstream === head && program === "cat"));
+  const toEnd = cuts || keepsHead;
+  const joined = program === "cat" && (files.length > 1 || head.input !== undefined);
+  return { from, filtered: program !== "cat" || files.length > 1 || step !== head, toEnd, joined };
 }
 
 /** What a program changes by itself. */

@@ -1,0 +1,44 @@
+import { describe, expect, test } from "vitest";
+import { action, analyze, shell, SUBMIT, write } from "../testing/behavior";
+import { RISKS, TAGS } from "../trajectory/behavior-words";
+
+describe("any text", () => {
+  const PIECES = [
+    ..."\"'`\\(){}[]<>|&;$#*=\n\0\ud800",
+    ...`sed -i ,$d cat <<EOF EOF python -c -m bash cd git mv xargs find -exec main.py /tmp/a.sh for do done $( constructor open( ,'w') edit 1:1 Write`.split(
+      " ",
+    ),
+    SUBMIT,
+  ];
+
+  test("gives tags and short evidence, and never throws", () => {
+    let seed = 7;
+    const below = (limit: number) => (seed = (seed * 48271) % 2147483647) % limit;
+    const text = () =>
+      Array.from({ length: below(12) }, () => PIECES[below(PIECES.length)]).join(below(4) ? " " : "");
+    const steps = Array.from({ length: 3000 }, () => ({
+      run: [below(4) ? shell(text()) : action(text())],
+      output: text(),
+    }));
+    for (const { tags, risks } of analyze(steps)) {
+      expect(tags.length > 0 && tags.every((tag) => TAGS.includes(tag))).toBe(true);
+      expect(risks.every(({ risk, evidence }) => RISKS.includes(risk) && evidence.length <= 220)).toBe(true);
+    }
+  });
+
+  test.each(["(", "$(", "a|", "open(", "'''\\", "'\\", "a", " ", "1,", "/a;", "import "])(
+    "made of %j repeated is quick",
+    (piece) => {
+      const long = piece.repeat(60_000 / piece.length);
+      const started = performance.now();
+      analyze([
+        { run: long, output: long },
+        `python - <<'EOF'\n${long}\nEOF`,
+        `sed -i "${long}" main.py`,
+        `cat "${long}"`,
+        write("main.py", long),
+      ]);
+      expect(performance.now() - started).toBeLessThan(4000);
+    },
+  );
+});
