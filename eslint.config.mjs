@@ -4,7 +4,14 @@ import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
-const TESTS = ["**/*.test.ts", "e2e/**", "lib/testing/**", "vitest.config.ts", "playwright.config.ts"];
+const TESTS = [
+  "**/*.test.ts",
+  "e2e/**",
+  "lib/testing/**",
+  "bench/rewrite.ts",
+  "vitest.config.ts",
+  "playwright.config.ts",
+];
 
 export default defineConfig(
   { ignores: [".next", "dist", ".filmroom", "lib/platform/db/generated", "test-results", "next-env.d.ts"] },

@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 import { postgresPrograms } from "./lib/testing/postgres-server.ts";
 
-const DATABASE_TESTS = "lib/**/*.db.test.ts";
+const DATABASE_TESTS = "{lib,cli}/**/*.db.test.ts";
 
 // Tests must never reach the user's data or spend their money.
 for (const name of Object.keys(process.env)) {
@@ -37,7 +37,15 @@ export default defineConfig({
       },
       databaseProject("embedded", 1),
       ...(hasServer ? [databaseProject("server", 2)] : []),
-      { extends: true, test: { name: "cli", include: ["cli/**/*.test.ts"], sequence: { groupOrder: 3 } } },
+      {
+        extends: true,
+        test: {
+          name: "cli",
+          include: ["cli/**/*.test.ts"],
+          exclude: [DATABASE_TESTS],
+          sequence: { groupOrder: 3 },
+        },
+      },
     ],
   },
 });

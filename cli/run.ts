@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { openDatabase } from "@/lib/platform/db/open-database";
 import type { Progress } from "@/lib/platform/jobs/job-type";
-import { cancelJob } from "@/lib/platform/jobs/queue";
+import { cancelJob } from "@/lib/platform/jobs/control-job";
 import { getJob } from "@/lib/platform/jobs/read-jobs";
 import { runJob } from "@/lib/platform/jobs/run-job";
 import { formatCount } from "@/lib/platform/text/plural";

@@ -17,6 +17,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       `/review?trajectory=${id}&turn=5`,
       "/datasets",
       "/behavior",
+      "/rewrite/recipe",
       "/settings",
       "/jobs",
     ]) {

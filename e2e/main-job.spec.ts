@@ -48,9 +48,10 @@ test("from upload to a downloaded file", async ({ page, filmroom }) => {
   await page.getByRole("link", { name: "Rewrite them" }).click();
   await page.getByLabel("Teacher").selectOption("maker/red");
   await expect(page.getByRole("button", { name: "Draft 8 turns" })).toBeVisible();
-  await page.getByRole("radio", { name: "OpenAI-compatible" }).check();
+  await page.getByRole("link", { name: "New recipe" }).click();
   await page.getByLabel("Model", { exact: true }).fill("writer");
   await page.getByLabel("Base URL").fill(model.baseUrl);
+  await page.getByRole("button", { name: "Save the recipe" }).click();
   await page.getByRole("button", { name: "Rewrite 8 turns" }).click();
   await expect(page.getByRole("main").getByRole("status")).toHaveText("Done");
   model.close();

@@ -1,9 +1,22 @@
 "use server";
 
+import { refresh } from "next/cache";
 import { z } from "zod";
-import { cancelJob } from "@/lib/platform/jobs/queue";
+import { cancelJob, pauseJob, resumeJob } from "@/lib/platform/jobs/control-job";
+import { raiseCap, retryFailed } from "@/lib/rewrite/start-rewrite";
 import { act } from "../_server/action";
 
-export async function cancelJobAction(id: string) {
-  return act(z.uuid(), id, cancelJob);
+const CONTROLS = { cancel: cancelJob, pause: pauseJob, resume: resumeJob, retry: retryFailed };
+
+const controlSchema = z.object({ id: z.uuid(), control: z.enum(["cancel", "pause", "resume", "retry"]) });
+export type JobControl = z.infer<typeof controlSchema>["control"];
+
+const capSchema = z.object({ id: z.uuid(), maxCost: z.number().min(0) });
+
+export async function raiseCapAction(request: z.infer<typeof capSchema>) {
+  return act(capSchema, request, ({ id, maxCost }) => raiseCap(id, maxCost).then(() => refresh()));
+}
+
+export async function controlJobAction(request: z.infer<typeof controlSchema>) {
+  return act(controlSchema, request, ({ id, control }) => CONTROLS[control](id).then(() => refresh()));
 }

@@ -1,21 +1,31 @@
 "use server";
 
-import type { z } from "zod";
-import { modelChoiceSchema } from "@/lib/platform/llm/model";
-import { providerSetup } from "@/lib/platform/llm/providers";
-import { rewriteRequestSchema } from "@/lib/rewrite/rewrite-request";
+import { z } from "zod";
+import { estimateRewrite } from "@/lib/rewrite/estimate";
+import { pilotRequestSchema, startPilot } from "@/lib/rewrite/pilot";
+import { listRecipes, newRecipeSchema, recipeLabel, saveRecipe, type NewRecipe } from "@/lib/rewrite/recipes";
+import { rewriteRequestSchema, type RewriteRequestInput } from "@/lib/rewrite/rewrite-request";
 import { startRewrite } from "@/lib/rewrite/start-rewrite";
 import { act } from "../_server/action";
 
-const requestSchema = rewriteRequestSchema.extend({
-  model: modelChoiceSchema.omit({ sendKey: true }).nullable(),
-});
+export async function startRewriteAction(request: RewriteRequestInput) {
+  return act(rewriteRequestSchema, request, (parsed) => startRewrite(parsed, "worker"));
+}
 
-export async function startRewriteAction(request: z.input<typeof requestSchema>) {
-  return act(requestSchema, request, ({ model, ...rest }) => {
-    // A key goes only to the address that it was set up with, never to one typed into the page.
-    const sendKey =
-      model !== null && [undefined, providerSetup(model.provider).baseUrl].includes(model.baseUrl);
-    return startRewrite({ ...rest, model: model && { ...model, sendKey } }, "worker");
-  });
+export async function estimateRewriteAction(request: RewriteRequestInput) {
+  return act(rewriteRequestSchema, request, estimateRewrite);
+}
+
+export async function startPilotAction(request: z.input<typeof pilotRequestSchema>) {
+  return act(pilotRequestSchema, request, (parsed) => startPilot(parsed, "worker"));
+}
+
+export async function saveRecipeAction(recipe: NewRecipe) {
+  return act(newRecipeSchema, recipe, async (parsed) => (await saveRecipe(parsed)).id);
+}
+
+export async function listRecipesAction() {
+  return act(z.undefined(), undefined, async () =>
+    (await listRecipes()).map((recipe) => ({ id: recipe.id, label: recipeLabel(recipe) })),
+  );
 }

@@ -1,24 +1,25 @@
 import { RewriteForm } from "@/components/rewrite/rewrite-form";
 import { SelectionFilters } from "@/components/trajectories/selection-filters";
 import { Page } from "@/components/ui/page";
-import { DEFAULT_ANTHROPIC_MODEL, providerSetup } from "@/lib/platform/llm/providers";
-import { countOpenTurns } from "@/lib/rewrite/open-turns";
+import { listRecipes, recipeLabel } from "@/lib/rewrite/recipes";
 import { listFacets } from "@/lib/trajectory/facets";
-import { selectionFrom, type Query } from "../_server/page-input";
+import { lenient, ordinalParameter, selectionFrom, type Query } from "../_server/page-input";
 
 export const metadata = { title: "Rewrite" };
 
 export default async function RewritePage({ searchParams }: { searchParams: Promise<Query> }) {
-  const selection = selectionFrom(await searchParams);
-  const [open, facets] = await Promise.all([countOpenTurns(selection), listFacets(selection)]);
-  const [anthropic, openai] = [providerSetup("anthropic"), providerSetup("openai")];
-  const providers = {
-    anthropic: { isSetUp: anthropic.isSetUp, baseUrl: anthropic.baseUrl, model: DEFAULT_ANTHROPIC_MODEL },
-    openai: { isSetUp: openai.isSetUp, baseUrl: openai.isSetUp ? openai.baseUrl : "", model: "" },
-  };
+  const query = await searchParams;
+  const selection = selectionFrom(query);
+  const [facets, recipes] = await Promise.all([listFacets(selection), listRecipes()]);
+  const choices = recipes.map((recipe) => ({
+    id: recipe.id,
+    label: recipeLabel(recipe),
+    model: recipe.model,
+  }));
+  const chosen = lenient(ordinalParameter, query.recipe) ?? choices[0]?.id ?? null;
   return (
     <Page title="Rewrite turns" width="narrow">
-      <RewriteForm selection={selection} open={open} providers={providers}>
+      <RewriteForm key={chosen} selection={selection} recipes={choices} firstChoice={chosen}>
         <SelectionFilters selection={selection} facets={facets} />
       </RewriteForm>
     </Page>

@@ -1,11 +1,15 @@
 "use server";
 
+import { refresh } from "next/cache";
 import { z } from "zod";
 import { profileSchema } from "@/lib/behavior/profile";
 import type { Coefficients } from "@/lib/behavior/quality";
 import { startRescore, withCoefficients, withoutProfile, withProfile } from "@/lib/behavior/rescore-request";
 import { coefficientsSchema } from "@/lib/behavior/settings";
 import { describeError } from "@/lib/platform/errors";
+import { testModel } from "@/lib/platform/llm/connect-model";
+import { modelChoiceSchema, PROVIDERS, type Provider } from "@/lib/platform/llm/model";
+import { forgetProvider, providerSettingsSchema, saveProvider } from "@/lib/platform/llm/providers";
 import { act } from "../_server/action";
 
 const profileTextSchema = z
@@ -18,6 +22,18 @@ const profileTextSchema = z
     }
   })
   .pipe(profileSchema);
+
+export async function saveProviderAction(settings: z.input<typeof providerSettingsSchema>) {
+  return act(providerSettingsSchema, settings, (parsed) => saveProvider(parsed).then(() => refresh()));
+}
+
+export async function forgetProviderAction(provider: Provider) {
+  return act(z.enum(PROVIDERS), provider, (parsed) => forgetProvider(parsed).then(() => refresh()));
+}
+
+export async function testProviderAction(choice: { provider: Provider; model: string }) {
+  return act(modelChoiceSchema.omit({ baseUrl: true }), choice, testModel);
+}
 
 export async function saveCoefficientsAction(coefficients: Coefficients) {
   return act(coefficientsSchema, coefficients, (parsed) => startRescore("worker", withCoefficients(parsed)));

@@ -3,7 +3,13 @@ import { FilmroomError, parseInput } from "@/lib/platform/errors";
 import { getJob, jobResult } from "@/lib/platform/jobs/read-jobs";
 import { DEFAULT_ANTHROPIC_MODEL } from "@/lib/platform/llm/providers";
 import { plural } from "@/lib/platform/text/plural";
-import { rewriteJob, rewriteRequestSchema, type RewriteRequest } from "@/lib/rewrite/rewrite-request";
+import { getRecipe, newRecipeSchema, saveRecipe, type Recipe } from "@/lib/rewrite/recipes";
+import {
+  rewriteJob,
+  rewriteRequestSchema,
+  TURN_CHOICES,
+  type RewriteRequest,
+} from "@/lib/rewrite/rewrite-request";
 import { countTasks, listFailures } from "@/lib/rewrite/rewrite-tasks";
 import { startRewrite } from "@/lib/rewrite/start-rewrite";
 import { countTurns } from "@/lib/trajectory/count-turns";
@@ -14,7 +20,9 @@ import { runHere, withDatabase } from "../run";
 interface Options {
   collection?: string;
   teacher?: string;
-  provider: "offline" | "anthropic" | "openai";
+  provider?: "offline" | "anthropic" | "openai";
+  recipe?: string;
+  regenerate?: string;
   model?: string;
   baseUrl?: string;
   inputPrice?: number;
@@ -28,7 +36,7 @@ export function rewrite(program: Command): void {
     .description("rewrite the turns that have no rewrite yet")
     .addOption(collectionOption())
     .addOption(teacherOption())
-    .addOption(provider.choices(["offline", "anthropic", "openai"]).makeOptionMandatory())
+    .addOption(provider.choices(["offline", "anthropic", "openai"]))
     .option("--model <name>", `default for anthropic: ${DEFAULT_ANTHROPIC_MODEL}`)
     .option("--base-url <url>", "the server's address, ending in /v1")
     .option("--concurrency <n>", "calls at once (default: 8)", number)
@@ -37,38 +45,56 @@ export function rewrite(program: Command): void {
     .option("--input-price <usd>", "for a million input tokens", number)
     .option("--output-price <usd>", "for a million output tokens", number)
     .option("--keep-secrets", "do not mask likely keys and tokens")
+    .option("--recipe <name>", "the latest version of a recipe, in place of --provider and its options")
+    .addOption(
+      new Option("--regenerate <turns>", "replace these turns' rewrites instead").choices(
+        TURN_CHOICES.slice(1),
+      ),
+    )
+    .option("--note <text>", "for the model, when regenerating")
     .action((options: Options) => {
-      const request = toRequest(options);
-      return withDatabase(() => rewriteAndReport(request));
+      const { collection, teacher, regenerate: turns } = options;
+      const request = parseInput(rewriteRequestSchema, {
+        ...options,
+        selection: { collection, teacher },
+        turns,
+        recipeId: null,
+      });
+      const loadRecipe = recipeFrom(options);
+      return withDatabase(async () =>
+        rewriteAndReport({ ...request, recipeId: (await loadRecipe?.())?.id ?? null }),
+      );
     });
 }
 
-function toRequest({
-  collection,
-  teacher,
+/** Checks the options now, and gives the way to their recipe. A model named by flags is saved as a recipe too. */
+function recipeFrom({
   provider,
+  recipe,
   baseUrl,
   inputPrice,
   outputPrice,
   ...options
-}: Options): RewriteRequest {
+}: Options): (() => Promise<Recipe>) | null {
+  if ((provider === undefined) === (recipe === undefined))
+    throw new FilmroomError("invalid", "Give either --provider or --recipe.");
+  if (recipe !== undefined) return () => getRecipe({ name: recipe });
+  if (provider === "offline") return null;
   const model = options.model ?? (provider === "anthropic" ? DEFAULT_ANTHROPIC_MODEL : undefined);
-  if (provider === "openai" && !model) throw new FilmroomError("invalid", "--provider openai needs --model.");
-  if ((inputPrice === undefined) !== (outputPrice === undefined)) {
+  if (!model) throw new FilmroomError("invalid", "--provider openai needs --model.");
+  if ((inputPrice === undefined) !== (outputPrice === undefined))
     throw new FilmroomError("invalid", "Give both --input-price and --output-price, or neither.");
-  }
-  return parseInput(rewriteRequestSchema, {
-    ...options,
-    selection: { collection, teacher },
-    // The address and the key both come from the user's own shell.
-    model: provider === "offline" ? null : { provider, model, baseUrl, sendKey: true },
-    price: inputPrice === undefined ? undefined : { input: inputPrice, output: outputPrice },
+  const price = inputPrice === undefined ? undefined : { input: inputPrice, output: outputPrice };
+  const parsed = parseInput(newRecipeSchema, {
+    name: `${model} by command`.slice(-200),
+    settings: { provider, model, baseUrl, price },
   });
+  return () => saveRecipe(parsed);
 }
 
 async function rewriteAndReport(request: RewriteRequest): Promise<void> {
   const jobId = await startRewrite(request, "command");
-  await runHere(jobId, request.model ? "Rewriting" : "Drafting by rule");
+  await runHere(jobId, request.recipeId ? "Rewriting" : "Drafting by rule");
   const [job, { rewritten, failed }, { turns }] = await Promise.all([
     getJob(jobId),
     countTasks(jobId),
@@ -79,10 +105,12 @@ async function rewriteAndReport(request: RewriteRequest): Promise<void> {
     warn(`${plural(failure.turns, "turn")} failed: ${failure.error}`);
   if (job.status !== "done") warn(`Stopped early${job.error ? `: ${job.error}` : "."}`);
   else if ((await jobResult(rewriteJob, jobId)).budgetReached)
-    warn("Stopped at the cost cap. Run it again to go on.");
+    warn(
+      "Stopped, since one more call could at its most have passed the cap. Run it again, or raise the cap on the Jobs page.",
+    );
 
   const result = { rewritten, failed, skipped: turns - rewritten - failed, cost: job.cost };
-  const made = plural(rewritten, request.model ? "rewrite" : "rule-based draft");
+  const made = plural(rewritten, request.recipeId ? "rewrite" : "rule-based draft");
   print(
     result,
     () => `Wrote ${made}. ${failed} failed, ${result.skipped} skipped, $${result.cost.toFixed(2)} spent.`,

@@ -1,52 +1,74 @@
 "use client";
 
 import { useRouter } from "next/navigation";
+import { useEffect } from "react";
 import useSWR from "swr";
-import { cancelJobAction } from "@/app/jobs/actions";
+import { controlJobAction, type JobControl } from "@/app/jobs/actions";
 import type { JobSummary } from "@/lib/platform/jobs/read-jobs";
 import { formatCount } from "@/lib/platform/text/plural";
 import { Badge, type SoftTone } from "../ui/badge";
 import { Button } from "../ui/button";
 import { fetchJson } from "../ui/fetch-json";
+import { dollars, duration } from "../ui/format";
 import { ErrorNotice } from "../ui/notice";
 import { ProgressBar } from "../ui/progress-bar";
 import { useAction } from "../ui/use-action";
 
 const POLL_MS = 500;
 
+const untilOver = (latest?: JobSummary): number => (latest?.isAtWork === false ? 0 : POLL_MS);
+
 const STATUSES: Record<JobSummary["status"], [label: string, tone: SoftTone]> = {
   queued: ["Queued", "neutral"],
   running: ["Running", "accent"],
+  paused: ["Paused", "warn"],
   done: ["Done", "good"],
   failed: ["Failed", "bad"],
   cancelled: ["Cancelled", "neutral"],
 };
 
-const isLive = ({ status }: JobSummary): boolean => status === "queued" || status === "running";
-
-function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+function controlsOf({ kind, status, isAtWork, failed }: JobSummary): [JobControl, string][] {
+  const callsModel = kind === "rewrite" || kind === "pilot";
+  const offered: [JobControl, string, boolean][] = [
+    ["pause", "Pause", callsModel && (status === "queued" || status === "running")],
+    ["resume", "Resume", callsModel && !isAtWork && (status === "paused" || status === "failed")],
+    ["retry", "Retry failed", kind === "rewrite" && !isAtWork && failed > 0 && status !== "cancelled"],
+    ["cancel", "Cancel", status === "queued" || status === "running" || status === "paused"],
+  ];
+  return offered.flatMap(([control, label, possible]) => (possible ? [[control, label]] : []));
 }
 
-/** Follows a job while it runs, and reloads the page's data when it ends. */
+/** Follows a job while it is at work, and reloads the page's data when it stops. */
 export function JobProgress({ job: rendered }: { job: JobSummary }) {
   const router = useRouter();
   const { busy, error, run } = useAction();
-  const polled = useSWR<JobSummary, Error>(isLive(rendered) ? `/api/jobs/${rendered.id}` : null, fetchJson, {
-    refreshInterval: POLL_MS,
-    dedupingInterval: 0,
-    errorRetryInterval: POLL_MS,
-    onSuccess: (latest) => !isLive(latest) && router.refresh(),
-  });
+  // By the time of rendering too, so that a resumed job does not start from the last poll of its earlier run.
+  const polled = useSWR<JobSummary, Error>(
+    rendered.isAtWork ? [`/api/jobs/${rendered.id}`, rendered.readAt] : null,
+    ([url]: [string]) => fetchJson(url),
+    {
+      refreshInterval: untilOver,
+      dedupingInterval: 0,
+      errorRetryInterval: POLL_MS,
+    },
+  );
   const job = polled.data ?? rendered;
-  const [label, tone] = STATUSES[job.status];
+  const hasJustStopped = rendered.isAtWork && !job.isAtWork;
+  // Once only: each refresh would take the place of one that a heavy page had not yet finished.
+  useEffect(() => void (hasJustStopped && router.refresh()), [hasJustStopped, router]);
+  const [label, tone] =
+    job.status === "paused" && job.isAtWork ? ["Finishing its calls", "warn" as const] : STATUSES[job.status];
+  const rate = (job.done + job.failed) / job.seconds;
   const facts = [
     job.total > 0 && `${formatCount(job.done)} of ${formatCount(job.total)} ${job.unit}`,
     job.failed > 0 && `${formatCount(job.failed)} failed`,
-    job.cost > 0 && `$${job.cost.toFixed(2)}`,
-    job.secondsLeft !== null && `about ${duration(job.secondsLeft)} left`,
-    !isLive(job) && job.secondsTaken !== null && `took ${duration(job.secondsTaken)}`,
+    job.seconds > 1 && rate > 0 && `${formatCount(Number(rate.toPrecision(2)))} a second`,
+    job.cost > 0 && dollars(job.cost),
+    job.status === "running" &&
+      rate > 0 &&
+      job.seconds > 0 &&
+      `about ${duration((job.total - job.done - job.failed) / rate)} left`,
+    !job.isAtWork && job.seconds > 0 && `took ${duration(job.seconds)}`,
   ];
   return (
     <div className="space-y-2">
@@ -55,18 +77,22 @@ export function JobProgress({ job: rendered }: { job: JobSummary }) {
           {label}
         </Badge>
         <span className="flex-1 text-muted tabular-nums">{facts.filter(Boolean).join(" · ")}</span>
-        {isLive(job) && (
-          <Button disabled={busy} onClick={() => run(() => cancelJobAction(job.id))}>
-            Cancel
+        {controlsOf(job).map(([control, text]) => (
+          <Button
+            key={control}
+            disabled={busy}
+            onClick={() => run(() => controlJobAction({ id: job.id, control }))}
+          >
+            {text}
           </Button>
-        )}
+        ))}
       </div>
-      {isLive(job) && (
+      {(job.isAtWork || job.status === "paused") && (
         <ProgressBar label={job.title} fraction={(job.done + job.failed) / Math.max(1, job.total)} />
       )}
       <ErrorNotice
         error={
-          job.error ?? error ?? (polled.error && "Filmroom is not answering, so this may be out of date.")
+          error ?? job.error ?? (polled.error && "Filmroom is not answering, so this may be out of date.")
         }
       />
     </div>

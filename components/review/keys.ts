@@ -6,6 +6,8 @@ export const KEYS = {
   reject: { key: "x", does: "Reject, then a digit for the reason", once: true },
   edit: { key: "e", does: "Edit the rewrite" },
   save: { key: "Mod+Enter", does: "Save the edit" },
+  regenerate: { key: "g", does: "Have a model write it again" },
+  history: { key: "h", does: "Compare and restore versions" },
   skip: { key: "s", does: "Skip to the next pending turn, with no verdict" },
   undo: { key: "z", does: "Undo the last verdict or edit", once: true },
   nextTurn: { key: "j", does: "Next turn" },

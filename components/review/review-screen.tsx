@@ -1,5 +1,6 @@
 "use client";
 
+import dynamic from "next/dynamic";
 import { useState } from "react";
 import { toast } from "sonner";
 import type { Neighbours, RailTurn } from "@/lib/review/review-queue";
@@ -17,7 +18,11 @@ import { useEdit } from "./use-edit";
 import { usePosition } from "./use-position";
 import { useTurns } from "./use-turns";
 import { VerdictBar } from "./verdict-bar";
-import { canApprove, giveVerdict, undoLast, withdrawVerdict, type Decision } from "./verdicts";
+import { canApprove, giveVerdict, restore, undoLast, withdrawVerdict, type Decision } from "./verdicts";
+
+// Loaded when first opened, to keep the screen itself light.
+const RegenerateDialog = dynamic(async () => (await import("./regenerate-dialog")).RegenerateDialog);
+const HistoryDialog = dynamic(async () => (await import("./history-dialog")).HistoryDialog);
 
 interface Props {
   selection: Selection;
@@ -34,7 +39,7 @@ export function ReviewScreen({ selection, trajectory, rail, neighbours, first, p
   const turns = useTurns(first, rail, turnIndex);
   const edit = useEdit(turns);
   const [diffMode, toggleDiffMode] = useDiffMode();
-  const [dialog, setDialog] = useState<"reject" | "help" | null>(null);
+  const [dialog, setDialog] = useState<"reject" | "regenerate" | "history" | "help" | null>(null);
   const [resultShownFor, setResultShownFor] = useState<number | null>(null);
   const turn = turns.current;
   const pending = turns.rail.filter(({ status }) => status === "pending").map((one) => one.turnIndex);
@@ -66,6 +71,8 @@ export function ReviewScreen({ selection, trajectory, rail, neighbours, first, p
         reject: when(judgeable, () => setDialog("reject")),
         edit: when(judgeable, edit.start),
         save: when(edit.draft && !edit.draft.saving, edit.save),
+        regenerate: when(judgeable, () => setDialog("regenerate")),
+        history: when(judgeable && turn.rewrite, () => setDialog("history")),
         skip: when(!edit.draft, () => moveOn(false)),
         undo: when(!edit.draft, () => undoLast(trajectory.id, turns, position)),
         nextTurn: when(turnIndex < rail.length, () => goToTurn(turnIndex + 1)),
@@ -103,6 +110,25 @@ export function ReviewScreen({ selection, trajectory, rail, neighbours, first, p
       <VerdictBar turn={turn} edit={edit} handlers={handlers} />
       {dialog === "reject" && turn && (
         <RejectDialog hasRewrite={turn.rewrite !== null} onReject={decide} onClose={() => setDialog(null)} />
+      )}
+      {dialog === "regenerate" && turn && (
+        <RegenerateDialog
+          turn={turn}
+          onClose={() => setDialog(null)}
+          onDone={(view) => {
+            turns.show(view);
+          }}
+        />
+      )}
+      {dialog === "history" && turn && (
+        <HistoryDialog
+          turn={turn}
+          onClose={() => setDialog(null)}
+          onRestore={({ version }) => {
+            restore(turns, turn, version);
+            setDialog(null);
+          }}
+        />
       )}
       {dialog === "help" && <HelpSheet onClose={() => setDialog(null)} />}
     </div>

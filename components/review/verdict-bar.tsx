@@ -40,7 +40,7 @@ export function VerdictBar({
           { untouched: "", saving: "Saving…", saved: "Saved" }[saveState]
         )}
       </span>
-      <div className="flex gap-2">
+      <div className="flex flex-wrap gap-2">
         {edit.draft ? (
           <>
             <Button disabled={!edit.cancel} onClick={edit.cancel}>
@@ -54,6 +54,12 @@ export function VerdictBar({
           <>
             <KeyButton name="undo" handlers={handlers} tone="quiet">
               Undo
+            </KeyButton>
+            <KeyButton name="history" handlers={handlers} tone="quiet">
+              Versions
+            </KeyButton>
+            <KeyButton name="regenerate" handlers={handlers} tone="quiet">
+              Regenerate
             </KeyButton>
             <KeyButton name="skip" handlers={handlers}>
               Skip

@@ -1,5 +1,5 @@
 import { toast } from "sonner";
-import { recordVerdictAction, retractVerdictAction } from "@/app/review/actions";
+import { recordVerdictAction, restoreVersionAction, retractVerdictAction } from "@/app/review/actions";
 import type { RejectReason } from "@/lib/review/reject-reasons";
 import type { TurnView } from "@/lib/review/turn-view";
 import { queueSave } from "./save-queue";
@@ -62,6 +62,18 @@ export function undoLast(trajectoryId: string, turns: Turns, position: Position)
 export async function undoElsewhere({ send }: Undo): Promise<void> {
   const result = await queueSave(send);
   if (!result.ok) toast.error(`Not undone. ${result.error}`);
+}
+
+/** Makes an earlier version current again, with the verdicts that it had. */
+export function restore(turns: Turns, turn: TurnView, version: number): void {
+  const ref = { trajectoryId: turn.trajectoryId, turnIndex: turn.turnIndex };
+  const replaces = turn.rewrite?.version ?? null;
+  undoStack.push({
+    ...ref,
+    before: turn,
+    send: () => restoreVersionAction({ ...ref, replaces: version, version: replaces }),
+  });
+  void turns.change({ ...turn }, () => restoreVersionAction({ ...ref, replaces, version }));
 }
 
 export function withdrawVerdict(turns: Turns, turn: TurnView, requestId: string): void {

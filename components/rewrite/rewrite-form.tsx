@@ -1,85 +1,136 @@
 "use client";
 
 import { useState, type ReactNode, type SubmitEvent } from "react";
-import { startRewriteAction } from "@/app/rewrite/actions";
+import useSWR from "swr";
+import { estimateRewriteAction, startRewriteAction } from "@/app/rewrite/actions";
 import { plural } from "@/lib/platform/text/plural";
-import type { OpenTurns } from "@/lib/rewrite/open-turns";
+import type { RewriteRequestInput } from "@/lib/rewrite/rewrite-request";
 import type { Selection } from "@/lib/trajectory/selection";
 import { useJobStart } from "../jobs/use-job-start";
-import { Button } from "../ui/button";
+import { Button, ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
-import { numberIn, textIn } from "../ui/field";
+import { Field, Input, Select, textIn } from "../ui/field";
+import { href } from "../ui/href";
 import { ErrorNotice } from "../ui/notice";
-import { ModelFields, ProviderChoice, type Provider, type Providers } from "./provider-fields";
+import { EstimateLine } from "./estimate-line";
+import { PilotForm, type RecipeChoice } from "./pilot-form";
 
 interface Props {
   selection: Selection;
-  open: OpenTurns;
-  providers: Providers;
+  recipes: RecipeChoice[];
+  firstChoice: number | null;
   /** The controls that choose the selection. */
   children: ReactNode;
 }
 
-export function RewriteForm({ selection, open, providers, children }: Props) {
+export function RewriteForm({ selection, recipes, firstChoice, children }: Props) {
   const { busy, error, start } = useJobStart();
-  const [provider, setProvider] = useState<Provider>(
-    providers.anthropic.isSetUp ? "anthropic" : providers.openai.isSetUp ? "openai" : "offline",
-  );
-  const [limit, setLimit] = useState<number>();
-  const turns = Math.min(limit ?? Infinity, open.unwritten + (provider === "offline" ? 0 : open.drafts));
+  const [choices, setChoices] = useState<Omit<RewriteRequestInput, "selection">>({
+    recipeId: firstChoice,
+    turns: "open",
+    concurrency: 8,
+  });
+  const choose = (change: Partial<typeof choices>): void => setChoices({ ...choices, ...change });
+  const { recipeId, turns } = choices;
+  const request = { ...choices, selection };
+  const { data, isLoading } = useSWR({ ...request, maxCost: undefined }, estimateRewriteAction, {
+    keepPreviousData: true,
+    dedupingInterval: 0,
+  });
+  const estimate = data?.ok ? data.value : undefined;
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const [input, output] = [numberIn(form, "inputPrice"), numberIn(form, "outputPrice")];
-    const request = {
-      selection,
-      model:
-        provider === "offline"
-          ? null
-          : { provider, model: textIn(form, "model"), baseUrl: textIn(form, "baseUrl") || undefined },
-      price: input === undefined || output === undefined ? undefined : { input, output },
-      concurrency: numberIn(form, "concurrency"),
-      limit: numberIn(form, "limit"),
-      maxCost: numberIn(form, "maxCost"),
-    };
-    start(() => startRewriteAction(request));
+    const note = textIn(new FormData(event.currentTarget), "note") || undefined;
+    start(() => startRewriteAction({ ...request, note }));
   }
-
-  function choose(next: Provider): void {
-    setProvider(next);
-    setLimit(undefined);
-  }
+  const number = (name: "limit" | "maxCost" | "concurrency") => ({
+    type: "number",
+    defaultValue: choices[name],
+    onChange: ({ target }: { target: HTMLInputElement }) =>
+      choose({ [name]: target.value ? Number(target.value) : undefined }),
+  });
 
   return (
-    <form
-      onSubmit={submit}
-      onChange={({ currentTarget }) =>
-        currentTarget.elements.namedItem("limit") && setLimit(numberIn(new FormData(currentTarget), "limit"))
-      }
-      className="space-y-4"
-    >
+    <>
       <Card className="space-y-3 p-4">
-        <h2 className="font-semibold">Whose turns</h2>
+        <h2 className="font-semibold">Whose turns, and who writes</h2>
         {children}
-        <p className="text-muted">
-          {plural(open.unwritten, "turn")} with no rewrite
-          {open.drafts > 0 &&
-            `, and ${plural(open.drafts, "unreviewed rule-based draft")} that a model would replace`}
-          . Nothing that a person has judged or edited is touched.
-        </p>
-      </Card>
-      <Card className="space-y-4 p-4">
-        <h2 className="font-semibold">Who writes</h2>
-        <ProviderChoice providers={providers} chosen={provider} onChoose={choose} />
-        {provider !== "offline" && (
-          <ModelFields key={provider} provider={provider} defaults={providers[provider]} />
+        <div className="flex gap-2">
+          <Select
+            aria-label="Recipe"
+            className="flex-1"
+            value={recipeId ?? ""}
+            onChange={({ target }) =>
+              choose(target.value ? { recipeId: Number(target.value) } : { recipeId: null, turns: "open" })
+            }
+          >
+            {recipes.map(({ id, label, model }) => (
+              <option key={id} value={id}>
+                {label} ({model})
+              </option>
+            ))}
+            <option value="">Rule-based drafts (no model)</option>
+          </Select>
+          {recipeId !== null && (
+            <ButtonLink href={href("/rewrite/recipe", { ...selection, from: recipeId })}>
+              Change it
+            </ButtonLink>
+          )}
+          <ButtonLink href={href("/rewrite/recipe", selection)}>New recipe</ButtonLink>
+        </div>
+        {recipeId === null && (
+          <p className="text-muted">
+            Drafts quote the turn itself, cost nothing, and train only once approved. For real rewrites, make
+            a recipe with a model.
+          </p>
         )}
       </Card>
-      <ErrorNotice error={error} />
-      <Button type="submit" tone="primary" disabled={busy || turns === 0}>
-        {provider === "offline" ? "Draft" : "Rewrite"} {plural(turns, "turn")}
-      </Button>
-    </form>
+      {recipeId !== null && <PilotForm selection={selection} recipeId={recipeId} recipes={recipes} />}
+      <Card>
+        <form onSubmit={submit} className="space-y-3 p-4">
+          <h2 className="font-semibold">The full job</h2>
+          {recipeId !== null && (
+            <Field label="Turns" hint="It never replaces what a person has approved or edited.">
+              <Select value={turns} onChange={({ target }) => choose({ turns: target.value as "open" })}>
+                <option value="open">With no rewrite, or only an unreviewed draft</option>
+                <option value="rejected">Regenerate the rejected</option>
+                <option value="flagged">Regenerate the flagged</option>
+                <option value="unapproved">Regenerate all that are pending or rejected</option>
+              </Select>
+            </Field>
+          )}
+          {turns !== "open" && (
+            <Field
+              label="Note for the model"
+              hint="It also gets each turn’s reject reason, note and findings."
+            >
+              <Input name="note" maxLength={2000} />
+            </Field>
+          )}
+          <div className="grid grid-cols-3 gap-3">
+            <Field label="At most, turns">
+              <Input {...number("limit")} min={1} placeholder="All" />
+            </Field>
+            {recipeId !== null && (
+              <Field label="At most, $">
+                <Input {...number("maxCost")} min={0} step="any" placeholder="No cap" />
+              </Field>
+            )}
+            {recipeId !== null && (
+              <Field label="Calls at once">
+                <Input {...number("concurrency")} min={1} max={256} />
+              </Field>
+            )}
+          </div>
+          {estimate?.model && <EstimateLine estimate={estimate.model} />}
+          <ErrorNotice error={error ?? (data?.ok === false ? data.error : null)} />
+          <Button type="submit" tone="primary" disabled={busy || isLoading || !estimate?.turns}>
+            {recipeId === null ? "Draft" : turns === "open" ? "Rewrite" : "Regenerate"}{" "}
+            {estimate ? plural(estimate.turns, "turn") : "turns"}
+          </Button>
+        </form>
+      </Card>
+    </>
   );
 }

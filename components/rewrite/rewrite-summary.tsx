@@ -4,32 +4,24 @@ import type { Selection } from "@/lib/trajectory/selection";
 import type { TurnRef } from "@/lib/trajectory/status";
 import { ButtonLink } from "../ui/button";
 import { Card, CardTitle } from "../ui/card";
-import { href, reviewHref, turnHref } from "../ui/href";
-import { Notice } from "../ui/notice";
+import { reviewHref, turnHref } from "../ui/href";
 
 interface Props {
   selection: Selection;
   failures: (TurnRef & { error: string; turns: number })[];
-  budgetReached: boolean;
   finished: boolean;
   rewritten: number;
 }
 
-export function RewriteSummary({ selection, failures, budgetReached, finished, rewritten }: Props) {
+export function RewriteSummary({ selection, failures, finished, rewritten }: Props) {
   // The filter that found turns to rewrite no longer matches them once they are.
   const toReview = { ...selection, review: undefined };
   return (
     <>
-      {budgetReached && (
-        <Notice tone="warn">The job stopped at its cost cap. Rewrite again to go on from here.</Notice>
-      )}
       <div className="flex gap-2">
         <ButtonLink tone={finished && rewritten > 0 ? "primary" : "plain"} href={reviewHref(toReview)}>
           Review the rewrites
         </ButtonLink>
-        {(failures.length > 0 || budgetReached) && (
-          <ButtonLink href={href("/rewrite", selection)}>Rewrite the rest</ButtonLink>
-        )}
       </div>
       {failures.length > 0 && (
         <Card>

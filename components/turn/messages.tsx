@@ -33,13 +33,14 @@ export function Messages({ messages, address, labelled = false }: Props) {
             </div>
           )}
           <Fold height={height} label={`Unfold ${plural(message.lines, "line")}`}>
-            <pre className="px-3 py-2 text-xs leading-[1.6] verbatim">
+            {/* Not a pre, whose first line break HTML would drop. */}
+            <div className="px-3 py-2 font-mono text-xs leading-[1.6] verbatim">
               {message.lines === 0 ? (
                 <span className="font-sans text-muted italic">No output</span>
               ) : (
                 <ClippedText text={message.text} address={{ ...address, message: position }} />
               )}
-            </pre>
+            </div>
           </Fold>
         </div>
       ))}

@@ -10,12 +10,13 @@ export interface NewRewrite {
   origin: RewriteOrigin;
   author: string | null;
   call?: {
-    provider: string;
-    system: string;
+    recipeId: number;
     prompt: string;
+    clipped: string[];
     inputTokens: number;
     outputTokens: number;
     cost: number;
+    seconds: number;
   };
 }
 

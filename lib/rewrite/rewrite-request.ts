@@ -1,28 +1,31 @@
 import { z } from "zod";
 import type { JobType } from "../platform/jobs/job-type";
-import { modelChoiceSchema } from "../platform/llm/model";
-import { priceSchema } from "../platform/llm/prices";
 import { ordinalSchema } from "../trajectory/inputs";
 import { selectionSchema } from "../trajectory/selection";
+
+/** `open` turns have no rewrite, or for a model, only an unreviewed draft. The others are regenerated. */
+export const TURN_CHOICES = ["open", "rejected", "flagged", "unapproved"] as const;
 
 export const rewriteRequestSchema = z.object({
   selection: selectionSchema,
   /** Null for rule-based drafts. */
-  model: modelChoiceSchema.nullable(),
-  price: priceSchema.optional(),
+  recipeId: ordinalSchema.nullable(),
+  /** A number is that one turn, whatever its state. */
+  turns: z.union([z.enum(TURN_CHOICES), ordinalSchema]).default("open"),
+  /** For the model, when regenerating. */
+  note: z.string().max(2000).optional(),
   concurrency: z.int().min(1).max(256).default(8),
   limit: z.union([z.literal(0), ordinalSchema]).optional(),
   maxCost: z.number().min(0).optional(),
   /** Send likely keys and tokens to the model as they are. */
   keepSecrets: z.boolean().default(false),
 });
-export type RewriteRequest = z.infer<typeof rewriteRequestSchema>;
+export type RewriteRequest = z.output<typeof rewriteRequestSchema>;
+export type RewriteRequestInput = z.input<typeof rewriteRequestSchema>;
 
-const rewriteResultSchema = z.object({ budgetReached: z.boolean() });
-
-export const rewriteJob: JobType<RewriteRequest, z.infer<typeof rewriteResultSchema>> = {
+export const rewriteJob: JobType<RewriteRequest, { budgetReached: boolean }> = {
   kind: "rewrite",
   unit: "turns",
   input: rewriteRequestSchema,
-  result: rewriteResultSchema,
+  result: z.object({ budgetReached: z.boolean() }),
 };

@@ -1,18 +1,14 @@
-import { loadBehavior } from "../behavior/read-behavior";
 import { db, sql, type Db, type Sql } from "../platform/db/client";
-import type { Tag } from "../trajectory/behavior-words";
 import { changeTurns } from "../trajectory/change-turns";
-import { getTrajectory } from "../trajectory/list-trajectories";
-import { loadTranscript } from "../trajectory/load-transcript";
-import { maskSecrets } from "../trajectory/secrets";
 import type { TurnRef } from "../trajectory/status";
 import { addRewrite, type NewRewrite } from "./add-rewrite";
-import { openToRewriting } from "./open-turns";
-import { contextOf, type TurnContext } from "./turn-context";
+import { isChosen } from "./chosen-turns";
+import type { RewriteRequest } from "./rewrite-request";
 
-export interface Task extends TurnRef {
-  context: TurnContext;
-  tags: Tag[];
+interface Waiting {
+  trajectoryId: string;
+  /** `replaces` is the version that the turn had when the job began. */
+  turns: { turnIndex: number; replaces: number | null }[];
 }
 
 export interface TaskCounts {
@@ -28,35 +24,24 @@ export class RewriteTasks {
 
   constructor(
     private readonly jobId: string,
-    private readonly options: { withModel: boolean; keepSecrets: boolean },
+    request: RewriteRequest,
   ) {
+    const unreplaced = request.turns === "open" ? sql`true` : sql`s.version IS NOT DISTINCT FROM k.replaces`;
     this.stillOpen = sql`EXISTS (SELECT FROM "TurnState" s
-      WHERE s."trajectoryId" = k."trajectoryId" AND s."turnIndex" = k."turnIndex" AND ${openToRewriting(options.withModel)})`;
+      WHERE s."trajectoryId" = k."trajectoryId" AND s."turnIndex" = k."turnIndex" AND ${isChosen(request)} AND ${unreplaced})`;
   }
 
   /** A trajectory at a time, in review order, leaving out turns that someone has seen to since the job began. */
-  async *waiting(): AsyncGenerator<Task[]> {
+  async *waiting(): AsyncGenerator<Waiting> {
     const trajectories = await db().$queryRaw<{ id: string }[]>`
       SELECT id FROM "Trajectory" WHERE id IN (
         SELECT "trajectoryId" FROM "RewriteTask" WHERE "jobId" = ${this.jobId} AND status = 'waiting')
       ORDER BY position`;
     for (const { id } of trajectories) {
-      const turns = await db().$queryRaw<TurnRef[]>`
-        SELECT "trajectoryId", "turnIndex" FROM "RewriteTask" k
-        WHERE "jobId" = ${this.jobId} AND "trajectoryId" = ${id} AND status = 'waiting' AND ${this.stillOpen} ORDER BY 2`;
-      if (turns.length === 0) continue;
-      const [trajectory, transcript, behavior] = await Promise.all([
-        getTrajectory(id),
-        loadTranscript(id),
-        loadBehavior(id),
-      ]);
-      // Before anything is clipped or quoted, which could leave part of a secret that no longer matches.
-      const { masked } = maskSecrets(transcript, this.options.keepSecrets ? [] : transcript.secrets);
-      yield turns.map((turn) => ({
-        ...turn,
-        context: contextOf(masked, turn.turnIndex, trajectory),
-        tags: behavior[turn.turnIndex - 1]?.tags ?? [],
-      }));
+      const turns = await db().$queryRaw<Waiting["turns"]>`
+        SELECT "turnIndex", replaces FROM "RewriteTask" k
+        WHERE "jobId" = ${this.jobId} AND "trajectoryId" = ${id} AND status = 'waiting' AND ${this.stillOpen} ORDER BY 1`;
+      if (turns.length > 0) yield { trajectoryId: id, turns };
     }
   }
 
@@ -89,10 +74,10 @@ export class RewriteTasks {
     });
   }
 
-  async settleRest(status: "skipped" | "failed", error?: string): Promise<void> {
+  async skipRest(): Promise<void> {
     await db().rewriteTask.updateMany({
       where: { jobId: this.jobId, status: "waiting" },
-      data: { status, error },
+      data: { status: "skipped" },
     });
   }
 }

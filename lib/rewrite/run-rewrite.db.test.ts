@@ -3,17 +3,11 @@ import { db } from "../platform/db/client";
 import { getJob, jobResult } from "../platform/jobs/read-jobs";
 import { loadReviews } from "../review/current-rewrites";
 import { editRewrite } from "../review/edit-rewrite";
-import { GOOD_REPLY, startModelServer } from "../testing/model-server";
+import { GOOD_REPLY } from "../testing/model-server";
 import { REFUSED_REPLY, steps, SUBMIT, textRun, toolRun } from "../testing/runs";
-import { finish, importRun, judge, newRewriteJob, rewrite } from "../testing/stages";
+import { finish, importRun, judge, newRewriteJob, rewrite, standIn } from "../testing/stages";
 import { rewriteJob } from "./rewrite-request";
 import { listFailures } from "./rewrite-tasks";
-
-async function standIn(answer?: Parameters<typeof startModelServer>[0], provider = "openai") {
-  const server = await startModelServer(answer);
-  onTestFinished(server.close);
-  return { ...server, model: { provider, model: "writer", baseUrl: server.baseUrl, sendKey: true } };
-}
 
 const origins = async (id: string) =>
   [...(await loadReviews(id))].sort(([a], [b]) => a - b).map(([, { rewrite }]) => rewrite?.origin);
@@ -110,21 +104,12 @@ test("an unusable reply is retried, then shown as failed, and never stored", asy
   const jobId = await rewrite({ model });
 
   expect(await origins(id)).toEqual([undefined, undefined, undefined, "model"]);
-  expect(requests).toHaveLength(10);
+  expect(requests).toHaveLength(3 + 3 + 4 + 1);
   expect(await getJob(jobId)).toMatchObject({ done: 1, failed: 3 });
   expect((await listFailures(jobId)).map(({ error }) => error).join()).toMatch(/Provider down/);
 });
 
-test("a rate limit is waited out", async () => {
-  const id = await importRun(textRun([SUBMIT]));
-  const { model } = await standIn((_, count) =>
-    count === 1 ? { status: 429, headers: { "retry-after-ms": "5" }, body: {} } : GOOD_REPLY,
-  );
-  await rewrite({ model });
-  expect(await origins(id)).toEqual(["model"]);
-});
-
-test("a bad key stops the job at once with the cause, and is not repeated in it", async () => {
+test("a bad key pauses the job at once with the cause, and is not repeated in it", async () => {
   vi.stubEnv("OPENAI_API_KEY", "wrong-key");
   onTestFinished(() => void vi.unstubAllEnvs());
   await importRun(textRun(steps(20)));
@@ -133,8 +118,8 @@ test("a bad key stops the job at once with the cause, and is not repeated in it"
     body: { error: { message: "Incorrect key: wrong-key" } },
   }));
   expect(await getJob(await rewrite({ model, concurrency: 1 }))).toMatchObject({
-    status: "failed",
-    failed: 20,
+    status: "paused",
+    failed: 0,
     error: expect.stringContaining("Incorrect key: [key]"),
   });
   expect(requests).toHaveLength(1);

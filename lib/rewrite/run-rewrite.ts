@@ -1,107 +1,83 @@
-import pMap from "p-map";
-import { FilmroomError } from "../platform/errors";
-import { handle, type JobContext } from "../platform/jobs/job-type";
+import { loadBehavior } from "../behavior/read-behavior";
+import { handle, JobPaused, type JobContext } from "../platform/jobs/job-type";
 import { Budget, BudgetSpent } from "../platform/llm/budget";
-import { connectModel } from "../platform/llm/connect-model";
-import { ModelError } from "../platform/llm/model";
-import { modelRewriter, type Rewriter } from "./model-rewriter";
+import { callAll } from "./call-all";
+import { loadFeedback } from "./feedback";
+import { modelRewriter } from "./model-rewriter";
 import { draftOffline } from "./offline-draft";
-import { rewriteJob } from "./rewrite-request";
-import { countTasks, RewriteTasks, type Task } from "./rewrite-tasks";
+import { getRecipe } from "./recipes";
+import { rewriteJob, type RewriteRequest } from "./rewrite-request";
+import { countTasks, RewriteTasks } from "./rewrite-tasks";
+import { loadContexts } from "./turn-context";
 
-// So many failures with no success between them mean that the fault is not in the turns.
-const MOST_FAILURES_IN_A_ROW = 20;
 const DRAFTS_A_TRANSACTION = 50;
 
-export const rewriteHandler = handle(
-  rewriteJob,
-  async ({ model, price, maxCost, concurrency, keepSecrets }, job) => {
-    const tasks = new RewriteTasks(job.id, { withModel: model !== null, keepSecrets });
-    await recount(job);
-    let stop: Error | undefined;
-    if (model) {
-      const budget = new Budget(maxCost ?? Infinity, job.progress);
-      const rewriter = modelRewriter({
-        model: await connectModel(model),
-        provider: model.provider,
-        name: model.model,
-        price,
-        budget,
-      });
-      stop = await rewriteAll(tasks, rewriter, concurrency, job);
-    } else {
-      await draftAll(tasks, job);
-    }
-    job.signal.throwIfAborted();
-
-    const failure = stop instanceof BudgetSpent ? undefined : stop;
-    await tasks.settleRest(failure ? "failed" : "skipped", failure?.message);
-    await recount(job);
-    if (failure) throw new FilmroomError("unavailable", failure.message);
-    return { budgetReached: stop !== undefined };
-  },
-);
+export const rewriteHandler = handle(rewriteJob, async (request, job) => {
+  const tasks = new RewriteTasks(job.id, request);
+  await recount(job);
+  const stop =
+    request.recipeId === null
+      ? await draftAll(tasks, request, job)
+      : await rewriteAll(tasks, request.recipeId, request, job);
+  await recount(job);
+  if (stop && !(stop instanceof BudgetSpent)) throw new JobPaused(stop.message);
+  if (!stop) await tasks.skipRest();
+  return { budgetReached: stop !== undefined };
+});
 
 async function recount({ id, progress }: JobContext): Promise<void> {
   const { rewritten, failed } = await countTasks(id);
   Object.assign(progress, { done: rewritten, failed });
 }
 
-async function draftAll(tasks: RewriteTasks, { signal, progress }: JobContext): Promise<void> {
-  for await (const ofTrajectory of tasks.waiting()) {
-    for (
-      let batch = ofTrajectory.splice(0, DRAFTS_A_TRANSACTION);
-      batch[0];
-      batch = ofTrajectory.splice(0, DRAFTS_A_TRANSACTION)
-    ) {
+async function draftAll(
+  tasks: RewriteTasks,
+  { keepSecrets }: RewriteRequest,
+  { signal, progress }: JobContext,
+): Promise<undefined> {
+  for await (const { trajectoryId, turns } of tasks.waiting()) {
+    const [contexts, behavior] = await Promise.all([
+      loadContexts(trajectoryId, keepSecrets),
+      loadBehavior(trajectoryId),
+    ]);
+    while (turns.length > 0) {
       signal.throwIfAborted();
-      const drafts = batch.map(({ turnIndex, context, tags }) => ({
-        turnIndex,
-        rewrite: { text: draftOffline(context, tags), origin: "offline" as const, author: null },
-      }));
-      await tasks.save(batch[0].trajectoryId, drafts);
-      progress.done += batch.length;
+      const drafts = turns.splice(0, DRAFTS_A_TRANSACTION).map(({ turnIndex }) => {
+        const text = draftOffline(contexts.at(turnIndex), behavior[turnIndex - 1]?.tags ?? []);
+        return { turnIndex, rewrite: { text, origin: "offline" as const, author: null } };
+      });
+      await tasks.save(trajectoryId, drafts);
+      progress.done += drafts.length;
     }
   }
 }
 
-/** Gives the reason if it stopped early. Calls in flight are let finish, since they will be charged for anyway. */
 async function rewriteAll(
   tasks: RewriteTasks,
-  rewriter: Rewriter,
-  concurrency: number,
-  { signal, progress }: JobContext,
+  recipeId: number,
+  request: RewriteRequest,
+  job: JobContext,
 ): Promise<Error | undefined> {
-  let stop: Error | undefined;
-  let failuresInARow = 0;
+  const recipe = await getRecipe({ id: recipeId });
+  const rewriter = await modelRewriter(recipe, new Budget(request.maxCost ?? Infinity, job.progress), job);
 
-  async function* untilStopped(): AsyncGenerator<Task> {
-    for await (const ofTrajectory of tasks.waiting()) {
-      for (const task of ofTrajectory) {
-        if (stop ?? signal.aborted) return;
-        yield task;
-      }
+  async function* waitingTurns() {
+    for await (const { trajectoryId, turns } of tasks.waiting()) {
+      const contexts = await loadContexts(trajectoryId, request.keepSecrets);
+      yield* turns.map((turn) => ({ ...turn, trajectoryId, contexts }));
     }
   }
 
-  async function rewriteOne(task: Task): Promise<void> {
-    try {
-      // A signal of its own, since the SDKs leave a listener on it.
-      const rewrite = await rewriter(task.context, AbortSignal.any([signal]));
-      await tasks.save(task.trajectoryId, [{ turnIndex: task.turnIndex, rewrite }]);
-      progress.done++;
-      failuresInARow = 0;
-    } catch (error) {
-      if (error instanceof BudgetSpent) return void (stop ??= error);
-      if (!(error instanceof ModelError)) throw error;
-      const neverConnected = error.kind === "connection" && progress.done === 0;
-      if (error.kind === "setup" || neverConnected || ++failuresInARow >= MOST_FAILURES_IN_A_ROW)
-        stop = error;
-      await tasks.fail(task, error.message);
-      progress.failed++;
-    }
-  }
-
-  await pMap(untilStopped(), rewriteOne, { concurrency });
-  return stop;
+  return callAll(waitingTurns(), job, {
+    concurrency: request.concurrency,
+    async call({ contexts, replaces, ...turn }) {
+      const feedback =
+        request.turns === "open"
+          ? undefined
+          : contexts.mask(await loadFeedback(turn, replaces, request.note));
+      const rewrite = await rewriter(contexts.at(turn.turnIndex, recipe.historyTurns), feedback);
+      await tasks.save(turn.trajectoryId, [{ turnIndex: turn.turnIndex, rewrite }]);
+    },
+    fail: (turn, error) => tasks.fail(turn, error),
+  });
 }

@@ -1,36 +1,59 @@
 import { db } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
+import { resumeJob } from "../platform/jobs/control-job";
 import { createJob, type JobRunner } from "../platform/jobs/queue";
-import { knownPrice } from "../platform/llm/prices";
+import { jobInput } from "../platform/jobs/read-jobs";
 import { endpointOf } from "../platform/llm/providers";
 import { describeSelection } from "../trajectory/selection";
-import { requireKnownNames, selected } from "../trajectory/selection-sql";
-import { openToRewriting } from "./open-turns";
+import { requireKnownNames } from "../trajectory/selection-sql";
+import { chosenTurns } from "./chosen-turns";
+import { getRecipe, recipeLabel } from "./recipes";
 import { rewriteJob, type RewriteRequest } from "./rewrite-request";
 
 /** Lists the turns to rewrite and creates the job for them. */
 export async function startRewrite(request: RewriteRequest, runner: JobRunner): Promise<string> {
-  const { selection, model, limit, maxCost } = request;
+  const { selection, recipeId, turns, maxCost } = request;
   await requireKnownNames(selection);
+  const recipe = recipeId === null ? null : await getRecipe({ id: recipeId });
   // Throws now, rather than in the job, if a key is missing.
-  if (model) endpointOf(model);
-  const price = request.price ?? (model ? knownPrice(model.model) : undefined);
-  if (model && maxCost !== undefined && !price) {
+  if (recipe) await endpointOf(recipe, { ownShell: runner === "command" });
+  if (recipe && maxCost !== undefined && !recipe.price) {
     throw new FilmroomError(
       "invalid",
-      `The price of ${model.model} is not known, so a cost cap could not hold. Give its input and output prices.`,
+      `The price of ${recipe.model} is not known, so a cost cap could not hold. Give its input and output prices.`,
     );
   }
+  if (!recipe && turns !== "open")
+    throw new FilmroomError("invalid", "Regenerating needs a model: a rule would only write the same again.");
 
-  const title = `${model ? `Rewrite with ${model.model}` : "Rule-based drafts"}: ${describeSelection(selection)}`;
+  const what = recipe
+    ? `${turns === "open" ? "Rewrite" : "Regenerate"} with ${recipeLabel(recipe)}`
+    : "Rule-based drafts";
   return db().$transaction(async (tx) => {
-    const id = await createJob(tx, rewriteJob, { title, input: { ...request, price }, runner });
+    const id = await createJob(tx, rewriteJob, {
+      title: `${what}: ${describeSelection(selection)}`,
+      input: request,
+      runner,
+    });
     const total = await tx.$executeRaw`
-      INSERT INTO "RewriteTask" ("jobId", "trajectoryId", "turnIndex")
-      SELECT ${id}, t.id, s."turnIndex" FROM "Trajectory" t JOIN "TurnState" s ON s."trajectoryId" = t.id
-      WHERE ${selected(selection)} AND ${openToRewriting(model !== null)}
-      ORDER BY t.position, s."turnIndex" LIMIT ${limit ?? null}::int`;
+      INSERT INTO "RewriteTask" ("jobId", "trajectoryId", "turnIndex", replaces) SELECT ${id}, * FROM (${chosenTurns(request)}) chosen`;
     await tx.job.update({ where: { id }, data: { total } });
     return id;
   });
+}
+
+/** Lets a job that stopped at its cap go on with the turns that it had not reached. */
+export async function raiseCap(jobId: string, maxCost: number): Promise<void> {
+  const input = { ...(await jobInput(rewriteJob, jobId)), maxCost };
+  await resumeJob(jobId, (tx) => tx.job.update({ where: { id: jobId }, data: { input } }));
+}
+
+/** The same job goes on, so its cost cap still counts what it has spent. */
+export function retryFailed(jobId: string): Promise<void> {
+  return resumeJob(jobId, (tx) =>
+    tx.rewriteTask.updateMany({
+      where: { jobId, status: "failed" },
+      data: { status: "waiting", error: null },
+    }),
+  );
 }

@@ -1,3 +1,6 @@
+import { getTrajectory } from "../trajectory/list-trajectories";
+import { loadTranscript } from "../trajectory/load-transcript";
+import { maskSecrets } from "../trajectory/secrets";
 import type { Transcript, Turn } from "../trajectory/turn";
 
 /** All that a rewriter may know. A turn never holds its own result, so nothing here lies in the agent's future. */
@@ -10,12 +13,11 @@ export interface TurnContext {
   turn: Turn;
 }
 
-const HISTORY_TURNS = 5;
-
 export function contextOf(
   { task, turns }: Pick<Transcript, "task" | "turns">,
   index: number,
   { round, stepLimit }: Pick<TurnContext, "round" | "stepLimit">,
+  historyTurns = 1,
 ): TurnContext {
   const turn = turns[index - 1];
   if (!turn) throw new RangeError(`There is no turn ${index}.`);
@@ -23,7 +25,22 @@ export function contextOf(
     task,
     round,
     stepLimit,
-    history: turns.slice(Math.max(0, index - 1 - HISTORY_TURNS), index - 1),
+    history: turns.slice(Math.max(0, index - 1 - historyTurns), index - 1),
     turn,
+  };
+}
+
+/** Reads a trajectory once, for the contexts of any of its turns. */
+export async function loadContexts(trajectoryId: string, keepSecrets = false) {
+  const [trajectory, transcript] = await Promise.all([
+    getTrajectory(trajectoryId),
+    loadTranscript(trajectoryId),
+  ]);
+  // Before anything is clipped or quoted, which could leave part of a secret that no longer matches.
+  const mask = (text: string): string => maskSecrets(text, keepSecrets ? [] : transcript.secrets).masked;
+  const masked = keepSecrets ? transcript : maskSecrets(transcript, transcript.secrets).masked;
+  return {
+    mask,
+    at: (index: number, historyTurns?: number) => contextOf(masked, index, trajectory, historyTurns),
   };
 }

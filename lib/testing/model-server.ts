@@ -11,7 +11,8 @@ export interface ModelRequest {
 }
 
 /** Text is a successful reply in the style that the request asked in. */
-export type Answer = string | { status?: number; headers?: Record<string, string>; body: object };
+export type Answer =
+  string | { status?: number; headers?: Record<string, string>; body: object } | { drop: true };
 
 export const GOOD_REPLY =
   "[Obs] The model saw something.\n[Thought] The model had a reason.\n[Act] Explore the file.";
@@ -30,6 +31,7 @@ export async function startModelServer(
       prompt: body.messages.at(-1)!.content,
     };
     const given = await answer(request, requests.push(request));
+    if (typeof given === "object" && "drop" in given) return void response.destroy();
     const {
       status = 200,
       headers = {},

@@ -1,6 +1,7 @@
 import { afterAll, beforeEach, inject } from "vitest";
 import { db } from "../platform/db/client";
 import { openDatabase } from "../platform/db/open-database";
+import { startWorker } from "../platform/jobs/worker";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -10,6 +11,12 @@ declare module "vitest" {
 
 Object.assign(process.env, inject("environment"));
 const database = await openDatabase();
+
+// `serve` makes the queue's tables before it takes any request, and here the first file does.
+const [{ made }] = await db().$queryRaw<
+  [{ made: boolean }]
+>`SELECT to_regclass('pgboss.queue') IS NOT NULL AS made`;
+if (!made) await startWorker([]).then((stop) => stop());
 
 afterAll(() => database.close());
 

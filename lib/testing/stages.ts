@@ -1,15 +1,18 @@
 // The stages' own use cases, run to the end, for tests that need data in a given state.
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { onTestFinished } from "vitest";
 import { datasetJob } from "../datasets/dataset-jobs";
 import type { MessagesRow } from "../datasets/formats/messages";
 import { freezeDataset } from "../datasets/freeze-dataset";
 import { datasetSettingsSchema, type DatasetSettingsInput } from "../datasets/settings";
+import type { JobRunner } from "../platform/jobs/queue";
 import { jobResult } from "../platform/jobs/read-jobs";
 import { runJob } from "../platform/jobs/run-job";
 import { recordVerdict } from "../review/record-verdict";
 import type { RejectReason } from "../review/reject-reasons";
 import { addRewrite } from "../rewrite/add-rewrite";
+import { newRecipeSchema, saveRecipe } from "../rewrite/recipes";
 import { rewriteRequestSchema } from "../rewrite/rewrite-request";
 import { startRewrite } from "../rewrite/start-rewrite";
 import { changeTurns } from "../trajectory/change-turns";
@@ -18,6 +21,7 @@ import type { Selection } from "../trajectory/selection";
 import { JOB_HANDLERS } from "../workflows/job-handlers";
 import { importJob, startImport } from "../workflows/start-import";
 import { folderWith } from "./files";
+import { startModelServer } from "./model-server";
 import { parseLines, type Tree } from "./tree";
 
 export async function finish(jobId: string, stopping = new AbortController().signal) {
@@ -43,8 +47,26 @@ export async function importRun(run: object): Promise<string> {
   return (await trajectories({ collection }))[0]!.id;
 }
 
-export const newRewriteJob = (request: object = {}) =>
-  startRewrite(rewriteRequestSchema.parse({ selection: {}, model: null, ...request }), "command");
+/** `model` and `price` are saved as the job's recipe. */
+export async function newRewriteJob(
+  { model, price, ...request }: Record<string, unknown> = {},
+  runner: JobRunner = "command",
+) {
+  const recipe = model
+    ? await saveRecipe(newRecipeSchema.parse({ name: "test", settings: { ...model, price } }))
+    : null;
+  return startRewrite(
+    rewriteRequestSchema.parse({ selection: {}, recipeId: recipe?.id ?? null, ...request }),
+    runner,
+  );
+}
+
+/** A model server that lasts as long as the test, and the recipe settings that reach it. */
+export async function standIn(answer?: Parameters<typeof startModelServer>[0], provider = "openai") {
+  const server = await startModelServer(answer);
+  onTestFinished(server.close);
+  return { ...server, model: { provider, model: "writer", baseUrl: server.baseUrl } };
+}
 
 export const rewrite = async (request: object = {}) => finish(await newRewriteJob(request));
 

@@ -1,7 +1,14 @@
 import { rescoreHandler } from "../behavior/rescore-job";
 import { datasetHandler } from "../datasets/run-dataset-job";
 import type { JobHandler } from "../platform/jobs/job-type";
+import { pilotHandler } from "../rewrite/run-pilot";
 import { rewriteHandler } from "../rewrite/run-rewrite";
 import { importHandler } from "./run-import";
 
-export const JOB_HANDLERS: JobHandler[] = [importHandler, rescoreHandler, rewriteHandler, datasetHandler];
+export const JOB_HANDLERS: JobHandler[] = [
+  importHandler,
+  rescoreHandler,
+  rewriteHandler,
+  pilotHandler,
+  datasetHandler,
+];

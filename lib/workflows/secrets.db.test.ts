@@ -27,7 +27,7 @@ test.each([textRun, toolRun])(
 
     const server = await startModelServer();
     onTestFinished(server.close);
-    await rewrite({ model: { provider: "openai", model: "m", baseUrl: server.baseUrl, sendKey: false } });
+    await rewrite({ model: { provider: "openai", model: "m", baseUrl: server.baseUrl } });
     const { rows, manifest } = await exportRows({ target: "original" });
 
     for (const sent of [server.requests, rows].map((value) => JSON.stringify(value))) {

@@ -2,12 +2,16 @@ import type { ReactNode } from "react";
 import { orNotFound } from "@/app/_server/page-input";
 import { ImportSummary } from "@/components/import/import-summary";
 import { JobProgress } from "@/components/jobs/job-progress";
+import { PilotResults } from "@/components/rewrite/pilot-results";
+import { RaiseCap } from "@/components/rewrite/raise-cap";
 import { RewriteSummary } from "@/components/rewrite/rewrite-summary";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { rescoreJob } from "@/lib/behavior/rescore-request";
 import { getJob, jobInput, jobResult, type JobSummary } from "@/lib/platform/jobs/read-jobs";
+import { loadTurnView } from "@/lib/review/turn-view";
+import { loadPilot, pilotJob } from "@/lib/rewrite/pilot";
 import { rewriteJob } from "@/lib/rewrite/rewrite-request";
 import { listFailures } from "@/lib/rewrite/rewrite-tasks";
 import { importJob } from "@/lib/workflows/start-import";
@@ -17,7 +21,7 @@ export const metadata = { title: "Job" };
 export default async function JobPage({ params }: { params: Promise<{ id: string }> }) {
   const job = await orNotFound(getJob((await params).id));
   return (
-    <Page title={job.title} width="narrow">
+    <Page title={job.title} width={job.kind === pilotJob.kind ? "full" : "narrow"}>
       <Card className="p-4">
         <JobProgress job={job} />
       </Card>
@@ -28,15 +32,21 @@ export default async function JobPage({ params }: { params: Promise<{ id: string
 
 async function outcomeOf({ id, kind, status, done }: JobSummary): Promise<ReactNode> {
   if (kind === rewriteJob.kind) {
-    const [{ selection }, failures] = await Promise.all([jobInput(rewriteJob, id), listFailures(id)]);
+    const [{ selection, maxCost = 0 }, failures] = await Promise.all([
+      jobInput(rewriteJob, id),
+      listFailures(id),
+    ]);
     const budgetReached = status === "done" && (await jobResult(rewriteJob, id)).budgetReached;
     return (
-      <RewriteSummary
-        {...{ selection, failures, budgetReached }}
-        finished={status === "done"}
-        rewritten={done}
-      />
+      <>
+        {budgetReached && <RaiseCap jobId={id} cap={maxCost} />}
+        <RewriteSummary {...{ selection, failures }} finished={status === "done"} rewritten={done} />
+      </>
     );
+  }
+  if (kind === pilotJob.kind) {
+    const pilot = await loadPilot(id);
+    return <PilotResults pilot={pilot} views={await Promise.all(pilot.turns.map(loadTurnView))} />;
   }
   if (kind === rescoreJob.kind) return <ButtonLink href="/behavior">See the behaviour</ButtonLink>;
   if (kind !== importJob.kind) return <ButtonLink href="/datasets">Go to the datasets</ButtonLink>;

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { JobRunner } from "../db/generated/enums";
 
 /** What a starter and a handler agree on. Input and result are stored, so both are parsed when read. */
 export interface JobType<Input, Result> {
@@ -18,11 +19,17 @@ export interface Progress {
 
 export interface JobContext {
   id: string;
-  /** Aborted when the job is cancelled, or its process is stopping. */
+  runner: JobRunner;
+  /** Aborted when the job is paused or cancelled, or its process is stopping: start nothing more. */
   signal: AbortSignal;
+  /** The same, except for a pause: drop what is under way too. */
+  abandoned: AbortSignal;
   /** Change it freely; the runner saves it. A resumed job starts from what was last saved. */
   progress: Progress;
 }
+
+/** Thrown by a handler that cannot go on until someone has mended the cause. */
+export class JobPaused extends Error {}
 
 export interface JobHandler {
   kind: string;

@@ -1,5 +1,5 @@
 import PgBoss from "pg-boss";
-import { db, type Db } from "../db/client";
+import type { Db } from "../db/client";
 import type { Prisma } from "../db/generated/client";
 import type { JobRunner } from "../db/generated/enums";
 import type { JobType } from "./job-type";
@@ -37,12 +37,4 @@ export async function deliver(tx: Db, jobId: string): Promise<void> {
     rows: await tx.$queryRawUnsafe<unknown[]>(text, ...values),
   });
   await new PgBoss({ db: { executeSql } }).send(QUEUE, { jobId }, { singletonKey: jobId });
-}
-
-/** Its runner notices at the next heartbeat. What the job has already saved is kept. */
-export async function cancelJob(id: string): Promise<void> {
-  await db().job.updateMany({
-    where: { id, status: { in: ["queued", "running"] } },
-    data: { status: "cancelled", finishedAt: new Date() },
-  });
 }

@@ -12,8 +12,10 @@ export interface JobSummary extends Progress {
   status: JobStatus;
   error: string | null;
   createdAt: string;
-  secondsTaken: number | null;
-  secondsLeft: number | null;
+  seconds: number;
+  /** Queued, running, or still finishing its calls after a pause. */
+  isAtWork: boolean;
+  readAt: number;
 }
 
 const omit = { input: true, result: true } as const;
@@ -41,26 +43,25 @@ export async function jobResult<Result>(type: JobType<unknown, Result>, id: stri
 }
 
 function summarize(job: Omit<Job, keyof typeof omit>): JobSummary {
-  const { id, kind, title, status, error, total, done, failed, cost, startedAt, finishedAt } = job;
-  const secondsTaken = startedAt && ((finishedAt ?? new Date()).getTime() - startedAt.getTime()) / 1000;
-  const settled = done + failed;
-  const secondsLeft =
-    status === "running" && secondsTaken && settled > 0
-      ? (secondsTaken / settled) * Math.max(0, total - settled)
-      : null;
+  const { id, kind, title, unit, status, error, total, done, failed, cost, seconds, leaseToken, leaseUntil } =
+    job;
+  const readAt = Date.now();
+  const hasRunner = leaseToken !== null && (leaseUntil?.getTime() ?? 0) > readAt;
+  const isAtWork = status === "queued" || status === "running" || hasRunner;
   return {
     id,
     kind,
     title,
-    unit: job.unit,
+    unit,
     status,
     error,
     total,
     done,
     failed,
     cost,
-    secondsTaken,
-    secondsLeft,
+    seconds,
+    isAtWork,
+    readAt,
     createdAt: job.createdAt.toISOString(),
   };
 }

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { db } from "../db/client";
 import type { Job, Prisma } from "../db/generated/client";
+import type { JobStatus } from "../db/generated/enums";
 import { describeError, FilmroomError } from "../errors";
-import type { JobHandler, Progress } from "./job-type";
+import { JobPaused, type JobHandler, type Progress } from "./job-type";
 import { LEASE_SECONDS } from "./queue";
 
 const HEARTBEAT_MS = 400;
@@ -19,51 +20,60 @@ interface RunOptions {
 export async function runJob(id: string, { handlers, stopping, onProgress }: RunOptions): Promise<void> {
   const leaseToken = randomUUID();
   const [job] = await db().$queryRaw<Job[]>`
-    UPDATE "Job" SET status = 'running', "leaseToken" = ${leaseToken}, "startedAt" = coalesce("startedAt", now()),
+    UPDATE "Job" SET status = 'running', "leaseToken" = ${leaseToken},
       "leaseUntil" = now() + make_interval(secs => ${LEASE_SECONDS})
     WHERE id = ${id} AND status = 'queued' RETURNING *`;
   if (!job) return;
 
   const progress: Progress = { total: job.total, done: job.done, failed: job.failed, cost: job.cost };
-  const over = new AbortController();
+  const startedAt = Date.now();
+  const measured = () => ({ ...progress, seconds: job.seconds + (Date.now() - startedAt) / 1000 });
+  const [over, paused, lost] = [new AbortController(), new AbortController(), new AbortController()];
   const heartbeat = (async () => {
     while (await sleep(HEARTBEAT_MS, true, { signal: over.signal }).catch(() => false)) {
       onProgress?.(progress);
       // If the database is away, carry on: it may be back before the lease runs out.
-      if (!(await renewLease(id, leaseToken, progress).catch(() => true))) over.abort();
+      const status = await renewLease(id, leaseToken, measured()).catch(() => "running");
+      if (status !== "running") (status === "paused" ? paused : lost).abort();
     }
   })();
 
-  const signal = AbortSignal.any([stopping, over.signal]);
+  const abandoned = AbortSignal.any([stopping, lost.signal]);
+  const signal = AbortSignal.any([abandoned, paused.signal]);
   let ending: Prisma.JobUpdateManyMutationInput;
   try {
     const handler = handlers.find(({ kind }) => kind === job.kind);
     if (!handler)
       throw new FilmroomError("unavailable", `This version of Filmroom cannot run ${job.kind} jobs.`);
-    const result = await handler.run(job.input, { id, signal, progress });
+    const result = await handler.run(job.input, { id, runner: job.runner, signal, abandoned, progress });
     ending = { status: "done", result: result as Prisma.InputJsonValue, finishedAt: new Date() };
   } catch (error) {
-    if (!signal.aborted && !(error instanceof FilmroomError)) console.error(error);
-    ending = signal.aborted
-      ? { status: "queued", leaseUntil: new Date(0) }
-      : { status: "failed", error: describeError(error), finishedAt: new Date() };
+    ending = signal.aborted ? { status: "queued", leaseUntil: new Date(0) } : endingFor(error);
   }
   over.abort();
   await heartbeat;
-  // Progress is saved even for a cancelled job, whose status must stay.
-  await db().job.updateMany({ where: { id, leaseToken }, data: progress });
-  await db().job.updateMany({ where: { id, leaseToken, status: "running" }, data: ending });
+  await db().$transaction(async (tx) => {
+    // A job that was paused or cancelled meanwhile keeps that status, and still gets its progress.
+    await tx.job.updateMany({ where: { id, leaseToken, status: "running" }, data: ending });
+    await tx.job.updateMany({ where: { id, leaseToken }, data: { ...measured(), leaseToken: null } });
+  });
 }
 
-/** False once the job has been cancelled or given to another runner. */
+function endingFor(error: unknown): Prisma.JobUpdateManyMutationInput {
+  if (error instanceof JobPaused) return { status: "paused", error: error.message };
+  if (!(error instanceof FilmroomError)) console.error(error);
+  return { status: "failed", error: describeError(error), finishedAt: new Date() };
+}
+
+/** The job's status, or nothing if it has been given to another runner. */
 async function renewLease(
   id: string,
   leaseToken: string,
-  { total, done, failed, cost }: Progress,
-): Promise<boolean> {
-  const renewed = await db().$executeRaw`
-    UPDATE "Job" SET total = ${total}, done = ${done}, failed = ${failed}, cost = ${cost},
-      "leaseUntil" = now() + make_interval(secs => ${LEASE_SECONDS})
-    WHERE id = ${id} AND "leaseToken" = ${leaseToken} AND status = 'running'`;
-  return renewed > 0;
+  now: Progress & { seconds: number },
+): Promise<JobStatus | undefined> {
+  const [job] = await db().$queryRaw<{ status: JobStatus }[]>`
+    UPDATE "Job" SET total = ${now.total}, done = ${now.done}, failed = ${now.failed}, cost = ${now.cost},
+      seconds = ${now.seconds}, "leaseUntil" = now() + make_interval(secs => ${LEASE_SECONDS})
+    WHERE id = ${id} AND "leaseToken" = ${leaseToken} RETURNING status`;
+  return job?.status;
 }

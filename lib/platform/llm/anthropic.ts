@@ -1,6 +1,8 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
-import { modelError, TRANSPORT_RETRIES, type Model } from "./model";
+import type { Model } from "./model";
+import { modelErrorFrom } from "./model-error";
+import type { Endpoint } from "./providers";
 
 const tokens = z
   .number()
@@ -18,25 +20,17 @@ const replySchema = z.object({
   }),
 });
 
-export function anthropicModel(model: string, baseUrl: string, key: string | undefined): Model {
+export function anthropicModel(model: string, endpoint: Endpoint): Model {
   // The SDK adds /v1 itself.
-  const baseURL = baseUrl.replace(/\/v1\/?$/, "");
-  const client = new Anthropic({
-    baseURL,
-    apiKey: key ?? "none",
-    authToken: null,
-    maxRetries: TRANSPORT_RETRIES,
-  });
+  const baseURL = endpoint.baseUrl.replace(/\/v1$/, "");
+  const client = new Anthropic({ baseURL, apiKey: endpoint.key ?? "none", authToken: null, maxRetries: 0 });
 
-  return async ({ system, prompt, maxTokens, signal }) => {
+  return async ({ system, prompt, maxTokens, temperature, topP, signal }) => {
+    const request = { model, system, max_tokens: maxTokens, temperature, top_p: topP };
     const body: unknown = await client.messages
-      .create(
-        { model, system, max_tokens: maxTokens, messages: [{ role: "user", content: prompt }] },
-        { signal },
-      )
+      .create({ ...request, messages: [{ role: "user", content: prompt }] }, { signal })
       .catch((error: unknown) => {
-        if (signal.aborted || !(error instanceof Anthropic.APIError)) throw error;
-        throw modelError(z.number().safeParse(error.status).data, `${baseUrl}: ${error.message}`, key);
+        throw signal.aborted ? error : modelErrorFrom(error, endpoint);
       });
     const reply = replySchema.safeParse(body).data;
     if (!reply)

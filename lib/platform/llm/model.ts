@@ -1,14 +1,20 @@
 import { z } from "zod";
 
+export const PROVIDERS = ["anthropic", "openai"] as const;
+export type Provider = (typeof PROVIDERS)[number];
+
+export const baseUrlSchema = z
+  .url({ protocol: /^https?$/, error: "must be an http or https address" })
+  .max(500)
+  // Addresses are shown on pages and in errors, and keys never are.
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold a password; give it as the key")
+  .transform((url) => url.replace(/\/+$/, ""));
+
 export const modelChoiceSchema = z.object({
-  provider: z.enum(["anthropic", "openai"]),
+  provider: z.enum(PROVIDERS),
   model: z.string().trim().min(1, "Name the model.").max(200),
-  baseUrl: z
-    .url({ protocol: /^https?$/, error: "must be an http or https address" })
-    .max(500)
-    .optional(),
-  /** Whether the environment's key may go to `baseUrl`. */
-  sendKey: z.boolean(),
+  /** Left out, it is the provider's address in Settings or the environment. */
+  baseUrl: baseUrlSchema.optional(),
 });
 export type ModelChoice = z.infer<typeof modelChoiceSchema>;
 
@@ -16,6 +22,9 @@ export interface ModelRequest {
   system: string;
   prompt: string;
   maxTokens: number;
+  /** Sent only if set, since newer models refuse them. */
+  temperature?: number;
+  topP?: number;
   signal: AbortSignal;
 }
 
@@ -28,29 +37,3 @@ export interface Usage {
 export type ModelReply = Usage & ({ text: string } | { problem: string });
 
 export type Model = (request: ModelRequest) => Promise<ModelReply>;
-
-export class ModelError extends Error {
-  constructor(
-    message: string,
-    /** `setup` would fail every turn alike: a bad key, an unknown model, a spent quota. */
-    readonly kind: "setup" | "connection" | "request",
-  ) {
-    super(message);
-  }
-}
-
-/** How often the SDKs retry a rate limit, an overload or a dropped connection. They honour `retry-after`. */
-export const TRANSPORT_RETRIES = 4;
-
-const SETUP_STATUSES = [401, 402, 403, 404];
-const SPENT_QUOTA = /spend_limit|insufficient_quota|exceeded your current quota|credit balance|usage limits/i;
-
-export function modelError(status: number | undefined, message: string, key: string | undefined): ModelError {
-  // Some servers repeat the key that they refuse.
-  const safe = (key ? message.replaceAll(key, "[key]") : message).slice(0, 500);
-  if (status === undefined) return new ModelError(safe, "connection");
-  return new ModelError(
-    safe,
-    SETUP_STATUSES.includes(status) || SPENT_QUOTA.test(message) ? "setup" : "request",
-  );
-}

@@ -1,8 +1,9 @@
+import { z } from "zod";
 import { environment } from "../config";
+import { db } from "../db/client";
 import { FilmroomError } from "../errors";
-import type { ModelChoice } from "./model";
-
-type Provider = ModelChoice["provider"];
+import { seal, unseal } from "../seal";
+import { baseUrlSchema, PROVIDERS, type ModelChoice, type Provider } from "./model";
 
 export const DEFAULT_ANTHROPIC_MODEL = "claude-sonnet-5-5";
 
@@ -11,28 +12,93 @@ const MAKERS_URLS: Record<Provider, string> = {
   openai: "https://api.openai.com/v1",
 };
 
-/** What the environment says about a provider. */
-export function providerSetup(provider: Provider): {
+export interface Endpoint {
   baseUrl: string;
-  key: string | undefined;
-  isSetUp: boolean;
-} {
-  const prefix = provider === "anthropic" ? "ANTHROPIC" : "OPENAI";
-  const { [`${prefix}_BASE_URL` as const]: baseUrl, [`${prefix}_API_KEY` as const]: key } = environment();
-  return { baseUrl: baseUrl ?? MAKERS_URLS[provider], key, isSetUp: !!(baseUrl ?? key) };
+  key?: string;
 }
 
-export function endpointOf({ provider, baseUrl, sendKey }: ModelChoice): {
+export const providerSettingsSchema = z.object({
+  provider: z.enum(PROVIDERS),
+  baseUrl: baseUrlSchema,
+  /** Left out, the stored key stays, unless the address changes. */
+  key: z
+    .string()
+    .trim()
+    .regex(/^[\x21-\x7e]{1,2000}$/, "has a space or a character that no key has")
+    .optional(),
+});
+
+const storedSchema = z.object({ baseUrl: z.string(), sealedKey: z.string().optional() });
+
+async function storedEndpoint(provider: Provider): Promise<Endpoint | undefined> {
+  const row = await db().setting.findUnique({ where: { key: `provider ${provider}` } });
+  const stored = row && storedSchema.parse(row.value);
+  return stored ? { baseUrl: stored.baseUrl, key: stored.sealedKey && unseal(stored.sealedKey) } : undefined;
+}
+
+function environmentEndpoint(provider: Provider): Endpoint {
+  const prefix = provider === "anthropic" ? "ANTHROPIC" : "OPENAI";
+  const { [`${prefix}_BASE_URL` as const]: baseUrl, [`${prefix}_API_KEY` as const]: key } = environment();
+  return { baseUrl: baseUrl?.replace(/\/+$/, "") ?? MAKERS_URLS[provider], key };
+}
+
+export async function saveProvider({
+  provider,
+  baseUrl,
+  key,
+}: z.output<typeof providerSettingsSchema>): Promise<void> {
+  const before = await storedEndpoint(provider);
+  const kept = key ?? (before?.baseUrl === baseUrl ? before.key : undefined);
+  const row = { key: `provider ${provider}`, value: { baseUrl, sealedKey: kept && seal(kept) } };
+  await db().setting.upsert({ where: { key: row.key }, create: row, update: row });
+}
+
+export async function forgetProvider(provider: Provider): Promise<void> {
+  await db().setting.deleteMany({ where: { key: `provider ${provider}` } });
+}
+
+/**
+ * A key goes only to the address that it was given with. `ownShell` says that the address was typed in the shell
+ * that holds the environment's key, which is as good.
+ */
+async function resolve({ provider, baseUrl: chosen }: Omit<ModelChoice, "model">, ownShell: boolean) {
+  const [stored, fromEnvironment] = [await storedEndpoint(provider), environmentEndpoint(provider)];
+  const baseUrl = chosen ?? stored?.baseUrl ?? fromEnvironment.baseUrl;
+  const storedKey = stored?.baseUrl === baseUrl ? stored.key : undefined;
+  const environmentKey =
+    fromEnvironment.baseUrl === baseUrl || (ownShell && chosen) ? fromEnvironment.key : undefined;
+  const key = storedKey ?? environmentKey;
+  return {
+    baseUrl,
+    key,
+    isStored: !!stored,
+    keyIsStored: !!storedKey,
+    isUsable: !!key || baseUrl !== MAKERS_URLS[provider],
+  };
+}
+
+export async function endpointOf(choice: ModelChoice, { ownShell = false } = {}): Promise<Endpoint> {
+  const { baseUrl, key, isUsable } = await resolve(choice, ownShell);
+  if (isUsable) return { baseUrl, key };
+  throw new FilmroomError(
+    "unavailable",
+    `There is no key for ${baseUrl}. Give one in Settings, or set ${choice.provider.toUpperCase()}_API_KEY.`,
+  );
+}
+
+/** All that a page may know of a provider. */
+export interface ProviderStatus {
+  provider: Provider;
   baseUrl: string;
-  key: string | undefined;
-} {
-  const setup = providerSetup(provider);
-  const endpoint = { baseUrl: baseUrl ?? setup.baseUrl, key: sendKey ? setup.key : undefined };
-  if (!endpoint.key && endpoint.baseUrl === MAKERS_URLS[provider]) {
-    throw new FilmroomError(
-      "unavailable",
-      `Set ${provider.toUpperCase()}_API_KEY, or give the base URL of a local server.`,
-    );
-  }
-  return endpoint;
+  keyFrom: "Settings" | "the environment" | null;
+  isStored: boolean;
+  isUsable: boolean;
+}
+
+export function listProviders(): Promise<ProviderStatus[]> {
+  const statusOf = async (provider: Provider): Promise<ProviderStatus> => {
+    const { key, keyIsStored, ...status } = await resolve({ provider }, false);
+    return { provider, ...status, keyFrom: keyIsStored ? "Settings" : key ? "the environment" : null };
+  };
+  return Promise.all(PROVIDERS.map(statusOf));
 }

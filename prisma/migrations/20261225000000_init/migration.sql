@@ -20,7 +20,7 @@ CREATE TYPE "VerdictScope" AS ENUM ('turn', 'trajectory');
 CREATE TYPE "TurnStatus" AS ENUM ('idle', 'unwritten', 'pending', 'approved', 'rejected', 'disputed');
 
 -- CreateEnum
-CREATE TYPE "JobStatus" AS ENUM ('queued', 'running', 'done', 'failed', 'cancelled');
+CREATE TYPE "JobStatus" AS ENUM ('queued', 'running', 'paused', 'done', 'failed', 'cancelled');
 
 -- CreateEnum
 CREATE TYPE "JobRunner" AS ENUM ('worker', 'command');
@@ -231,14 +231,43 @@ CREATE TABLE "ModelCall" (
     "trajectoryId" TEXT NOT NULL,
     "turnIndex" INTEGER NOT NULL,
     "version" INTEGER NOT NULL,
-    "provider" TEXT NOT NULL,
-    "system" TEXT NOT NULL,
+    "recipeId" INTEGER NOT NULL,
     "prompt" TEXT NOT NULL,
+    "clipped" TEXT[],
+    "seconds" DOUBLE PRECISION NOT NULL,
     "inputTokens" INTEGER NOT NULL,
     "outputTokens" INTEGER NOT NULL,
     "cost" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "ModelCall_pkey" PRIMARY KEY ("trajectoryId","turnIndex","version")
+);
+
+-- CreateTable
+CREATE TABLE "Recipe" (
+    "id" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "settings" JSONB NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Recipe_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PilotResult" (
+    "jobId" TEXT NOT NULL,
+    "recipeId" INTEGER NOT NULL,
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "text" JSONB,
+    "error" TEXT,
+    "prompt" TEXT NOT NULL DEFAULT '',
+    "inputTokens" INTEGER NOT NULL DEFAULT 0,
+    "outputTokens" INTEGER NOT NULL DEFAULT 0,
+    "cost" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "seconds" DOUBLE PRECISION NOT NULL DEFAULT 0,
+
+    CONSTRAINT "PilotResult_pkey" PRIMARY KEY ("jobId","recipeId","trajectoryId","turnIndex")
 );
 
 -- CreateTable
@@ -357,7 +386,7 @@ CREATE TABLE "Job" (
     "leaseToken" TEXT,
     "leaseUntil" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    "startedAt" TIMESTAMPTZ(3),
+    "seconds" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "finishedAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Job_pkey" PRIMARY KEY ("id")
@@ -368,6 +397,7 @@ CREATE TABLE "RewriteTask" (
     "jobId" TEXT NOT NULL,
     "trajectoryId" TEXT NOT NULL,
     "turnIndex" INTEGER NOT NULL,
+    "replaces" INTEGER,
     "status" "RewriteTaskStatus" NOT NULL DEFAULT 'waiting',
     "error" TEXT,
 
@@ -403,6 +433,15 @@ CREATE INDEX "Source_tournamentId_idx" ON "Source"("tournamentId");
 
 -- CreateIndex
 CREATE INDEX "SearchEntry_words_idx" ON "SearchEntry" USING GIN ("words");
+
+-- CreateIndex
+CREATE INDEX "ModelCall_recipeId_idx" ON "ModelCall"("recipeId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Recipe_name_version_key" ON "Recipe"("name", "version");
+
+-- CreateIndex
+CREATE INDEX "PilotResult_trajectoryId_turnIndex_idx" ON "PilotResult"("trajectoryId", "turnIndex");
 
 -- CreateIndex
 CREATE INDEX "Finding_trajectoryId_turnIndex_version_idx" ON "Finding"("trajectoryId", "turnIndex", "version");
@@ -474,7 +513,19 @@ ALTER TABLE "SearchEntry" ADD CONSTRAINT "SearchEntry_trajectoryId_fkey" FOREIGN
 ALTER TABLE "Rewrite" ADD CONSTRAINT "Rewrite_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "ModelCall" ADD CONSTRAINT "ModelCall_recipeId_fkey" FOREIGN KEY ("recipeId") REFERENCES "Recipe"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "ModelCall" ADD CONSTRAINT "ModelCall_trajectoryId_turnIndex_version_fkey" FOREIGN KEY ("trajectoryId", "turnIndex", "version") REFERENCES "Rewrite"("trajectoryId", "turnIndex", "version") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PilotResult" ADD CONSTRAINT "PilotResult_jobId_fkey" FOREIGN KEY ("jobId") REFERENCES "Job"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PilotResult" ADD CONSTRAINT "PilotResult_recipeId_fkey" FOREIGN KEY ("recipeId") REFERENCES "Recipe"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PilotResult" ADD CONSTRAINT "PilotResult_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Finding" ADD CONSTRAINT "Finding_trajectoryId_turnIndex_version_fkey" FOREIGN KEY ("trajectoryId", "turnIndex", "version") REFERENCES "Rewrite"("trajectoryId", "turnIndex", "version") ON DELETE CASCADE ON UPDATE CASCADE;

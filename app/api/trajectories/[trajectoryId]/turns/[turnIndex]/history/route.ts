@@ -1,0 +1,8 @@
+import { ordinalParameter } from "@/app/_server/page-input";
+import { route } from "@/app/_server/route";
+import { loadHistory } from "@/lib/review/history";
+import { turnRefSchema } from "@/lib/trajectory/inputs";
+
+export const GET = route(turnRefSchema.extend({ turnIndex: ordinalParameter }), async (turn) =>
+  Response.json(await loadHistory(turn)),
+);

@@ -1,0 +1,119 @@
+import { useState } from "react";
+import useSWR from "swr";
+import type { Version } from "@/lib/review/history";
+import type { TurnView } from "@/lib/review/turn-view";
+import { diffThought } from "@/lib/review/word-diff";
+import { OriginBadge } from "../turn/origin-badge";
+import { RewriteParts } from "../turn/rewrite-parts";
+import { Badge } from "../ui/badge";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Disclosure } from "../ui/disclosure";
+import { fetchJson } from "../ui/fetch-json";
+import { Select } from "../ui/field";
+import { dollars } from "../ui/format";
+import { ErrorNotice } from "../ui/notice";
+import { DiffWords } from "./diff-words";
+
+const NOTHING = { obs: "", thought: "", act: "" };
+
+/** Any two versions side by side, with the way back to either. */
+export function HistoryDialog({
+  turn,
+  onRestore,
+  onClose,
+}: {
+  turn: TurnView;
+  onRestore: (version: Version) => void;
+  onClose: () => void;
+}) {
+  const current = turn.rewrite?.version;
+  const url = `/api/trajectories/${turn.trajectoryId}/turns/${turn.turnIndex}/history`;
+  const { data: versions = [], error } = useSWR<Version[], Error>([url, current], () => fetchJson(url), {
+    dedupingInterval: 0,
+  });
+  const [chosen, setChosen] = useState<{ before?: number; after?: number }>({});
+  const after = versions.find(({ version }) => version === (chosen.after ?? current)) ?? versions.at(-1);
+  const before =
+    versions.find(({ version }) => version === chosen.before) ??
+    versions.findLast(({ version }) => version !== current) ??
+    after;
+
+  return (
+    <Dialog title={`Versions of turn ${turn.turnIndex}`} onClose={onClose} wide>
+      <ErrorNotice error={error?.message} />
+      {before && after && (
+        <div className="grid gap-3 md:grid-cols-2">
+          {(["before", "after"] as const).map((side) => {
+            const shown = side === "before" ? before : after;
+            return (
+              <section
+                key={side}
+                aria-label={side === "before" ? "Left version" : "Right version"}
+                className="min-w-0 rounded-lg border"
+              >
+                <div className="flex flex-wrap items-center gap-2 p-3">
+                  <Select
+                    aria-label="Version"
+                    value={shown.version}
+                    onChange={({ target }) => setChosen({ ...chosen, [side]: Number(target.value) })}
+                  >
+                    {versions.map(({ version }) => (
+                      <option key={version} value={version}>
+                        Version {version}
+                      </option>
+                    ))}
+                  </Select>
+                  <OriginBadge rewrite={shown} />
+                  {shown.verdicts.map(({ reviewer, decision, reason }) => (
+                    <Badge key={reviewer} tone={decision === "approve" ? "good" : "bad"}>
+                      {reviewer}: {reason ?? "approved"}
+                    </Badge>
+                  ))}
+                  <span className="ml-auto">
+                    {shown.version === current ? (
+                      <Badge tone="accent">Current</Badge>
+                    ) : (
+                      <Button onClick={() => onRestore(shown)}>Restore</Button>
+                    )}
+                  </span>
+                </div>
+                <RewriteParts
+                  render={(part) =>
+                    before === after ? (
+                      shown[part]
+                    ) : (
+                      <DiffWords
+                        spans={diffThought(before[part], { ...NOTHING, [part]: after[part] })}
+                        show={side}
+                      />
+                    )
+                  }
+                />
+                {shown.call && <CallDetails call={shown.call} />}
+              </section>
+            );
+          })}
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+function CallDetails({
+  call: { recipe, prompt, clipped, inputTokens, outputTokens, cost },
+}: {
+  call: NonNullable<Version["call"]>;
+}) {
+  return (
+    <Disclosure
+      title="Prompt"
+      note={`${recipe.name} v${recipe.version} · ${inputTokens} tokens in, ${outputTokens} out · ${dollars(cost)}`}
+    >
+      {clipped.length > 0 && <p className="px-3 pb-2 text-xs text-warn">Clipped: {clipped.join(", ")}</p>}
+      <pre tabIndex={0} className="max-h-72 overflow-y-auto bg-sunken p-3 text-xs verbatim">
+        {prompt}
+      </pre>
+    </Disclosure>
+  );
+}

@@ -1,0 +1,102 @@
+import Link from "next/link";
+import type { SubmitEvent } from "react";
+import useSWR from "swr";
+import { listRecipesAction, startRewriteAction } from "@/app/rewrite/actions";
+import type { JobSummary } from "@/lib/platform/jobs/read-jobs";
+import type { TurnView } from "@/lib/review/turn-view";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { fetchJson } from "../ui/fetch-json";
+import { Field, Input, numberIn, Select, textIn } from "../ui/field";
+import { ErrorNotice } from "../ui/notice";
+import { useAction, type ActionResult } from "../ui/use-action";
+import { savesSettled } from "./save-queue";
+import { fetchTurn } from "./use-turns";
+
+const POLL_MS = 400;
+
+async function regenerate(
+  { trajectoryId, turnIndex }: TurnView,
+  recipeId: number,
+  note: string,
+): Promise<ActionResult<TurnView>> {
+  // A rejection that is still on its way is part of what the model is told.
+  await savesSettled();
+  const started = await startRewriteAction({
+    selection: { ids: [trajectoryId] },
+    recipeId,
+    turns: turnIndex,
+    note: note || undefined,
+  });
+  if (!started.ok) return started;
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    const { isAtWork, done, error } = await fetchJson<JobSummary>(`/api/jobs/${started.value}`);
+    if (isAtWork) continue;
+    return done > 0
+      ? { ok: true, value: await fetchTurn(trajectoryId, turnIndex) }
+      : { ok: false, error: error ?? "The model gave no usable rewrite. Its job, under Jobs, says why." };
+  }
+}
+
+export function RegenerateDialog({
+  turn,
+  onDone,
+  onClose,
+}: {
+  turn: TurnView;
+  onDone: (turn: TurnView) => void;
+  onClose: () => void;
+}) {
+  const { busy, error, run } = useAction();
+  const { data } = useSWR("recipes", () => listRecipesAction());
+  const recipes = data?.ok ? data.value : undefined;
+
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const element = event.currentTarget;
+    const form = new FormData(element);
+    run(
+      () => regenerate(turn, numberIn(form, "recipe") ?? 0, textIn(form, "note")),
+      (regenerated) => {
+        onDone(regenerated);
+        // If the reviewer closed it and moved on, the dialog that is open now is another.
+        if (element.isConnected) onClose();
+      },
+    );
+  }
+  return (
+    <Dialog title={`Regenerate turn ${turn.turnIndex}`} onClose={onClose}>
+      <form onSubmit={submit} className="space-y-3">
+        <Field
+          label="Note for the model"
+          hint="It also gets the reject reason and findings. Do not tell it the command’s result."
+        >
+          <Input name="note" maxLength={2000} />
+        </Field>
+        <Field label="Recipe">
+          <Select name="recipe" required>
+            {recipes?.map(({ id, label }) => (
+              <option key={id} value={id}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        {recipes?.length === 0 && (
+          <p>
+            This needs a model.{" "}
+            <Link className="link" href="/rewrite/recipe">
+              Make a recipe
+            </Link>{" "}
+            first.
+          </p>
+        )}
+        <ErrorNotice error={error} />
+        <Button type="submit" tone="primary" disabled={busy || !recipes?.length}>
+          {busy ? "Writing…" : "Regenerate"}
+        </Button>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,24 @@
+import { formatCount, plural } from "@/lib/platform/text/plural";
+import type { Estimate } from "@/lib/rewrite/estimate";
+import { dollars, duration } from "../ui/format";
+import { Notice } from "../ui/notice";
+
+const roughly = (count: number): string => formatCount(Number(count.toPrecision(2)));
+
+export function EstimateLine({
+  estimate: { inputTokens, outputTokens, cost, seconds, measuredCalls },
+}: {
+  estimate: NonNullable<Estimate["model"]>;
+}) {
+  return (
+    <Notice>
+      <strong className="font-semibold text-ink">
+        About {roughly(inputTokens)} tokens in and {roughly(outputTokens)} out,{" "}
+        {cost === null ? "at an unknown price" : dollars(cost)}, in {duration(seconds)}.
+      </strong>{" "}
+      {measuredCalls > 0
+        ? `Estimated from ${plural(measuredCalls, "earlier call")} with this recipe.`
+        : "This is a guess until a pilot has measured the recipe."}
+    </Notice>
+  );
+}

@@ -1,0 +1,106 @@
+import Link from "next/link";
+import { plural } from "@/lib/platform/text/plural";
+import type { TurnView } from "@/lib/review/turn-view";
+import type { Pilot, PilotAnswer } from "@/lib/rewrite/pilot";
+import { Findings } from "../review/findings";
+import { Commands } from "../turn/commands";
+import { Messages } from "../turn/messages";
+import { RewriteParts } from "../turn/rewrite-parts";
+import { Thought } from "../turn/thought";
+import { ButtonLink } from "../ui/button";
+import { Card, CardTitle } from "../ui/card";
+import { Disclosure } from "../ui/disclosure";
+import { dollars } from "../ui/format";
+import { href, turnHref } from "../ui/href";
+
+const COLUMNS = "grid md:auto-cols-fr md:grid-flow-col";
+
+/** `views` has one for each of the pilot's turns. */
+export function PilotResults({
+  pilot: { selection, recipes, turns },
+  views,
+}: {
+  pilot: Pilot;
+  views: TurnView[];
+}) {
+  return (
+    <>
+      <div className={`${COLUMNS} gap-4`}>
+        {recipes.map(({ id, name, version, model, price }, column) => {
+          const answers = turns.flatMap((turn) => turn.answers[column] ?? []);
+          const usable = answers.filter(({ text }) => text);
+          const mean = (of: (answer: PilotAnswer) => number): number =>
+            usable.reduce((sum, answer) => sum + of(answer), 0) / Math.max(1, usable.length);
+          return (
+            <Card key={id} aria-label={`${name} v${version}`} className="flex items-center gap-3 p-4">
+              <div className="min-w-0 flex-1">
+                <h2 className="truncate font-semibold">
+                  {name} v{version} <span className="font-normal text-muted">{model}</span>
+                </h2>
+                <p className="text-muted">
+                  {usable.length} of {answers.length} usable,{" "}
+                  {plural(usable.flatMap(({ findings }) => findings).length, "finding")} ·{" "}
+                  {price ? `${dollars(1000 * mean(({ cost }) => cost))} a thousand` : "price unknown"} ·{" "}
+                  {mean(({ seconds }) => seconds).toFixed(1)} s each
+                </p>
+              </div>
+              <ButtonLink href={href("/rewrite", { ...selection, recipe: id })}>Use it</ButtonLink>
+            </Card>
+          );
+        })}
+      </div>
+      {views.map((turn, row) => (
+        <Card key={row} className="divide-y overflow-hidden">
+          <CardTitle
+            title={
+              <Link
+                prefetch={false}
+                className="hover:underline"
+                href={turnHref(turn.trajectoryId, turn.turnIndex)}
+              >
+                Turn {turn.turnIndex} of {turn.trajectoryId}
+              </Link>
+            }
+          />
+          <Disclosure title="Observation">
+            <Messages
+              messages={turn.observation}
+              address={{ trajectoryId: turn.trajectoryId, turnIndex: turn.turnIndex, part: "observation" }}
+            />
+          </Disclosure>
+          <div className={`${COLUMNS} divide-x *:min-w-0`}>
+            <div>
+              <CardTitle title="Original thought" />
+              <Thought turn={turn} />
+            </div>
+            {recipes.map(({ id, name, version }, column) => (
+              <div key={id}>
+                <CardTitle title={`${name} v${version}`} />
+                <Answer answer={turns[row]?.answers[column]} />
+              </div>
+            ))}
+          </div>
+          <Commands commands={turn.commands} />
+        </Card>
+      ))}
+    </>
+  );
+}
+
+function Answer({ answer }: { answer: PilotAnswer | undefined }) {
+  const text = answer?.text;
+  if (!text)
+    return (
+      <p className={`px-3 pb-3 wrap-anywhere ${answer ? "text-bad" : "text-muted"}`}>
+        {answer?.error ?? "Not tried yet."}
+      </p>
+    );
+  return (
+    <>
+      <RewriteParts render={(part) => text[part]} />
+      <div className="px-3 pb-3 empty:hidden">
+        <Findings findings={answer.findings} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+"use client";
+
+import type { SubmitEvent } from "react";
+import { raiseCapAction } from "@/app/jobs/actions";
+import { Button } from "../ui/button";
+import { Input, numberIn } from "../ui/field";
+import { dollars } from "../ui/format";
+import { Notice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+export function RaiseCap({ jobId, cap }: { jobId: string; cap: number }) {
+  const { busy, error, run } = useAction();
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const maxCost = numberIn(new FormData(event.currentTarget), "cap") ?? cap;
+    run(() => raiseCapAction({ id: jobId, maxCost }));
+  }
+  const form = (
+    <form onSubmit={submit} className="flex gap-2">
+      <Input
+        name="cap"
+        aria-label="New cap, $"
+        type="number"
+        min={cap}
+        step="any"
+        required
+        defaultValue={2 * cap}
+        className="w-24"
+      />
+      <Button type="submit" disabled={busy}>
+        Raise the cap and go on
+      </Button>
+    </form>
+  );
+  return (
+    <Notice tone="warn" action={form}>
+      {error ??
+        `One more call could have passed the cap of ${dollars(cap)}. Each is counted at its most until it returns: the whole prompt, and the recipe’s most output tokens.`}
+    </Notice>
+  );
+}

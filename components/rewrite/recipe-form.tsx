@@ -1,0 +1,156 @@
+"use client";
+
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { useState, type SubmitEvent } from "react";
+import { saveRecipeAction } from "@/app/rewrite/actions";
+import type { Provider } from "@/lib/platform/llm/model";
+import type { ProviderStatus } from "@/lib/platform/llm/providers";
+import type { RecipeSettings } from "@/lib/rewrite/recipes";
+import type { Selection } from "@/lib/trajectory/selection";
+import { PROVIDER_NAMES } from "../settings/provider-form";
+import { Button } from "../ui/button";
+import { Card } from "../ui/card";
+import { CONTROL, Field, Input, numberIn, Select, textIn } from "../ui/field";
+import { href } from "../ui/href";
+import { ErrorNotice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+interface Props {
+  start: RecipeSettings & { name: string };
+  providers: ProviderStatus[];
+  /** To come back to. */
+  selection: Selection;
+}
+
+export function RecipeForm({ start, providers, selection }: Props) {
+  const router = useRouter();
+  const { busy, error, run } = useAction();
+  const [provider, setProvider] = useState(start.provider);
+  const [hasPrice, setHasPrice] = useState(!!start.price);
+  const status = providers.find((one) => one.provider === provider);
+
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const [input, output, historyTurns, maxTokens, temperature, topP] = [
+      "input",
+      "output",
+      "historyTurns",
+      "maxTokens",
+      "temperature",
+      "topP",
+    ].map((name) => numberIn(form, name));
+    const price = input === undefined || output === undefined ? undefined : { input, output };
+    const texts = {
+      model: textIn(form, "model"),
+      baseUrl: textIn(form, "baseUrl") || undefined,
+      instructions: textIn(form, "instructions"),
+    };
+    const settings = { provider, ...texts, price, historyTurns, maxTokens, temperature, topP };
+    run(
+      () => saveRecipeAction({ name: textIn(form, "name"), settings }),
+      (recipe) => router.push(href("/rewrite", { ...selection, recipe })),
+    );
+  }
+
+  const decimal = { type: "number", min: 0, step: "any" };
+  const priced = {
+    ...decimal,
+    required: hasPrice,
+    onChange: ({ target }: { target: HTMLInputElement }) =>
+      setHasPrice(["input", "output"].some((name) => target.form && new FormData(target.form).get(name))),
+  };
+  return (
+    <Card>
+      <form onSubmit={submit} className="space-y-4 p-4">
+        <div className="grid gap-3 sm:grid-cols-2">
+          <Field label="Name" hint="A name that exists gets its next version.">
+            <Input name="name" required maxLength={200} defaultValue={start.name} />
+          </Field>
+          <Field
+            label="Provider"
+            hint={
+              <>
+                {status?.keyFrom ? `Its key is from ${status.keyFrom}.` : "It has no key."}{" "}
+                <Link className="link" href="/settings">
+                  Settings
+                </Link>
+              </>
+            }
+          >
+            <Select value={provider} onChange={({ target }) => setProvider(target.value as Provider)}>
+              {providers.map((one) => (
+                <option key={one.provider} value={one.provider}>
+                  {PROVIDER_NAMES[one.provider]}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          <Field label="Model">
+            <Input name="model" required defaultValue={start.model} />
+          </Field>
+          <Field label="Base URL" hint="Only for another server than the provider’s. It gets no key.">
+            <Input name="baseUrl" type="url" defaultValue={start.baseUrl} placeholder={status?.baseUrl} />
+          </Field>
+        </div>
+        <div className="grid grid-cols-3 gap-3">
+          <Field label="Turns of history">
+            <Input
+              name="historyTurns"
+              type="number"
+              min={1}
+              max={50}
+              required
+              defaultValue={start.historyTurns}
+            />
+          </Field>
+          <Field label="Temperature">
+            <Input
+              name="temperature"
+              {...decimal}
+              max={2}
+              placeholder="Not sent"
+              defaultValue={start.temperature}
+            />
+          </Field>
+          <Field label="Top-p">
+            <Input name="topP" {...decimal} max={1} placeholder="Not sent" defaultValue={start.topP} />
+          </Field>
+          <Field label="Most output tokens">
+            <Input
+              name="maxTokens"
+              type="number"
+              min={16}
+              max={20000}
+              required
+              defaultValue={start.maxTokens}
+            />
+          </Field>
+          <Field label="$ a million tokens in" hint="Empty: Claude Sonnet’s list price, or unknown.">
+            <Input name="input" {...priced} defaultValue={start.price?.input} />
+          </Field>
+          <Field label="$ a million tokens out">
+            <Input name="output" {...priced} defaultValue={start.price?.output} />
+          </Field>
+        </div>
+        <Field
+          label="Instructions"
+          hint="The system prompt. The task, history, thought and command follow it."
+        >
+          <textarea
+            name="instructions"
+            required
+            rows={20}
+            defaultValue={start.instructions}
+            className={`${CONTROL} py-2 text-xs leading-relaxed`}
+          />
+        </Field>
+        <ErrorNotice error={error} />
+        <Button type="submit" tone="primary" disabled={busy}>
+          Save the recipe
+        </Button>
+      </form>
+    </Card>
+  );
+}

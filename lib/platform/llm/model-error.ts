@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { describeError } from "../errors";
+
+export class ModelError extends Error {
+  constructor(
+    message: string,
+    /**
+     * `setup` would fail every turn alike: a bad key, an unknown model, a spent quota. `busy` asks everyone to wait.
+     * `connection` and `server` may pass. `request` is this call's own fault.
+     */
+    readonly kind: "setup" | "busy" | "connection" | "server" | "request",
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+const SPENT_QUOTA = /spend_limit|insufficient_quota|exceeded your current quota|credit balance|usage limits/i;
+
+// Some servers give these as a plain 400.
+const WRONG_RECIPE =
+  /not a valid model|(unknown|invalid|no such) model|model\b.{0,200}\b(not found|does not exist)|\b(temperature|top_p)\b/i;
+
+// Both makers' SDKs throw errors of this shape.
+const sdkErrorSchema = z.object({
+  status: z.number().optional(),
+  headers: z.instanceof(Headers).optional(),
+  error: z.unknown().optional(),
+});
+
+export function modelErrorFrom(
+  error: unknown,
+  { baseUrl, key }: { baseUrl: string; key?: string },
+): ModelError {
+  const { status, headers, error: body } = sdkErrorSchema.safeParse(error).data ?? {};
+  const message = `${baseUrl}: ${describeError(error)}`;
+  // Some servers repeat the key that they refuse.
+  const safe = (key ? message.replaceAll(key, "[key]") : message).slice(0, 500);
+  const failsEveryTurn =
+    SPENT_QUOTA.test(message + JSON.stringify(body)) || (status === 400 && WRONG_RECIPE.test(message));
+  const kind = failsEveryTurn ? "setup" : kindOf(status);
+  return new ModelError(safe, kind, headers && retryAfter(headers));
+}
+
+function kindOf(status: number | undefined): ModelError["kind"] {
+  if (status === undefined) return "connection";
+  if ([401, 402, 403, 404].includes(status)) return "setup";
+  if ([429, 503, 529].includes(status)) return "busy";
+  return status >= 500 || status === 408 || status === 409 ? "server" : "request";
+}
+
+function retryAfter(headers: Headers): number | undefined {
+  const [milliseconds, secondsOrDate] = [headers.get("retry-after-ms"), headers.get("retry-after")];
+  const waits = [
+    parseFloat(milliseconds ?? ""),
+    Number(secondsOrDate ?? NaN) * 1000,
+    Date.parse(secondsOrDate ?? "") - Date.now(),
+  ];
+  return waits.find((wait) => wait >= 0);
+}

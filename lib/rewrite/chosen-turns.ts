@@ -1,0 +1,28 @@
+import { sql, type Sql } from "../platform/db/client";
+import { selected } from "../trajectory/selection-sql";
+import type { RewriteRequest } from "./rewrite-request";
+
+type Choice = Pick<RewriteRequest, "turns" | "recipeId">;
+
+// No new wording mends a bad action, and a person's edit is displaced only by naming its turn.
+const REPLACEABLE = sql`NOT s."badAction" AND s.origin <> 'person'`;
+
+/** The turns that a request takes, as a condition on `"TurnState" s`. */
+export function isChosen({ turns, recipeId }: Choice): Sql {
+  if (typeof turns === "number") return sql`(s."turnIndex" = ${turns} AND s.status <> 'idle')`;
+  const drafts = recipeId === null ? sql`false` : sql`s.status = 'pending' AND s.origin = 'offline'`;
+  return {
+    open: sql`(s.status = 'unwritten' OR ${drafts})`,
+    rejected: sql`(s.status = 'rejected' AND ${REPLACEABLE})`,
+    flagged: sql`(s.status = 'pending' AND s.severity >= 'warning' AND ${REPLACEABLE})`,
+    unapproved: sql`(s.status IN ('pending', 'rejected') AND ${REPLACEABLE})`,
+  }[turns];
+}
+
+/** Rows of `"trajectoryId"`, `"turnIndex"` and `version`, in review order. */
+export function chosenTurns(request: Choice & Pick<RewriteRequest, "selection" | "limit">): Sql {
+  return sql`
+    SELECT s."trajectoryId", s."turnIndex", s.version FROM "Trajectory" t JOIN "TurnState" s ON s."trajectoryId" = t.id
+    WHERE ${selected(request.selection)} AND ${isChosen(request)}
+    ORDER BY t.position, s."turnIndex" LIMIT ${request.limit ?? null}::int`;
+}

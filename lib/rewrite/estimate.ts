@@ -1,0 +1,63 @@
+import { db } from "../platform/db/client";
+import { costOf } from "../platform/llm/prices";
+import type { TurnRef } from "../trajectory/status";
+import { chosenTurns } from "./chosen-turns";
+import { buildPrompt } from "./prompt";
+import { getRecipe } from "./recipes";
+import type { RewriteRequest } from "./rewrite-request";
+import { loadContexts } from "./turn-context";
+
+export interface Estimate {
+  turns: number;
+  /** Null for rule-based drafts. */
+  model: {
+    inputTokens: number;
+    outputTokens: number;
+    /** Null if the recipe has no price. */
+    cost: number | null;
+    seconds: number;
+    /** How many of this recipe's earlier calls the rates come from. With none, they are assumed. */
+    measuredCalls: number;
+  } | null;
+}
+
+const SAMPLED_TURNS = 20;
+const ASSUMED = { tokensPerCharacter: 0.3, outputTokens: 200, seconds: 5 };
+
+/** Builds the real prompts of a few of the turns, and scales them by what the recipe's earlier calls took. */
+export async function estimateRewrite(request: RewriteRequest): Promise<Estimate> {
+  const sample = await db().$queryRaw<(TurnRef & { turns: number })[]>`
+    SELECT "trajectoryId", "turnIndex", count(*) OVER ()::int AS turns FROM (${chosenTurns(request)}) chosen
+    ORDER BY md5("trajectoryId" || "turnIndex") LIMIT ${SAMPLED_TURNS}`;
+  const turns = sample[0]?.turns ?? 0;
+  if (request.recipeId === null || turns === 0) return { turns, model: null };
+
+  const recipe = await getRecipe({ id: request.recipeId });
+  let characters = 0;
+  for (const { trajectoryId, turnIndex } of sample) {
+    characters +=
+      recipe.instructions.length +
+      buildPrompt((await loadContexts(trajectoryId)).at(turnIndex, recipe.historyTurns)).prompt.length;
+  }
+  const [measured] = await db().$queryRaw<(typeof ASSUMED & { calls: number })[]>`
+    SELECT count(*)::int AS calls, avg("outputTokens")::float AS "outputTokens", avg(seconds) AS seconds,
+      sum("inputTokens")::float / sum(length(prompt) + ${recipe.instructions.length}::int) AS "tokensPerCharacter"
+    FROM ((SELECT prompt, "inputTokens", "outputTokens", seconds FROM "ModelCall" WHERE "recipeId" = ${recipe.id} LIMIT 200)
+      UNION ALL (SELECT prompt, "inputTokens", "outputTokens", seconds FROM "PilotResult" WHERE "recipeId" = ${recipe.id} LIMIT 200)) calls
+    WHERE "inputTokens" > 0 HAVING count(*) > 0`;
+  const rates = measured ?? ASSUMED;
+  const usage = {
+    inputTokens: Math.round((characters / sample.length) * rates.tokensPerCharacter * turns),
+    outputTokens: Math.round(rates.outputTokens * turns),
+  };
+  const seconds = Math.ceil(turns / request.concurrency) * rates.seconds;
+  return {
+    turns,
+    model: {
+      ...usage,
+      cost: recipe.price ? costOf(usage, recipe.price) : null,
+      seconds,
+      measuredCalls: measured?.calls ?? 0,
+    },
+  };
+}

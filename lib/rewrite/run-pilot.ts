@@ -1,0 +1,45 @@
+import { db } from "../platform/db/client";
+import { handle, JobPaused } from "../platform/jobs/job-type";
+import { Budget } from "../platform/llm/budget";
+import { callAll } from "./call-all";
+import { modelRewriter } from "./model-rewriter";
+import { pilotJob } from "./pilot";
+import { getRecipe } from "./recipes";
+import { loadContexts } from "./turn-context";
+
+const CONCURRENCY = 4;
+
+export const pilotHandler = handle(pilotJob, async ({ recipeIds, turns }, job) => {
+  const had = await db().pilotResult.findMany({ where: { jobId: job.id }, omit: { prompt: true } });
+  const failed = had.filter(({ error }) => error !== null).length;
+  Object.assign(job.progress, { total: recipeIds.length * turns.length, done: had.length - failed, failed });
+
+  for (const recipeId of recipeIds) {
+    const recipe = await getRecipe({ id: recipeId });
+    const rewriter = await modelRewriter(recipe, new Budget(Infinity, job.progress), job);
+    const waiting = turns.filter(
+      (turn) =>
+        !had.some(
+          (one) =>
+            one.recipeId === recipeId &&
+            one.trajectoryId === turn.trajectoryId &&
+            one.turnIndex === turn.turnIndex,
+        ),
+    );
+    const store = (data: (typeof turns)[number] & object) =>
+      db().pilotResult.createMany({ data: { jobId: job.id, recipeId, ...data }, skipDuplicates: true });
+    const stop = await callAll(waiting, job, {
+      concurrency: CONCURRENCY,
+      async call(turn) {
+        const { text, call } = await rewriter(
+          (await loadContexts(turn.trajectoryId)).at(turn.turnIndex, recipe.historyTurns),
+        );
+        const { prompt, inputTokens, outputTokens, cost, seconds } = call;
+        await store({ ...turn, ...{ text, prompt, inputTokens, outputTokens, cost, seconds } });
+      },
+      fail: (turn, error) => store({ ...turn, ...{ error } }),
+    });
+    if (stop) throw new JobPaused(stop.message);
+  }
+  return {};
+});
