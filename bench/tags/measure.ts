@@ -1,29 +1,8 @@
 // Compares the tagger with the model-labelled turns: npm run bench:tags -- tuning|held-out [--misses]
 import { readFileSync } from "node:fs";
-import path from "node:path";
-import { analyzeTranscript } from "../../lib/behavior/analyze-transcript";
-import { profileFor } from "../../lib/behavior/profile";
-import { textBeside } from "../../lib/ingest/files/input-file";
-import { readDocuments } from "../../lib/ingest/files/read-documents";
-import { formatOf } from "../../lib/ingest/formats";
-import type { ParsedTrajectory } from "../../lib/ingest/formats/format";
+import { runAt } from "../corpus";
 
-const CORPUS = path.resolve(process.env.FILMROOM_CORPUS ?? "../shared/corpus");
 const MEASURED = ["edit", "check", "submit"] as const;
-
-/** `FILE#3` is a file's third run, and `FILE` its first. */
-async function runAt(address: string): Promise<ParsedTrajectory> {
-  const [name = "", place = "1"] = address.split("#");
-  let toPass = Number(place);
-  const file = { path: name, location: path.join(CORPUS, name), named: true };
-  for await (const reading of readDocuments(file, (document) => formatOf(document) !== undefined)) {
-    const run =
-      "value" in reading &&
-      formatOf(reading.value)?.read(reading.value, (beside) => textBeside(file, beside));
-    if (run && --toPass === 0) return run;
-  }
-  throw new Error(`There is no run ${address}.`);
-}
 
 async function labelledTurns(list: string) {
   const rows = readFileSync(new URL(`${list}.tsv`, import.meta.url), "utf8")
@@ -33,8 +12,7 @@ async function labelledTurns(list: string) {
     .map((line) => line.split("\t"));
   const turns = [];
   for (const file of new Set(rows.map(([name = ""]) => name))) {
-    const run = await runAt(file);
-    const behavior = analyzeTranscript(run, profileFor([], { ...run, arena: run.arena ?? null }));
+    const { run, behavior } = await runAt(file);
     for (const [, index, labels = ""] of rows.filter(([name]) => name === file)) {
       const at = run.turns.findIndex((turn) => turn.index === Number(index));
       const [turn, found] = [run.turns[at], behavior[at]];
