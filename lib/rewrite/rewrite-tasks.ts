@@ -1,7 +1,7 @@
 import { db, sql, type Db, type Sql } from "../platform/db/client";
 import { changeTurns } from "../trajectory/change-turns";
 import type { TurnRef } from "../trajectory/status";
-import { addRewrite, type NewRewrite } from "./add-rewrite";
+import { addRewrites, type NewRewrite } from "./add-rewrite";
 import { isChosen } from "./chosen-turns";
 import type { RewriteRequest } from "./rewrite-request";
 
@@ -46,16 +46,18 @@ export class RewriteTasks {
   }
 
   /** Saves a rewrite with its task, so that a turn gets one version however often the job is restarted. */
-  async save(trajectoryId: string, rewrites: { turnIndex: number; rewrite: NewRewrite }[]): Promise<void> {
+  async save(trajectoryId: string, rewrites: (NewRewrite & { turnIndex: number })[]): Promise<void> {
     await changeTurns(trajectoryId, async (tx) => {
       const claimed = await this.claim(
         tx,
         trajectoryId,
         rewrites.map(({ turnIndex }) => turnIndex),
       );
-      for (const { turnIndex, rewrite } of rewrites) {
-        if (claimed.has(turnIndex)) await addRewrite(tx, { trajectoryId, turnIndex }, rewrite);
-      }
+      await addRewrites(
+        tx,
+        trajectoryId,
+        rewrites.filter(({ turnIndex }) => claimed.has(turnIndex)),
+      );
     });
   }
 

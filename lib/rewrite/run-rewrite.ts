@@ -1,6 +1,8 @@
 import { loadBehavior } from "../behavior/read-behavior";
+import { batched } from "../platform/batched";
 import { handle, JobPaused, type JobContext } from "../platform/jobs/job-type";
 import { Budget, BudgetSpent } from "../platform/llm/budget";
+import type { NewRewrite } from "./add-rewrite";
 import { callAll } from "./call-all";
 import { loadFeedback } from "./feedback";
 import { modelRewriter } from "./model-rewriter";
@@ -44,7 +46,7 @@ async function draftAll(
       signal.throwIfAborted();
       const drafts = turns.splice(0, DRAFTS_A_TRANSACTION).map(({ turnIndex }) => {
         const text = draftOffline(contexts.at(turnIndex), behavior[turnIndex - 1]?.tags ?? []);
-        return { turnIndex, rewrite: { text, origin: "offline" as const, author: null } };
+        return { turnIndex, text, origin: "offline" as const, author: null };
       });
       await tasks.save(trajectoryId, drafts);
       progress.done += drafts.length;
@@ -64,19 +66,23 @@ async function rewriteAll(
   async function* waitingTurns() {
     for await (const { trajectoryId, turns } of tasks.waiting()) {
       const contexts = await loadContexts(trajectoryId, request.keepSecrets);
-      yield* turns.map((turn) => ({ ...turn, trajectoryId, contexts }));
+      // Replies come in bursts, and a transaction for each would keep the next calls waiting.
+      const save = batched<NewRewrite & { turnIndex: number }>((rewrites) =>
+        tasks.save(trajectoryId, rewrites),
+      );
+      yield* turns.map((turn) => ({ ...turn, trajectoryId, contexts, save }));
     }
   }
 
   return callAll(waitingTurns(), job, {
     concurrency: request.concurrency,
-    async call({ contexts, replaces, ...turn }) {
+    async call({ contexts, save, replaces, ...turn }) {
       const feedback =
         request.turns === "open"
           ? undefined
           : contexts.mask(await loadFeedback(turn, replaces, request.note));
       const rewrite = await rewriter(contexts.at(turn.turnIndex, recipe.historyTurns), feedback);
-      await tasks.save(turn.trajectoryId, [{ turnIndex: turn.turnIndex, rewrite }]);
+      await save({ ...rewrite, turnIndex: turn.turnIndex });
     },
     fail: (turn, error) => tasks.fail(turn, error),
   });
