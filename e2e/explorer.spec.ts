@@ -139,7 +139,8 @@ test("a coefficient or a profile is changed in Settings, and re-scores as a job"
   await expect(page.getByText("This is not valid JSON")).toBeVisible();
   await save(JSON.stringify({ name: "mine", arenas: ["BattleSnake"], scratch: ["main.py"] }));
   await done();
-  expect(await weights()).toEqual([1.24, 1.24]);
+  // With main.py as scratch, nothing edits the product, and compiling it is no check.
+  expect(await weights()).toEqual([1, 1]);
 
   await page.goto("/settings");
   await page.getByRole("button", { name: "Remove" }).click();
