@@ -1,5 +1,6 @@
 // In the order that data flows. A stage may import those before it, and none after it.
 const STAGES = [
+  "stats",
   "platform",
   "trajectory",
   "behavior",

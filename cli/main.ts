@@ -2,10 +2,12 @@ import { Command, CommanderError } from "commander";
 import { describeError, FilmroomError } from "@/lib/platform/errors";
 import packageJson from "@/package.json" with { type: "json" };
 import { approve } from "./commands/approve";
+import { check } from "./commands/check";
 import { dataset } from "./commands/dataset";
 import { exportCommand } from "./commands/export";
 import { importCommand } from "./commands/import";
 import { importRewritesCommand } from "./commands/import-rewrites";
+import { judge } from "./commands/judge";
 import { list } from "./commands/list";
 import { reject } from "./commands/reject";
 import { rescore } from "./commands/rescore";
@@ -30,6 +32,8 @@ const COMMANDS = [
   rescore,
   rewrite,
   importRewritesCommand,
+  check,
+  judge,
   approve,
   reject,
   dataset,

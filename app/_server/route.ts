@@ -29,6 +29,23 @@ export function route<Schema extends z.ZodType>(
   };
 }
 
+const LARGEST_BODY = 256 * 1024;
+
+export async function jsonBody<Schema extends z.ZodType>(
+  schema: Schema,
+  request: Request,
+): Promise<z.output<Schema>> {
+  if (!(Number(request.headers.get("content-length") ?? Infinity) <= LARGEST_BODY))
+    throw new FilmroomError(
+      "invalid",
+      `The body must state its length, and be at most ${LARGEST_BODY / 1024} KB.`,
+    );
+  const body: unknown = await request.json().catch(() => {
+    throw new FilmroomError("invalid", "The body is not JSON.");
+  });
+  return parseInput(schema, body);
+}
+
 function failure(status: number, code: string, message: string): Response {
   return Response.json({ error: { code, message } }, { status });
 }

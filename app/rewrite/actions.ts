@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { estimateRewrite } from "@/lib/rewrite/estimate";
 import { pilotRequestSchema, startPilot } from "@/lib/rewrite/pilot";
-import { listRecipes, newRecipeSchema, recipeLabel, saveRecipe, type NewRecipe } from "@/lib/rewrite/recipes";
+import { listRecipeChoices, newRecipeSchema, saveRecipe, type NewRecipe } from "@/lib/rewrite/recipes";
 import { rewriteRequestSchema, type RewriteRequestInput } from "@/lib/rewrite/rewrite-request";
 import { startRewrite } from "@/lib/rewrite/start-rewrite";
 import { act } from "../_server/action";
@@ -25,7 +25,5 @@ export async function saveRecipeAction(recipe: NewRecipe) {
 }
 
 export async function listRecipesAction() {
-  return act(z.undefined(), undefined, async () =>
-    (await listRecipes()).map((recipe) => ({ id: recipe.id, label: recipeLabel(recipe) })),
-  );
+  return act(z.undefined(), undefined, listRecipeChoices);
 }

@@ -1,7 +1,7 @@
 import { RewriteForm } from "@/components/rewrite/rewrite-form";
 import { SelectionFilters } from "@/components/trajectories/selection-filters";
 import { Page } from "@/components/ui/page";
-import { listRecipes, recipeLabel } from "@/lib/rewrite/recipes";
+import { listRecipeChoices } from "@/lib/rewrite/recipes";
 import { listFacets } from "@/lib/trajectory/facets";
 import { lenient, ordinalParameter, selectionFrom, type Query } from "../_server/page-input";
 
@@ -10,12 +10,7 @@ export const metadata = { title: "Rewrite" };
 export default async function RewritePage({ searchParams }: { searchParams: Promise<Query> }) {
   const query = await searchParams;
   const selection = selectionFrom(query);
-  const [facets, recipes] = await Promise.all([listFacets(selection), listRecipes()]);
-  const choices = recipes.map((recipe) => ({
-    id: recipe.id,
-    label: recipeLabel(recipe),
-    model: recipe.model,
-  }));
+  const [facets, choices] = await Promise.all([listFacets(selection), listRecipeChoices()]);
   const chosen = lenient(ordinalParameter, query.recipe) ?? choices[0]?.id ?? null;
   return (
     <Page title="Rewrite turns" width="narrow">

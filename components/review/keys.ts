@@ -14,7 +14,10 @@ export const KEYS = {
   previousTurn: { key: "k", does: "Previous turn" },
   nextTrajectory: { key: "]", does: "Next trajectory" },
   previousTrajectory: { key: "[", does: "Previous trajectory" },
-  diffMode: { key: "m", does: "Split or unified diff" },
+  nextFinding: { key: "n", does: "Next finding" },
+  previousFinding: { key: "p", does: "Previous finding" },
+  evidence: { key: "f", does: "Follow each specific to where it was seen" },
+  diffMode: { key: "m", does: "Split, unified or facts diff" },
   result: { key: "r", does: "Show or hide the command’s result" },
   help: { key: "?", does: "This list" },
 } satisfies Record<string, { key: string; does: string; once?: boolean }>;

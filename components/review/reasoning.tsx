@@ -1,78 +1,87 @@
 import Link from "next/link";
+import type { Finding } from "@/lib/checks/finding";
+import type { Place } from "@/lib/checks/record/passage";
 import type { TurnView } from "@/lib/review/turn-view";
+import type { RewritePart } from "@/lib/trajectory/rewrite-text";
+import { MarkedWords } from "../turn/marked-words";
 import { OriginBadge } from "../turn/origin-badge";
 import { RewriteParts } from "../turn/rewrite-parts";
-import { visible } from "../turn/terminal-text";
 import { Thought } from "../turn/thought";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
 import { DiffWords } from "./diff-words";
+import { FactsDiff } from "./facts-diff";
 import { KeyButton } from "./key-button";
 import type { Handlers } from "./keys";
 import { RewriteEditor } from "./rewrite-editor";
-import type { DiffMode } from "./use-diff-mode";
+import { modeAfter, type DiffMode } from "./use-diff-mode";
 import type { Edit } from "./use-edit";
 
-/** The original thought against its rewrite. */
-export function Reasoning({
-  turn,
-  edit,
-  mode,
-  handlers,
-}: {
+interface Props {
   turn: TurnView;
   edit: Edit;
   mode: DiffMode;
   handlers: Handlers;
-}) {
-  const { rewrite, diff } = turn;
+  chosen: Finding | undefined;
+  onFollow: (place: Place) => void;
+}
+
+/** The original thought against its rewrite. */
+export function Reasoning({ turn, edit, mode, handlers, chosen, onFollow }: Props) {
+  const { rewrite, diff, facts } = turn;
   // Against no thought, every word is new, and marking them all would say nothing.
-  const spans = turn.thought.head === "" || edit.draft ? null : diff;
-  const rewriteFacts = rewrite && (
+  const spans = turn.thought.head === "" || edit.draft || mode === "facts" ? null : diff;
+  const isUnified = spans !== null && mode === "unified";
+
+  const renderPart = (part: RewritePart) => {
+    const inPart = (one: { part: RewritePart }): boolean => one.part === part;
+    const marks = {
+      specifics: rewrite?.specifics.filter(inPart) ?? [],
+      findings: rewrite?.findings.filter(inPart) ?? [],
+      chosen,
+      onFollow,
+    };
+    return spans ? (
+      <DiffWords spans={spans.filter(inPart)} show={isUnified ? "both" : "after"} marks={marks} />
+    ) : (
+      <MarkedWords text={rewrite?.[part] ?? ""} marks={marks} />
+    );
+  };
+  const caption = rewrite && (
     <>
       Version {rewrite.version} <OriginBadge rewrite={rewrite} />
-      {spans && (
-        <KeyButton name="diffMode" handlers={handlers} tone="quiet" className="-mr-2 ml-auto h-7!">
-          {mode === "split" ? "Unified" : "Split"}
-        </KeyButton>
-      )}
+      <KeyButton name="diffMode" handlers={handlers} tone="quiet" className="-mr-2 ml-auto h-7! capitalize">
+        {modeAfter(mode)}
+      </KeyButton>
     </>
   );
 
-  if (spans && mode === "unified") {
+  if (isUnified) {
     return (
       <Card aria-label="Rewrite">
-        <CardTitle title="Original thought and rewrite">{rewriteFacts}</CardTitle>
-        <RewriteParts
-          render={(part) => <DiffWords spans={spans.filter((span) => span.part === part)} show="both" />}
-        />
+        <CardTitle title="Original thought and rewrite">{caption}</CardTitle>
+        <RewriteParts render={renderPart} />
       </Card>
     );
   }
   return (
-    <Card className="grid overflow-hidden max-md:divide-y md:grid-cols-2 md:divide-x">
-      <section aria-label="Original thought" className="min-w-0">
-        <CardTitle title={turn.refused ? "The reply" : "Original thought"} />
-        <Thought turn={turn}>{spans && <DiffWords spans={spans} show="before" />}</Thought>
-      </section>
-      <section aria-label="Rewrite" className="min-w-0">
-        <CardTitle title={edit.draft ? "Editing" : "Rewrite"}>
-          {edit.draft ? "Saving adds a version, pending like any other" : rewriteFacts}
-        </CardTitle>
-        {edit.draft && <RewriteEditor draft={edit.draft} edit={edit} />}
-        {!edit.draft && rewrite && (
-          <RewriteParts
-            render={(part) =>
-              spans ? (
-                <DiffWords spans={spans.filter((span) => span.part === part)} show="after" />
-              ) : (
-                visible(rewrite[part])
-              )
-            }
-          />
-        )}
-        {!edit.draft && !rewrite && <NoRewrite turn={turn} />}
-      </section>
+    <Card className="overflow-hidden">
+      <div className="grid max-md:divide-y md:grid-cols-2 md:divide-x">
+        <section aria-label="Original thought" className="min-w-0">
+          <CardTitle title={turn.refused ? "The reply" : "Original thought"} />
+          <Thought turn={turn}>{spans && <DiffWords spans={spans} show="before" />}</Thought>
+        </section>
+        <section aria-label="Rewrite" className="min-w-0">
+          <CardTitle title={edit.draft ? "Editing" : "Rewrite"}>
+            {edit.draft ? "Saving adds a version, pending like any other" : caption}
+          </CardTitle>
+          {edit.draft && <RewriteEditor draft={edit.draft} edit={edit} />}
+          {!edit.draft && (rewrite ? <RewriteParts render={renderPart} /> : <NoRewrite turn={turn} />)}
+        </section>
+      </div>
+      {mode === "facts" && facts && rewrite && !edit.draft && (
+        <FactsDiff facts={facts} specifics={rewrite.specifics} />
+      )}
     </Card>
   );
 }

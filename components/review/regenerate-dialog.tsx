@@ -4,10 +4,11 @@ import useSWR from "swr";
 import { listRecipesAction, startRewriteAction } from "@/app/rewrite/actions";
 import type { JobSummary } from "@/lib/platform/jobs/read-jobs";
 import type { TurnView } from "@/lib/review/turn-view";
+import { RecipeField } from "../rewrite/recipe-field";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { fetchJson } from "../ui/fetch-json";
-import { Field, Input, numberIn, Select, textIn } from "../ui/field";
+import { Field, Input, numberIn, textIn } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
 import { useAction, type ActionResult } from "../ui/use-action";
 import { savesSettled } from "./save-queue";
@@ -74,15 +75,7 @@ export function RegenerateDialog({
         >
           <Input name="note" maxLength={2000} />
         </Field>
-        <Field label="Recipe">
-          <Select name="recipe" required>
-            {recipes?.map(({ id, label }) => (
-              <option key={id} value={id}>
-                {label}
-              </option>
-            ))}
-          </Select>
-        </Field>
+        <RecipeField recipes={recipes ?? []} />
         {recipes?.length === 0 && (
           <p>
             This needs a model.{" "}

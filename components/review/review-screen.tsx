@@ -15,6 +15,7 @@ import { TurnPanel } from "./turn-panel";
 import { TurnRail } from "./turn-rail";
 import { useDiffMode } from "./use-diff-mode";
 import { useEdit } from "./use-edit";
+import { useFocus } from "./use-focus";
 import { usePosition } from "./use-position";
 import { useTurns } from "./use-turns";
 import { VerdictBar } from "./verdict-bar";
@@ -42,6 +43,7 @@ export function ReviewScreen({ selection, trajectory, rail, neighbours, first, p
   const [dialog, setDialog] = useState<"reject" | "regenerate" | "history" | "help" | null>(null);
   const [resultShownFor, setResultShownFor] = useState<number | null>(null);
   const turn = turns.current;
+  const focus = useFocus(turn);
   const pending = turns.rail.filter(({ status }) => status === "pending").map((one) => one.turnIndex);
 
   function moveOn(judged: boolean): void {
@@ -79,6 +81,9 @@ export function ReviewScreen({ selection, trajectory, rail, neighbours, first, p
         previousTurn: when(turnIndex > 1, () => goToTurn(turnIndex - 1)),
         nextTrajectory: when(neighbours.next, () => leaveFor(neighbours.next)),
         previousTrajectory: when(neighbours.previous, () => leaveFor(neighbours.previous)),
+        nextFinding: when(focus.stepFinding, () => focus.stepFinding?.(1)),
+        previousFinding: when(focus.stepFinding, () => focus.stepFinding?.(-1)),
+        evidence: focus.stepEvidence,
         diffMode: toggleDiffMode,
         result: () => setResultShownFor(resultShownFor === turnIndex ? null : turnIndex),
         help: () => setDialog("help"),
@@ -97,7 +102,7 @@ export function ReviewScreen({ selection, trajectory, rail, neighbours, first, p
       <div key={turnIndex} className="overflow-y-auto p-3">
         {turn ? (
           <TurnPanel
-            {...{ turn, edit, diffMode, handlers }}
+            {...{ turn, edit, focus, diffMode, handlers }}
             resultShown={resultShownFor === turnIndex}
             onWithdraw={(requestId) => withdrawVerdict(turns, turn, requestId)}
           />
@@ -107,7 +112,7 @@ export function ReviewScreen({ selection, trajectory, rail, neighbours, first, p
           </p>
         )}
       </div>
-      <VerdictBar turn={turn} edit={edit} handlers={handlers} />
+      <VerdictBar {...{ turn, edit, focus, handlers }} />
       {dialog === "reject" && turn && (
         <RejectDialog hasRewrite={turn.rewrite !== null} onReject={decide} onClose={() => setDialog(null)} />
       )}

@@ -1,6 +1,9 @@
 import { useSyncExternalStore } from "react";
 
-export type DiffMode = "split" | "unified";
+const MODES = ["split", "unified", "facts"] as const;
+export type DiffMode = (typeof MODES)[number];
+
+export const modeAfter = (mode: DiffMode): DiffMode => MODES[MODES.indexOf(mode) + 1] ?? "split";
 
 const KEY = "filmroom.diffMode";
 
@@ -9,10 +12,10 @@ function subscribe(listener: () => void): () => void {
   return () => window.removeEventListener("storage", listener);
 }
 
-const read = (): DiffMode => (localStorage.getItem(KEY) === "unified" ? "unified" : "split");
+const read = (): DiffMode => MODES.find((mode) => mode === localStorage.getItem(KEY)) ?? "split";
 
 function toggle(): void {
-  localStorage.setItem(KEY, read() === "split" ? "unified" : "split");
+  localStorage.setItem(KEY, modeAfter(read()));
   // The browser tells only other tabs.
   window.dispatchEvent(new Event("storage"));
 }

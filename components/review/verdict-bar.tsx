@@ -1,4 +1,3 @@
-import { runChecks } from "@/lib/checks/run-checks";
 import type { TurnView } from "@/lib/review/turn-view";
 import { StatusBadge } from "../turn/status";
 import { Badge } from "../ui/badge";
@@ -7,33 +6,41 @@ import { Findings } from "./findings";
 import { KeyButton } from "./key-button";
 import type { Handlers } from "./keys";
 import { useSaveState } from "./save-queue";
+import { useDraftFindings } from "./use-draft-findings";
 import type { Edit } from "./use-edit";
+import type { Focus } from "./use-focus";
 
 export function VerdictBar({
   turn,
   edit,
+  focus,
   handlers,
 }: {
+  focus: Focus;
   turn: TurnView | undefined;
   edit: Edit;
   handlers: Handlers;
 }) {
   const saveState = useSaveState();
-  const findings = edit.draft ? runChecks(edit.draft.text) : (turn?.rewrite?.findings ?? []);
+  const findings = useDraftFindings(turn, edit.draft?.text) ?? turn?.rewrite?.findings ?? [];
   return (
     <section
       aria-label="Verdict"
       className="flex min-h-14 flex-wrap items-center gap-x-3 gap-y-2 border-t bg-surface px-3 py-2"
     >
+      <div className="max-h-28 w-full overflow-y-auto px-1.5 empty:hidden">
+        <Findings
+          findings={findings}
+          chosen={focus.finding}
+          onChoose={edit.draft ? undefined : focus.choose}
+        />
+      </div>
       {turn && (
         <>
           <span className="font-medium tabular-nums">Turn {turn.turnIndex}</span> <StatusBadge turn={turn} />
         </>
       )}
-      <div className="min-w-0 flex-1">
-        <Findings findings={findings} />
-      </div>
-      <span role="status" className="text-xs text-muted">
+      <span role="status" className="ml-auto text-xs text-muted">
         {saveState === "retrying" ? (
           <Badge tone="bad">Not saved yet: Filmroom is not answering. Retrying…</Badge>
         ) : (

@@ -1,17 +1,12 @@
 import type { SubmitEvent } from "react";
 import { startPilotAction } from "@/app/rewrite/actions";
+import type { RecipeChoice } from "@/lib/rewrite/recipes";
 import type { Selection } from "@/lib/trajectory/selection";
 import { useJobStart } from "../jobs/use-job-start";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Field, Input, numberIn, Select } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
-
-export interface RecipeChoice {
-  id: number;
-  label: string;
-  model: string;
-}
 
 export function PilotForm({
   selection,

@@ -4,6 +4,7 @@ import { useState, type ReactNode, type SubmitEvent } from "react";
 import useSWR from "swr";
 import { estimateRewriteAction, startRewriteAction } from "@/app/rewrite/actions";
 import { plural } from "@/lib/platform/text/plural";
+import type { RecipeChoice } from "@/lib/rewrite/recipes";
 import type { RewriteRequestInput } from "@/lib/rewrite/rewrite-request";
 import type { Selection } from "@/lib/trajectory/selection";
 import { useJobStart } from "../jobs/use-job-start";
@@ -13,7 +14,7 @@ import { Field, Input, Select, textIn } from "../ui/field";
 import { href } from "../ui/href";
 import { ErrorNotice } from "../ui/notice";
 import { EstimateLine } from "./estimate-line";
-import { PilotForm, type RecipeChoice } from "./pilot-form";
+import { PilotForm } from "./pilot-form";
 
 interface Props {
   selection: Selection;
@@ -92,7 +93,10 @@ export function RewriteForm({ selection, recipes, firstChoice, children }: Props
           <h2 className="font-semibold">The full job</h2>
           {recipeId !== null && (
             <Field label="Turns" hint="It never replaces what a person has approved or edited.">
-              <Select value={turns} onChange={({ target }) => choose({ turns: target.value as "open" })}>
+              <Select
+                value={typeof turns === "string" ? turns : "open"}
+                onChange={({ target }) => choose({ turns: target.value as "open" })}
+              >
                 <option value="open">With no rewrite, or only an unreviewed draft</option>
                 <option value="rejected">Regenerate the rejected</option>
                 <option value="flagged">Regenerate the flagged</option>

@@ -12,6 +12,7 @@ const SCREENS = [
   { href: "/", label: "Overview" },
   { href: "/trajectories", label: "Trajectories" },
   { href: "/behavior", label: "Behaviour" },
+  { href: "/checks", label: "Checks" },
   { href: "/review", label: "Review" },
   { href: "/datasets", label: "Datasets" },
   { href: "/jobs", label: "Jobs" },

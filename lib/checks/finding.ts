@@ -1,19 +1,34 @@
-import type { RewritePart, RewriteText } from "../trajectory/rewrite-text";
+import type { RewritePart } from "../trajectory/rewrite-text";
 import type { Severity } from "../trajectory/status";
 
 export interface Finding {
   check: string;
   severity: Severity;
   message: string;
+  /** The message without its particulars. Findings with the same check and wording are one group. */
+  wording: string;
   /** The words that it is about. */
   part: RewritePart;
   start: number;
   end: number;
 }
 
-export type Check = (rewrite: RewriteText) => Finding[];
+/** The name that the model judge's findings carry as their check. */
+export const JUDGE = "judge";
 
 const RISING: Severity[] = ["note", "warning", "error"];
+const LONGEST_PARTICULAR = 120;
+
+/** A tag for a finding's sentence, whose `${}` are the particulars that its group leaves out. */
+export function saying(
+  parts: TemplateStringsArray,
+  ...particulars: string[]
+): Pick<Finding, "message" | "wording"> {
+  const short = particulars.map((one) =>
+    one.length > LONGEST_PARTICULAR ? `${one.slice(0, LONGEST_PARTICULAR)}…` : one,
+  );
+  return { message: String.raw({ raw: parts }, ...short), wording: parts.join("…") };
+}
 
 export function worstSeverity(findings: Pick<Finding, "severity">[]): Severity | null {
   return RISING.findLast((severity) => findings.some((finding) => finding.severity === severity)) ?? null;

@@ -1,9 +1,44 @@
 import type { RewriteText } from "../trajectory/rewrite-text";
-import type { Check, Finding } from "./finding";
+import type { Check } from "./check";
+import type { Finding } from "./finding";
+import { ground, type Grounded } from "./grounding";
+import type { Moment } from "./record/moment";
+import { actMismatch } from "./rules/act-mismatch";
+import { hindsight } from "./rules/hindsight";
+import { lostContent } from "./rules/lost-content";
 import { protocol } from "./rules/protocol";
+import { superficial } from "./rules/superficial";
+import { ungrounded } from "./rules/ungrounded";
+import { wrongOutcome } from "./rules/wrong-outcome";
 
-const CHECKS: Check[] = [protocol];
+export const CHECKS: Check[] = [
+  protocol,
+  ungrounded,
+  hindsight,
+  wrongOutcome,
+  actMismatch,
+  superficial,
+  lostContent,
+];
 
-export function runChecks(rewrite: RewriteText): Finding[] {
-  return CHECKS.flatMap((check) => check(rewrite));
+const MOST_FINDINGS_OF_A_CHECK = 10;
+
+export interface Checked {
+  findings: Finding[];
+  specifics: Grounded[];
+}
+
+export function runChecks(
+  text: RewriteText,
+  moment: Moment,
+  { repeats = 0, off = [] as string[] } = {},
+): Checked {
+  const specifics = ground(text, moment);
+  const findings = CHECKS.filter(({ name }) => !off.includes(name)).flatMap((check) =>
+    check
+      .run({ text, moment, specifics, repeats })
+      .slice(0, MOST_FINDINGS_OF_A_CHECK)
+      .map((fault) => ({ check: check.name, severity: check.severity, ...fault })),
+  );
+  return { findings, specifics };
 }

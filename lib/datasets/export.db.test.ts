@@ -10,6 +10,7 @@ import {
   observed,
   parallel,
   REFUSED_REPLY,
+  soundThought,
   steps,
   SUBMIT,
   textRun,
@@ -32,8 +33,7 @@ import { startExport } from "./freeze-dataset";
 import type { DatasetSettingsInput } from "./settings";
 
 const replies = ({ messages }: MessagesRow) => messages.filter((message) => message.role === "assistant");
-const TARGET =
-  "THOUGHT: [Turn 1/30]\n[Obs] Seen before turn 1.\n[Thought] That is why.\n[Act] Explore the file.";
+const TARGET = `THOUGHT: [Turn 1/30]\n[Obs] No fault was seen before turn 1.\n[Thought] ${soundThought(1)}\n[Act] Take the next step.`;
 
 async function approved(run: object, turns: number[]) {
   const id = await importRun(run);

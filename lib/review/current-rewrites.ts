@@ -1,4 +1,6 @@
 import type { Finding } from "../checks/finding";
+import type { Grounded } from "../checks/grounding";
+import { specificsSchema } from "../checks/stored";
 import { db } from "../platform/db/client";
 import type { RewriteText } from "../trajectory/rewrite-text";
 import type { RewriteOrigin, TurnStatus } from "../trajectory/status";
@@ -9,6 +11,19 @@ export interface CurrentRewrite extends RewriteText {
   origin: RewriteOrigin;
   author: string | null;
   findings: Finding[];
+  specifics: Grounded[];
+}
+
+export const WITH_CHECKS = {
+  findings: { where: { dismissedBy: null }, orderBy: { id: "asc" } },
+  grounding: true,
+} as const;
+
+export function checkedRewrite({
+  grounding,
+  ...row
+}: Omit<CurrentRewrite, "specifics"> & { grounding: { specifics: unknown } | null }): CurrentRewrite {
+  return { ...row, specifics: specificsSchema.parse(grounding?.specifics ?? []) };
 }
 
 export interface StandingVerdict extends GivenVerdict {
@@ -33,11 +48,12 @@ export async function loadReviews(
   // States first: rewrites and verdicts are only added, so whatever a state names is there by the next query.
   const states = await db().turnState.findMany({ where });
   const [rewrites, verdicts] = await Promise.all([
-    db().rewrite.findMany({ where, include: { findings: { orderBy: { id: "asc" } } } }),
+    db().rewrite.findMany({ where, include: WITH_CHECKS }),
     db().verdict.findMany({ where: { ...where, retraction: null }, orderBy: { id: "asc" } }),
   ]);
   const reviews = states.map(({ turnIndex, version, status, badAction }): [number, TurnReview] => {
-    const rewrite = rewrites.find((one) => one.turnIndex === turnIndex && one.version === version) ?? null;
+    const row = rewrites.find((one) => one.turnIndex === turnIndex && one.version === version);
+    const rewrite = row ? checkedRewrite(row) : null;
     const given = verdicts.filter((verdict) => verdict.turnIndex === turnIndex);
     const standing = standingVerdicts(given).filter((verdict) => verdict.version === version);
     const relevant = given.filter((verdict) => standing.includes(verdict) || verdict.reason === "bad-action");

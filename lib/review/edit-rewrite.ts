@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { worstSeverity } from "../checks/finding";
-
+import { loadCheckable } from "../checks/load-checkable";
+import { refreshFlags } from "../checks/store-findings";
 import { FilmroomError } from "../platform/errors";
 import { addRewrite } from "../rewrite/add-rewrite";
 import { changeTurns, requireExecutedTurn } from "../trajectory/change-turns";
@@ -17,7 +17,8 @@ export const restorationSchema = replacementSchema.extend({ version: ordinalSche
 export type Restoration = z.infer<typeof restorationSchema>;
 
 /** A person's edit is a new version, pending like any other. */
-export function editRewrite(edit: Edit, reviewer: string): Promise<number> {
+export async function editRewrite(edit: Edit, reviewer: string): Promise<number> {
+  const trajectory = await loadCheckable(edit.trajectoryId);
   return changeTurns(edit.trajectoryId, async (tx) => {
     const { trajectoryId, turnIndex, replaces, text } = edit;
     const { version } = await requireExecutedTurn(tx, edit);
@@ -27,7 +28,7 @@ export function editRewrite(edit: Edit, reviewer: string): Promise<number> {
       if (version && (await tx.rewrite.count({ where: same })) > 0) return version;
       throw replacedMeanwhile(turnIndex);
     }
-    return addRewrite(tx, edit, { text, origin: "person", author: reviewer });
+    return addRewrite(tx, trajectory, { turnIndex, text, origin: "person", author: reviewer });
   });
 }
 
@@ -42,14 +43,14 @@ export async function restoreVersion(restoration: Restoration): Promise<void> {
         ? null
         : await tx.rewrite.findFirst({
             where: { trajectoryId, turnIndex, version },
-            include: { findings: true },
           });
     if (version !== null && !rewrite)
       throw new FilmroomError("not-found", `Turn ${turnIndex} has no version ${version}.`);
     await tx.turnState.updateMany({
       where: { trajectoryId, turnIndex },
-      data: { version, origin: rewrite?.origin ?? null, severity: worstSeverity(rewrite?.findings ?? []) },
+      data: { version, origin: rewrite?.origin ?? null },
     });
+    await refreshFlags(tx, [trajectoryId]);
     await refreshStanding(tx, trajectoryId, [turnIndex]);
   });
 }

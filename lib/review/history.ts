@@ -1,6 +1,6 @@
 import { db } from "../platform/db/client";
 import type { TurnRef } from "../trajectory/status";
-import type { CurrentRewrite } from "./current-rewrites";
+import { checkedRewrite, WITH_CHECKS, type CurrentRewrite } from "./current-rewrites";
 import { standingVerdicts, type GivenVerdict } from "./standing";
 
 export interface Version extends CurrentRewrite {
@@ -22,12 +22,13 @@ export async function loadHistory({ trajectoryId, turnIndex }: TurnRef): Promise
     db().rewrite.findMany({
       where,
       orderBy: { version: "asc" },
-      include: { findings: true, call: { include: { recipe: { select: { name: true, version: true } } } } },
+      include: { ...WITH_CHECKS, call: { include: { recipe: { select: { name: true, version: true } } } } },
     }),
     db().verdict.findMany({ where: { ...where, retraction: null }, orderBy: { id: "asc" } }),
   ]);
   return rewrites.map((rewrite) => ({
-    ...rewrite,
+    ...checkedRewrite(rewrite),
+    call: rewrite.call,
     verdicts: standingVerdicts(verdicts).filter(({ version }) => version === rewrite.version),
   }));
 }

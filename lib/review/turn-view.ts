@@ -1,4 +1,5 @@
 import { loadBehavior } from "../behavior/read-behavior";
+import { compareFacts, type Facts } from "../checks/compare-facts";
 import { clipMiddle, clipText, countLines, type Clipped } from "../platform/text/clip";
 import { highlightShell, type Token } from "../platform/text/highlight";
 import { FilmroomError } from "../platform/errors";
@@ -29,6 +30,7 @@ export interface TurnView extends TurnReview, TurnRef, Pick<TurnBehavior, "tags"
   commands: CommandView[];
   result: MessageView[];
   diff: DiffSpan[] | null;
+  facts: Facts | null;
 }
 
 // In characters. The page fetches the rest on request.
@@ -61,6 +63,7 @@ export async function loadTurnViews(
       commands: await Promise.all(turn.commands.map(viewCommand)),
       result: resultOf(turn, transcript).map(viewMessage),
       diff: review.rewrite && diffThought(clipText(turn.thought, SHOWN_THOUGHT), review.rewrite),
+      facts: review.rewrite && compareFacts(clipText(turn.thought, SHOWN_THOUGHT), review.rewrite),
     };
   });
   return Promise.all(views);

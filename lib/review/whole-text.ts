@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { commandText } from "../checks/record/moment";
 import { FilmroomError } from "../platform/errors";
 import { loadTranscript } from "../trajectory/load-transcript";
 import { unwrapOutput } from "../trajectory/output";
@@ -6,7 +7,7 @@ import { turnRefSchema } from "../trajectory/inputs";
 import { observationOf, plainMessage, resultOf } from "../trajectory/turn";
 
 export const textAddressSchema = turnRefSchema.extend({
-  part: z.enum(["system", "observation", "thought", "result"]),
+  part: z.enum(["system", "observation", "thought", "command", "result"]),
   message: z.int().min(0).default(0),
 });
 export type TextAddress = z.input<typeof textAddressSchema>;
@@ -22,6 +23,7 @@ export async function loadWholeText({
   const [turn] = transcript.turns;
   if (part === "system") return transcript.system ?? "";
   if (part === "thought" && turn) return turn.thought;
+  if (part === "command" && turn) return commandText(turn);
   // A trajectory with no turns still has its task, and whatever followed it.
   const messages = !turn
     ? [plainMessage(transcript.task), ...transcript.closing]

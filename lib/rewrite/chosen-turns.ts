@@ -1,3 +1,4 @@
+import { flaggedBy } from "../checks/finding-groups";
 import { sql, type Sql } from "../platform/db/client";
 import { selected } from "../trajectory/selection-sql";
 import type { RewriteRequest } from "./rewrite-request";
@@ -10,6 +11,8 @@ const REPLACEABLE = sql`NOT s."badAction" AND s.origin <> 'person'`;
 /** The turns that a request takes, as a condition on `"TurnState" s`. */
 export function isChosen({ turns, recipeId }: Choice): Sql {
   if (typeof turns === "number") return sql`(s."turnIndex" = ${turns} AND s.status <> 'idle')`;
+  if (typeof turns === "object")
+    return sql`(s.status = 'pending' AND ${flaggedBy(turns)} AND ${REPLACEABLE})`;
   const drafts = recipeId === null ? sql`false` : sql`s.status = 'pending' AND s.origin = 'offline'`;
   return {
     open: sql`(s.status = 'unwritten' OR ${drafts})`,

@@ -1,3 +1,4 @@
+import { loadCheckable } from "../checks/load-checkable";
 import { db } from "../platform/db/client";
 import { costOf } from "../platform/llm/prices";
 import type { TurnRef } from "../trajectory/status";
@@ -5,7 +6,7 @@ import { chosenTurns } from "./chosen-turns";
 import { buildPrompt } from "./prompt";
 import { getRecipe } from "./recipes";
 import type { RewriteRequest } from "./rewrite-request";
-import { loadContexts } from "./turn-context";
+import { contextsOf } from "./turn-context";
 
 export interface Estimate {
   turns: number;
@@ -37,7 +38,8 @@ export async function estimateRewrite(request: RewriteRequest): Promise<Estimate
   for (const { trajectoryId, turnIndex } of sample) {
     characters +=
       recipe.instructions.length +
-      buildPrompt((await loadContexts(trajectoryId)).at(turnIndex, recipe.historyTurns)).prompt.length;
+      buildPrompt(contextsOf(await loadCheckable(trajectoryId)).at(turnIndex, recipe.historyTurns)).prompt
+        .length;
   }
   const [measured] = await db().$queryRaw<(typeof ASSUMED & { calls: number })[]>`
     SELECT count(*)::int AS calls, avg("outputTokens")::float AS "outputTokens", avg(seconds) AS seconds,

@@ -10,20 +10,23 @@ export async function loadFeedback(
 ): Promise<string> {
   const where = { trajectoryId, turnIndex, version: version ?? 0 };
   const [rewrite, rejections] = await Promise.all([
-    db().rewrite.findFirst({ where, include: { findings: true } }),
+    db().rewrite.findFirst({ where, include: { findings: { where: { dismissedBy: null } } } }),
     db().verdict.findMany({
       where: { ...where, decision: "reject", retraction: null },
       orderBy: { id: "asc" },
     }),
   ]);
   // Text that knew the command's result would pass that result on.
-  const knewTooMuch = rejections.some(({ reason }) => reason === "hindsight");
+  const findings = rewrite?.findings ?? [];
+  const knewTooMuch =
+    rejections.some(({ reason }) => reason === "hindsight") ||
+    findings.some(({ check }) => check === "hindsight");
   return [
     rewrite && !knewTooMuch && `It said:\n${renderRewrite(rewrite)}`,
     ...rejections.map(
       (verdict) => `A reviewer rejected it as ${verdict.reason}${verdict.note ? `: ${verdict.note}` : "."}`,
     ),
-    ...(rewrite?.findings.map(({ message }) => `A check found: ${message}`) ?? []),
+    ...new Set(findings.map(({ message, wording }) => `A check found: ${knewTooMuch ? wording : message}`)),
     note && `The reviewer asks: ${note}`,
   ]
     .filter(Boolean)

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { loadCheckable, type Checkable } from "../checks/load-checkable";
 import { recordsOf } from "../ingest/files/read-documents";
 import { describeFileError } from "../ingest/files/walk";
 import type { Db } from "../platform/db/client";
@@ -32,9 +33,13 @@ export interface RewriteImportReport {
 /** Reads rows of `{trajectory, turn, obs, thought, act}`. Each becomes its turn's current version, pending review. */
 export async function importRewrites(file: string): Promise<RewriteImportReport> {
   const report: RewriteImportReport = { imported: 0, duplicates: 0, displaced: 0, failed: [] };
+  // Rows of one trajectory usually come together.
+  let last: Checkable | undefined;
+  const load = async (id: string): Promise<Checkable> =>
+    last?.trajectoryId === id ? last : (last = await loadCheckable(id));
   try {
     for await (const record of recordsOf(file)) {
-      const outcome = "problem" in record ? record : await importRow(record.value);
+      const outcome = "problem" in record ? record : await importRow(record.value, load);
       if (outcome === "displaced") report.imported++;
       if (typeof outcome === "string") report[outcome]++;
       else report.failed.push({ line: record.line, reason: outcome.problem });
@@ -58,14 +63,17 @@ async function requireSameCommand(
 
 async function importRow(
   value: unknown,
+  load: (trajectoryId: string) => Promise<Checkable>,
 ): Promise<"imported" | "displaced" | "duplicates" | { problem: string }> {
   try {
     const { trajectory, turn, author, command, ...text } = parseInput(rowSchema, value);
     const ref = { trajectoryId: trajectory, turnIndex: turn };
+    const checkable = await load(trajectory);
     return await changeTurns(trajectory, async (tx) => {
       const { status, origin } = await requireExecutedTurn(tx, ref);
       if (command !== undefined) await requireSameCommand(tx, ref, [command].flat());
-      if (!(await addRewriteOnce(tx, ref, text, author ?? null))) return "duplicates";
+      if (!(await addRewriteOnce(tx, checkable, { turnIndex: turn, text, author: author ?? null })))
+        return "duplicates";
       return status === "approved" || origin === "person" ? "displaced" : "imported";
     });
   } catch (error) {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Finding } from "../checks/finding";
-import { runChecks } from "../checks/run-checks";
+import { findingsSchema } from "../checks/stored";
 import { db } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
 import type { JobType } from "../platform/jobs/job-type";
@@ -78,7 +78,7 @@ export async function loadPilot(jobId: string): Promise<Pilot> {
       result && {
         text,
         error: result.error,
-        findings: text ? runChecks(text) : [],
+        findings: findingsSchema.parse(result.findings),
         cost: result.cost,
         seconds: result.seconds,
       }

@@ -10,7 +10,7 @@ test.each([
   "[Obs] Seen {it}.\n[Thought] Why.\n[Act] Test it.\n\n```bash\nrm -rf /tmp/other\n```",
   `\`\`\`json\n${JSON.stringify({ Obs: text.obs, Thought: text.thought, Act: text.act, command: "other" })}\n\`\`\``,
 ])("reads %j", (reply) => {
-  expect(readReply(reply)).toEqual({ text });
+  expect(readReply(reply)).toEqual({ value: text });
 });
 
 test.each([

@@ -1,18 +1,18 @@
-import { runChecks } from "../checks/run-checks";
+import { protocolFaults } from "../checks/rules/protocol";
 import { describeError } from "../platform/errors";
+import { withoutThinking, type Reading } from "../platform/llm/ask-model";
 import { rewriteTextSchema } from "../trajectory/inputs";
 import { parseTaggedRewrite, type RewriteText } from "../trajectory/rewrite-text";
 
 /** Reads a model's reply as JSON or as tagged text, whichever it is. */
-export function readReply(reply: string): { text: RewriteText } | { problem: string } {
-  // Some servers leave thinking in the reply, with or without its opening tag.
-  const answer = reply.split(/<\/think(?:ing)?>/).at(-1) ?? "";
+export function readReply(reply: string): Reading<RewriteText> {
+  const answer = withoutThinking(reply);
   const parts = fromJson(answer) ?? fromTags(answer);
   if (!parts) return { problem: "The reply is not in [Obs][Thought][Act] form." };
   const parsed = rewriteTextSchema.safeParse(parts);
   if (!parsed.success) return { problem: `The reply cannot be used: ${describeError(parsed.error)}.` };
-  const error = runChecks(parsed.data).find(({ severity }) => severity === "error");
-  return error ? { problem: `The reply cannot be used: ${error.message}` } : { text: parsed.data };
+  const [error] = protocolFaults(parsed.data);
+  return error ? { problem: `The reply cannot be used: ${error.message}` } : { value: parsed.data };
 }
 
 function fromJson(answer: string): object | null {

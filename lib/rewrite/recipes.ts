@@ -2,19 +2,14 @@ import { z } from "zod";
 import { db } from "../platform/db/client";
 import type { Recipe as RecipeRow } from "../platform/db/generated/client";
 import { FilmroomError } from "../platform/errors";
-import { modelChoiceSchema } from "../platform/llm/model";
-import { knownPrice, priceSchema } from "../platform/llm/prices";
+import { modelSettingsSchema } from "../platform/llm/ask-model";
+import { knownPrice } from "../platform/llm/prices";
 import { DEFAULT_INSTRUCTIONS } from "./instructions";
 
-export const recipeSettingsSchema = modelChoiceSchema.extend({
+export const recipeSettingsSchema = modelSettingsSchema.extend({
   instructions: z.string().trim().min(1).max(50_000).default(DEFAULT_INSTRUCTIONS),
   /** How many earlier commands go in, with their results. */
   historyTurns: z.int().min(1).max(50).default(5),
-  // A rewrite needs about 200. The rest is for models that think first and cannot be told not to.
-  maxTokens: z.int().min(16).max(20_000).default(4096),
-  temperature: z.number().min(0).max(2).optional(),
-  topP: z.number().min(0).max(1).optional(),
-  price: priceSchema.optional(),
 });
 export type RecipeSettings = z.output<typeof recipeSettingsSchema>;
 
@@ -56,6 +51,20 @@ export function saveRecipe({ name, settings: given }: z.output<typeof newRecipeS
 /** Every version, newest first. */
 export async function listRecipes(): Promise<Recipe[]> {
   return (await db().recipe.findMany({ orderBy: { id: "desc" } })).map(parse);
+}
+
+export interface RecipeChoice {
+  id: number;
+  label: string;
+  model: string;
+}
+
+export async function listRecipeChoices(): Promise<RecipeChoice[]> {
+  return (await listRecipes()).map((recipe) => ({
+    id: recipe.id,
+    label: recipeLabel(recipe),
+    model: recipe.model,
+  }));
 }
 
 /** By name, the latest version. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { groupSchema } from "../checks/finding-groups";
 import type { JobType } from "../platform/jobs/job-type";
 import { ordinalSchema } from "../trajectory/inputs";
 import { selectionSchema } from "../trajectory/selection";
@@ -10,8 +11,8 @@ export const rewriteRequestSchema = z.object({
   selection: selectionSchema,
   /** Null for rule-based drafts. */
   recipeId: ordinalSchema.nullable(),
-  /** A number is that one turn, whatever its state. */
-  turns: z.union([z.enum(TURN_CHOICES), ordinalSchema]).default("open"),
+  /** A number is that one turn, whatever its state. A group is the pending turns that its findings flag. */
+  turns: z.union([z.enum(TURN_CHOICES), ordinalSchema, groupSchema]).default("open"),
   /** For the model, when regenerating. */
   note: z.string().max(2000).optional(),
   concurrency: z.int().min(1).max(256).default(8),

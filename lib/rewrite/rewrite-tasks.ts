@@ -1,12 +1,14 @@
+import { pMapIterable, pMapSkip } from "p-map";
+import { loadCheckable, type Checkable } from "../checks/load-checkable";
 import { db, sql, type Db, type Sql } from "../platform/db/client";
 import { changeTurns } from "../trajectory/change-turns";
 import type { TurnRef } from "../trajectory/status";
-import { addRewrites, type NewRewrite } from "./add-rewrite";
+import { addRewrites, type TurnRewrite } from "./add-rewrite";
 import { isChosen } from "./chosen-turns";
 import type { RewriteRequest } from "./rewrite-request";
 
 interface Waiting {
-  trajectoryId: string;
+  trajectory: Checkable;
   /** `replaces` is the version that the turn had when the job began. */
   turns: { turnIndex: number; replaces: number | null }[];
 }
@@ -17,6 +19,8 @@ export interface TaskCounts {
   skipped: number;
   failed: number;
 }
+
+const READ_AHEAD = 2;
 
 /** One job's list of turns. It lives in the database, so a restarted job goes on where it stopped. */
 export class RewriteTasks {
@@ -37,16 +41,23 @@ export class RewriteTasks {
       SELECT id FROM "Trajectory" WHERE id IN (
         SELECT "trajectoryId" FROM "RewriteTask" WHERE "jobId" = ${this.jobId} AND status = 'waiting')
       ORDER BY position`;
-    for (const { id } of trajectories) {
-      const turns = await db().$queryRaw<Waiting["turns"]>`
-        SELECT "turnIndex", replaces FROM "RewriteTask" k
-        WHERE "jobId" = ${this.jobId} AND "trajectoryId" = ${id} AND status = 'waiting' AND ${this.stillOpen} ORDER BY 1`;
-      if (turns.length > 0) yield { trajectoryId: id, turns };
-    }
+    // Read a little ahead, so that no call waits for its trajectory.
+    yield* pMapIterable(trajectories, ({ id }) => this.waitingIn(id), {
+      concurrency: 1,
+      backpressure: READ_AHEAD,
+    });
+  }
+
+  private async waitingIn(id: string): Promise<Waiting | typeof pMapSkip> {
+    const turns = await db().$queryRaw<Waiting["turns"]>`
+      SELECT "turnIndex", replaces FROM "RewriteTask" k
+      WHERE "jobId" = ${this.jobId} AND "trajectoryId" = ${id} AND status = 'waiting' AND ${this.stillOpen} ORDER BY 1`;
+    return turns.length > 0 ? { trajectory: await loadCheckable(id), turns } : pMapSkip;
   }
 
   /** Saves a rewrite with its task, so that a turn gets one version however often the job is restarted. */
-  async save(trajectoryId: string, rewrites: (NewRewrite & { turnIndex: number })[]): Promise<void> {
+  async save(trajectory: Checkable, rewrites: TurnRewrite[]): Promise<void> {
+    const { trajectoryId } = trajectory;
     await changeTurns(trajectoryId, async (tx) => {
       const claimed = await this.claim(
         tx,
@@ -55,7 +66,7 @@ export class RewriteTasks {
       );
       await addRewrites(
         tx,
-        trajectoryId,
+        trajectory,
         rewrites.filter(({ turnIndex }) => claimed.has(turnIndex)),
       );
     });

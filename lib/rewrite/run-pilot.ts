@@ -1,11 +1,13 @@
+import { checkRewrites } from "../checks/check-rewrites";
+import { loadCheckable } from "../checks/load-checkable";
 import { db } from "../platform/db/client";
 import { handle, JobPaused } from "../platform/jobs/job-type";
 import { Budget } from "../platform/llm/budget";
-import { callAll } from "./call-all";
+import { callAll } from "../platform/llm/call-all";
 import { modelRewriter } from "./model-rewriter";
 import { pilotJob } from "./pilot";
 import { getRecipe } from "./recipes";
-import { loadContexts } from "./turn-context";
+import { contextsOf } from "./turn-context";
 
 const CONCURRENCY = 4;
 
@@ -31,11 +33,12 @@ export const pilotHandler = handle(pilotJob, async ({ recipeIds, turns }, job) =
     const stop = await callAll(waiting, job, {
       concurrency: CONCURRENCY,
       async call(turn) {
-        const { text, call } = await rewriter(
-          (await loadContexts(turn.trajectoryId)).at(turn.turnIndex, recipe.historyTurns),
-        );
+        const trajectory = await loadCheckable(turn.trajectoryId);
+        const { text, call } = await rewriter(contextsOf(trajectory).at(turn.turnIndex, recipe.historyTurns));
+        const { checked } = await checkRewrites(db(), trajectory, [{ ...turn, text }]);
+        const findings = checked.flatMap((one) => one.findings);
         const { prompt, inputTokens, outputTokens, cost, seconds } = call;
-        await store({ ...turn, ...{ text, prompt, inputTokens, outputTokens, cost, seconds } });
+        await store({ ...turn, ...{ text, findings, prompt, inputTokens, outputTokens, cost, seconds } });
       },
       fail: (turn, error) => store({ ...turn, ...{ error } }),
     });

@@ -1,16 +1,15 @@
-import { loadBehavior } from "../behavior/read-behavior";
 import { batched } from "../platform/batched";
 import { handle, JobPaused, type JobContext } from "../platform/jobs/job-type";
 import { Budget, BudgetSpent } from "../platform/llm/budget";
-import type { NewRewrite } from "./add-rewrite";
-import { callAll } from "./call-all";
+import type { TurnRewrite } from "./add-rewrite";
+import { callAll } from "../platform/llm/call-all";
 import { loadFeedback } from "./feedback";
 import { modelRewriter } from "./model-rewriter";
 import { draftOffline } from "./offline-draft";
 import { getRecipe } from "./recipes";
 import { rewriteJob, type RewriteRequest } from "./rewrite-request";
 import { countTasks, RewriteTasks } from "./rewrite-tasks";
-import { loadContexts } from "./turn-context";
+import { contextsOf } from "./turn-context";
 
 const DRAFTS_A_TRANSACTION = 50;
 
@@ -37,18 +36,15 @@ async function draftAll(
   { keepSecrets }: RewriteRequest,
   { signal, progress }: JobContext,
 ): Promise<undefined> {
-  for await (const { trajectoryId, turns } of tasks.waiting()) {
-    const [contexts, behavior] = await Promise.all([
-      loadContexts(trajectoryId, keepSecrets),
-      loadBehavior(trajectoryId),
-    ]);
+  for await (const { trajectory, turns } of tasks.waiting()) {
+    const contexts = contextsOf(trajectory, keepSecrets);
     while (turns.length > 0) {
       signal.throwIfAborted();
       const drafts = turns.splice(0, DRAFTS_A_TRANSACTION).map(({ turnIndex }) => {
-        const text = draftOffline(contexts.at(turnIndex), behavior[turnIndex - 1]?.tags ?? []);
+        const text = draftOffline(contexts.at(turnIndex), trajectory.momentAt(turnIndex).step.tags);
         return { turnIndex, text, origin: "offline" as const, author: null };
       });
-      await tasks.save(trajectoryId, drafts);
+      await tasks.save(trajectory, drafts);
       progress.done += drafts.length;
     }
   }
@@ -64,12 +60,11 @@ async function rewriteAll(
   const rewriter = await modelRewriter(recipe, new Budget(request.maxCost ?? Infinity, job.progress), job);
 
   async function* waitingTurns() {
-    for await (const { trajectoryId, turns } of tasks.waiting()) {
-      const contexts = await loadContexts(trajectoryId, request.keepSecrets);
+    for await (const { trajectory, turns } of tasks.waiting()) {
+      const { trajectoryId } = trajectory;
+      const contexts = contextsOf(trajectory, request.keepSecrets);
       // Replies come in bursts, and a transaction for each would keep the next calls waiting.
-      const save = batched<NewRewrite & { turnIndex: number }>((rewrites) =>
-        tasks.save(trajectoryId, rewrites),
-      );
+      const save = batched<TurnRewrite>((rewrites) => tasks.save(trajectory, rewrites));
       yield* turns.map((turn) => ({ ...turn, trajectoryId, contexts, save }));
     }
   }

@@ -3,6 +3,7 @@ import { FilmroomError } from "../platform/errors";
 import { resumeJob } from "../platform/jobs/control-job";
 import { createJob, type JobRunner } from "../platform/jobs/queue";
 import { jobInput } from "../platform/jobs/read-jobs";
+import { requirePriceForCap } from "../platform/llm/budget";
 import { endpointOf } from "../platform/llm/providers";
 import { describeSelection } from "../trajectory/selection";
 import { requireKnownNames } from "../trajectory/selection-sql";
@@ -17,12 +18,7 @@ export async function startRewrite(request: RewriteRequest, runner: JobRunner): 
   const recipe = recipeId === null ? null : await getRecipe({ id: recipeId });
   // Throws now, rather than in the job, if a key is missing.
   if (recipe) await endpointOf(recipe, { ownShell: runner === "command" });
-  if (recipe && maxCost !== undefined && !recipe.price) {
-    throw new FilmroomError(
-      "invalid",
-      `The price of ${recipe.model} is not known, so a cost cap could not hold. Give its input and output prices.`,
-    );
-  }
+  if (recipe) requirePriceForCap(recipe, maxCost);
   if (!recipe && turns !== "open")
     throw new FilmroomError("invalid", "Regenerating needs a model: a rule would only write the same again.");
 

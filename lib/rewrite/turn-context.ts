@@ -1,5 +1,4 @@
-import { getTrajectory } from "../trajectory/list-trajectories";
-import { loadTranscript } from "../trajectory/load-transcript";
+import type { Checkable } from "../checks/load-checkable";
 import { maskSecrets } from "../trajectory/secrets";
 import type { Transcript, Turn } from "../trajectory/turn";
 
@@ -30,17 +29,13 @@ export function contextOf(
   };
 }
 
-/** Reads a trajectory once, for the contexts of any of its turns. */
-export async function loadContexts(trajectoryId: string, keepSecrets = false) {
-  const [trajectory, transcript] = await Promise.all([
-    getTrajectory(trajectoryId),
-    loadTranscript(trajectoryId),
-  ]);
+/** Masks a trajectory once, for the contexts of any of its turns. */
+export function contextsOf({ row, transcript }: Checkable, keepSecrets = false) {
   // Before anything is clipped or quoted, which could leave part of a secret that no longer matches.
   const mask = (text: string): string => maskSecrets(text, keepSecrets ? [] : transcript.secrets).masked;
   const masked = keepSecrets ? transcript : maskSecrets(transcript, transcript.secrets).masked;
   return {
     mask,
-    at: (index: number, historyTurns?: number) => contextOf(masked, index, trajectory, historyTurns),
+    at: (index: number, historyTurns?: number) => contextOf(masked, index, row, historyTurns),
   };
 }

@@ -18,6 +18,10 @@ export const steps = (count: number): Step[] => [
   SUBMIT,
 ];
 
+/** A real reason, in different words for each turn. */
+export const soundThought = (turn: number): string =>
+  `The snake may hit walls in corner ${[...`${turn}`].map((digit) => `q${"bcdfghjkmn"[Number(digit)]}`).join("")} unless its bounds are guarded.`;
+
 export const observed = ({ output = "", code = 0 }: Omit<Step, "command">): string =>
   `<returncode>${code}</returncode>\n<output>\n${output}\n</output>`;
 

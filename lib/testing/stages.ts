@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
+import { loadCheckable } from "../checks/load-checkable";
 import { datasetJob } from "../datasets/dataset-jobs";
 import type { MessagesRow } from "../datasets/formats/messages";
 import { freezeDataset } from "../datasets/freeze-dataset";
@@ -17,11 +18,13 @@ import { rewriteRequestSchema } from "../rewrite/rewrite-request";
 import { startRewrite } from "../rewrite/start-rewrite";
 import { changeTurns } from "../trajectory/change-turns";
 import { listTrajectories } from "../trajectory/list-trajectories";
+import type { RewriteText } from "../trajectory/rewrite-text";
 import type { Selection } from "../trajectory/selection";
 import { JOB_HANDLERS } from "../workflows/job-handlers";
 import { importJob, startImport } from "../workflows/start-import";
 import { folderWith } from "./files";
 import { startModelServer } from "./model-server";
+import { soundThought } from "./runs";
 import { parseLines, type Tree } from "./tree";
 
 export async function finish(jobId: string, stopping = new AbortController().signal) {
@@ -70,10 +73,17 @@ export async function standIn(answer?: Parameters<typeof startModelServer>[0], p
 
 export const rewrite = async (request: object = {}) => finish(await newRewriteJob(request));
 
-export function giveRewrite(trajectoryId: string, turnIndex: number, obs = `Seen before turn ${turnIndex}.`) {
-  const text = { obs, thought: "That is why.", act: "Explore the file." };
+/** Unless `parts` say otherwise, it passes the checks on a turn of `steps()`. */
+export async function giveRewrite(
+  trajectoryId: string,
+  turnIndex: number,
+  obs = `No fault was seen before turn ${turnIndex}.`,
+  parts: Partial<RewriteText> = {},
+) {
+  const text = { obs, thought: soundThought(turnIndex), act: "Take the next step.", ...parts };
+  const trajectory = await loadCheckable(trajectoryId);
   return changeTurns(trajectoryId, (tx) =>
-    addRewrite(tx, { trajectoryId, turnIndex }, { text, origin: "model", author: "writer" }),
+    addRewrite(tx, trajectory, { turnIndex, text, origin: "model", author: "writer" }),
   );
 }
 

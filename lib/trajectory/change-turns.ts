@@ -4,30 +4,47 @@ import { noSuchTrajectory } from "./list-trajectories";
 import type { TurnRef } from "./status";
 
 /**
- * The one way to change TurnState. It locks the trajectory, so that changes to its turns take turns, and recounts
- * its counters in the same transaction.
+ * The one way to change TurnState. It locks the trajectories, so that changes to their turns take turns, and recounts
+ * their counters in the same transaction.
  */
 export function changeTurns<Result>(
-  trajectoryId: string,
+  trajectories: string | string[],
   change: (tx: Db) => Promise<Result>,
 ): Promise<Result> {
+  const ids = [trajectories].flat();
   return db().$transaction(async (tx) => {
     const locked = await tx.$queryRaw<
       unknown[]
-    >`SELECT 1 FROM "Trajectory" WHERE id = ${trajectoryId} FOR NO KEY UPDATE`;
-    if (locked.length === 0) throw noSuchTrajectory(trajectoryId);
+    >`SELECT 1 FROM "Trajectory" WHERE id = ANY(${ids}::text[]) ORDER BY id FOR NO KEY UPDATE`;
+    if (locked.length === 0 && typeof trajectories === "string") throw noSuchTrajectory(trajectories);
     const result = await change(tx);
     await tx.$executeRaw`
-      UPDATE "Trajectory"
+      UPDATE "Trajectory" t
       SET ("unwrittenCount", "pendingCount", "approvedCount", "rejectedCount", "disputedCount", "flaggedCount") = (
         SELECT count(*) FILTER (WHERE status = 'unwritten'), count(*) FILTER (WHERE status = 'pending'),
           count(*) FILTER (WHERE status = 'approved'), count(*) FILTER (WHERE status = 'rejected'),
           count(*) FILTER (WHERE status = 'disputed'),
           count(*) FILTER (WHERE status = 'pending' AND severity >= 'warning')
-        FROM "TurnState" WHERE "trajectoryId" = ${trajectoryId})
-      WHERE id = ${trajectoryId}`;
+        FROM "TurnState" WHERE "trajectoryId" = t.id)
+      WHERE id = ANY(${ids}::text[])`;
     return result;
   });
+}
+
+const TRAJECTORIES_A_TRANSACTION = 100;
+
+/** For a change to any number of trajectories, in transactions short enough not to keep reviewers waiting. Sums its counts. */
+export async function changeTurnsInBatches(
+  rows: { trajectoryId: string }[],
+  change: (tx: Db, ids: string[]) => Promise<number>,
+): Promise<number> {
+  const waiting = [...new Set(rows.map(({ trajectoryId }) => trajectoryId))];
+  let changed = 0;
+  while (waiting.length > 0) {
+    const ids = waiting.splice(0, TRAJECTORIES_A_TRANSACTION);
+    changed += await changeTurns(ids, (tx) => change(tx, ids));
+  }
+  return changed;
 }
 
 /** The state of a turn that ran a command, which is the only kind that can be rewritten or judged. */

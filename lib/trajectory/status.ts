@@ -11,6 +11,10 @@ export interface TurnRef {
   turnIndex: number;
 }
 
+export interface RewriteRef extends TurnRef {
+  version: number;
+}
+
 /** Turns by review status. `flagged` counts the pending ones that have an error or a warning. */
 export interface TurnCounts {
   unwritten: number;

@@ -1,4 +1,6 @@
 import { rescoreHandler } from "../behavior/rescore-job";
+import { judgeHandler } from "../checks/judge/run-judge";
+import { recheckHandler } from "../checks/recheck";
 import { datasetHandler } from "../datasets/run-dataset-job";
 import type { JobHandler } from "../platform/jobs/job-type";
 import { pilotHandler } from "../rewrite/run-pilot";
@@ -10,5 +12,7 @@ export const JOB_HANDLERS: JobHandler[] = [
   rescoreHandler,
   rewriteHandler,
   pilotHandler,
+  recheckHandler,
+  judgeHandler,
   datasetHandler,
 ];

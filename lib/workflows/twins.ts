@@ -1,5 +1,7 @@
 import { loadScoring } from "../behavior/settings";
 import { replaceBehavior, scoreTranscript } from "../behavior/store-behavior";
+import { loadCheckable } from "../checks/load-checkable";
+import { recheckTrajectory } from "../checks/recheck";
 import { reportFailure, type ImportReport } from "../ingest/import-report";
 import { trajectoryRow, type Incoming } from "../ingest/incoming";
 import { joinKnown, textRow } from "../ingest/store-trajectories";
@@ -47,13 +49,16 @@ export async function attachRewrites(
   incoming: Incoming,
   report: ImportReport,
 ): Promise<void> {
-  const { turns } = await loadTranscript(trajectoryId);
+  const trajectory = await loadCheckable(trajectoryId);
+  const { turns } = trajectory.transcript;
   await changeTurns(trajectoryId, async (tx) => {
     for (const { turn, text } of incoming.rewrites) {
       const parsed = rewriteTextSchema.safeParse(text);
       if (!sameCommands(turn, turns[turn.index - 1])) refuse(report, incoming, turn.index, COMMAND_DIFFERS);
       else if (!parsed.success) refuse(report, incoming, turn.index, describeError(parsed.error));
-      else if (await addRewriteOnce(tx, { trajectoryId, turnIndex: turn.index }, parsed.data, null))
+      else if (
+        await addRewriteOnce(tx, trajectory, { turnIndex: turn.index, text: parsed.data, author: null })
+      )
         report.rewrites++;
     }
   });
@@ -91,6 +96,7 @@ export async function adoptOriginal(
     await addSearchEntries(tx, transcriptEntries(trajectoryId, original.run));
     await joinKnown(tx, [{ ...original, id: trajectoryId }], collectionId);
   });
+  await recheckTrajectory(trajectoryId);
   report.attached++;
 }
 

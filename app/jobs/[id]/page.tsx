@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { orNotFound } from "@/app/_server/page-input";
+import { JudgeSummary } from "@/components/checks/judge-summary";
 import { ImportSummary } from "@/components/import/import-summary";
 import { JobProgress } from "@/components/jobs/job-progress";
 import { PilotResults } from "@/components/rewrite/pilot-results";
@@ -9,6 +10,8 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { rescoreJob } from "@/lib/behavior/rescore-request";
+import { judgeJob, summarizeJudge } from "@/lib/checks/judge/start-judge";
+import { recheckJob } from "@/lib/checks/recheck";
 import { getJob, jobInput, jobResult, type JobSummary } from "@/lib/platform/jobs/read-jobs";
 import { loadTurnView } from "@/lib/review/turn-view";
 import { loadPilot, pilotJob } from "@/lib/rewrite/pilot";
@@ -48,6 +51,11 @@ async function outcomeOf({ id, kind, status, done }: JobSummary): Promise<ReactN
     const pilot = await loadPilot(id);
     return <PilotResults pilot={pilot} views={await Promise.all(pilot.turns.map(loadTurnView))} />;
   }
+  if (kind === judgeJob.kind) {
+    const budgetReached = status === "done" && (await jobResult(judgeJob, id)).budgetReached;
+    return <JudgeSummary summary={await summarizeJudge(id)} budgetReached={budgetReached} />;
+  }
+  if (kind === recheckJob.kind) return <ButtonLink href="/checks">See the findings</ButtonLink>;
   if (kind === rescoreJob.kind) return <ButtonLink href="/behavior">See the behaviour</ButtonLink>;
   if (kind !== importJob.kind) return <ButtonLink href="/datasets">Go to the datasets</ButtonLink>;
   if (status === "done") return <ImportSummary report={await jobResult(importJob, id)} />;

@@ -49,6 +49,10 @@ export function outputRisks(acts: Act[], lines: string[]): TurnBehavior["risks"]
   ];
 }
 
+export function failureLine(lines: string[]): string | undefined {
+  return lines.findLast((one) => FAILURE.test(one) || SYNTAX_ERROR.test(one));
+}
+
 /** How a command's last check failed, if it did. `endsCommand` says that nothing after it could have set the code. */
 export function failureOf(
   check: Act,
@@ -64,7 +68,7 @@ export function failureOf(
     ASKS_SERVER.test(check.text) && lines.find((one) => ERROR_PAGE.test(one) || ERROR_STATUS.test(one));
   if (page) return `printed ${quote(page, 80)}`;
   if (code === 0) return undefined;
-  const line = lines.findLast((one) => FAILURE.test(one) || SYNTAX_ERROR.test(one));
+  const line = failureLine(lines);
   if (line) return `printed ${quote(line, 80)}`;
   return code !== null && endsCommand && !STOPPED.has(code) ? `returned ${code}` : undefined;
 }

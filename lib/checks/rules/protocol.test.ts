@@ -1,21 +1,28 @@
 import { expect, test } from "vitest";
-import { protocol } from "./protocol";
+import { found } from "../../testing/checks";
 
-const SOUND = { obs: "`main.py` has 40 lines.", thought: "a || b <= c is too loose.", act: "Edit main.py." };
+const errors = (parts) => found("protocol", [{ command: "cat main.py" }], parts);
 
 test("sound text has no finding", () => {
-  expect(protocol(SOUND)).toEqual([]);
+  expect(errors({ obs: "`main.py` has 40 lines.", thought: "a || b <= c is too loose." })).toEqual([]);
 });
 
-test.each(["```", "<|im_end|>", "</think>", "[Act]", "<tool_call>"])(
-  "%s is an error that points at itself",
-  (token) => {
-    expect(protocol({ ...SOUND, thought: `So ${token} it is.` })).toMatchObject([
-      { severity: "error", part: "thought", start: 3, end: 3 + token.length },
-    ]);
-  },
-);
+test.each([
+  "```",
+  "<|im_end|>",
+  "</think>",
+  "[Act]",
+  "<tool_call>",
+  "<next_command>",
+  "as an AI language model",
+])("%s is an error that points at itself", (token) => {
+  expect(errors({ thought: `So ${token} it is.` })).toMatchObject([{ severity: "error", words: token }]);
+});
+
+test("an echo of the instructions is an error", () => {
+  expect(errors({ obs: "One to three sentences. The facts so far." })).toHaveLength(1);
+});
 
 test("an empty part is an error", () => {
-  expect(protocol({ ...SOUND, act: " " })).toMatchObject([{ severity: "error", message: "[Act] is empty." }]);
+  expect(errors({ act: " " })).toMatchObject([{ severity: "error", message: "[Act] is empty." }]);
 });

@@ -1,5 +1,5 @@
-import { PART_LABELS, REWRITE_PARTS } from "../../trajectory/rewrite-text";
-import type { Check, Finding } from "../finding";
+import { PART_LABELS, REWRITE_PARTS, type RewriteText } from "../../trajectory/rewrite-text";
+import type { Check, Fault } from "../check";
 
 const FORBIDDEN: { pattern: RegExp; why: string }[] = [
   {
@@ -11,6 +11,11 @@ const FORBIDDEN: { pattern: RegExp; why: string }[] = [
     why: "is a chat-template token, which would corrupt the sample",
   },
   { pattern: /\[(?:Obs|Thought|Act)\]/, why: "is a tag inside a part, which breaks the three-part form" },
+  {
+    pattern:
+      /<\/?(?:original_thought|next_command|turn_\d+_(?:command|result))>|^\W?(?:one (?:to three|or two) sentences|one sentence)\b|^why this step,? (?:and why )?now\b|\bas an AI (?:language )?model\b|\bhere(?: is|'s) (?:the|my|your) (?:rewrite|rewritten reasoning)\b|^THOUGHT: |^\[Turn \d/i,
+    why: "is left over from the rewriter's instructions",
+  },
 ];
 
 /** Whether text could stand in a rewrite without an error. */
@@ -18,16 +23,25 @@ export function breaksProtocol(text: string): boolean {
   return FORBIDDEN.some(({ pattern }) => pattern.test(text));
 }
 
-/** Finds text that would break the form of the training target. */
-export const protocol: Check = (rewrite) =>
-  REWRITE_PARTS.flatMap((part): Finding[] => {
-    const error = { check: "protocol", severity: "error", part } as const;
-    if (rewrite[part].trim() === "")
-      return [{ ...error, start: 0, end: 0, message: `${PART_LABELS[part]} is empty.` }];
+/** Needs no trajectory, so a model's reply can be tried before it is stored. */
+export function protocolFaults(text: RewriteText): Fault[] {
+  return REWRITE_PARTS.flatMap((part): Fault[] => {
+    const label = PART_LABELS[part];
+    if (text[part].trim() === "")
+      return [{ part, start: 0, end: 0, message: `${label} is empty.`, wording: "… is empty." }];
     return FORBIDDEN.flatMap(({ pattern, why }) => {
-      const match = pattern.exec(rewrite[part]);
+      const match = pattern.exec(text[part]);
       if (!match) return [];
-      const message = `${match[0]} in ${PART_LABELS[part]} ${why}.`;
-      return [{ ...error, start: match.index, end: match.index + match[0].length, message }];
+      const said = { message: `${match[0]} in ${label} ${why}.`, wording: `… ${why}.` };
+      return [{ part, start: match.index, end: match.index + match[0].length, ...said }];
     });
   });
+}
+
+export const protocol: Check = {
+  name: "protocol",
+  version: 1,
+  severity: "error",
+  finds: "An empty part, or a command fence, chat-template token or leftover instruction in the text",
+  run: ({ text }) => protocolFaults(text),
+};

@@ -1,4 +1,18 @@
+import { FilmroomError } from "../errors";
+import type { Price } from "./prices";
+
 export class BudgetSpent extends Error {}
+
+export function requirePriceForCap(
+  { model, price }: { model: string; price?: Price },
+  cap: number | undefined,
+): void {
+  if (cap !== undefined && !price)
+    throw new FilmroomError(
+      "invalid",
+      `The price of ${model} is not known, so a cost cap could not hold. Give its input and output prices.`,
+    );
+}
 
 /** Holds a cap across concurrent calls, by setting aside the most that each could cost before it is made. */
 export class Budget {

@@ -85,6 +85,7 @@ CREATE TABLE "Trajectory" (
     "editCount" INTEGER NOT NULL,
     "checkedEditCount" INTEGER NOT NULL,
     "behaviorCounts" JSONB NOT NULL,
+    "checkedWith" TEXT,
     "unwrittenCount" INTEGER NOT NULL DEFAULT 0,
     "pendingCount" INTEGER NOT NULL DEFAULT 0,
     "approvedCount" INTEGER NOT NULL DEFAULT 0,
@@ -260,6 +261,7 @@ CREATE TABLE "PilotResult" (
     "trajectoryId" TEXT NOT NULL,
     "turnIndex" INTEGER NOT NULL,
     "text" JSONB,
+    "findings" JSONB NOT NULL DEFAULT '[]',
     "error" TEXT,
     "prompt" TEXT NOT NULL DEFAULT '',
     "inputTokens" INTEGER NOT NULL DEFAULT 0,
@@ -279,11 +281,36 @@ CREATE TABLE "Finding" (
     "check" TEXT NOT NULL,
     "severity" "Severity" NOT NULL,
     "message" TEXT NOT NULL,
+    "wording" TEXT NOT NULL,
     "part" "RewritePart" NOT NULL,
     "start" INTEGER NOT NULL,
     "end" INTEGER NOT NULL,
+    "dismissedBy" TEXT,
 
     CONSTRAINT "Finding_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Grounding" (
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "specifics" JSONB NOT NULL,
+
+    CONSTRAINT "Grounding_pkey" PRIMARY KEY ("trajectoryId","turnIndex","version")
+);
+
+-- CreateTable
+CREATE TABLE "Judgement" (
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "jobId" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "answers" JSONB,
+    "error" TEXT,
+
+    CONSTRAINT "Judgement_pkey" PRIMARY KEY ("trajectoryId","turnIndex","version")
 );
 
 -- CreateTable
@@ -319,6 +346,7 @@ CREATE TABLE "TurnState" (
     "version" INTEGER,
     "origin" "RewriteOrigin",
     "severity" "Severity",
+    "priority" INTEGER NOT NULL DEFAULT 0,
     "approvedAs" "VerdictScope",
     "badAction" BOOLEAN NOT NULL DEFAULT false,
 
@@ -447,6 +475,12 @@ CREATE INDEX "PilotResult_trajectoryId_turnIndex_idx" ON "PilotResult"("trajecto
 CREATE INDEX "Finding_trajectoryId_turnIndex_version_idx" ON "Finding"("trajectoryId", "turnIndex", "version");
 
 -- CreateIndex
+CREATE INDEX "Finding_check_wording_idx" ON "Finding"("check", "wording");
+
+-- CreateIndex
+CREATE INDEX "Judgement_jobId_idx" ON "Judgement"("jobId");
+
+-- CreateIndex
 CREATE INDEX "Verdict_trajectoryId_turnIndex_idx" ON "Verdict"("trajectoryId", "turnIndex");
 
 -- CreateIndex
@@ -529,6 +563,12 @@ ALTER TABLE "PilotResult" ADD CONSTRAINT "PilotResult_trajectoryId_turnIndex_fke
 
 -- AddForeignKey
 ALTER TABLE "Finding" ADD CONSTRAINT "Finding_trajectoryId_turnIndex_version_fkey" FOREIGN KEY ("trajectoryId", "turnIndex", "version") REFERENCES "Rewrite"("trajectoryId", "turnIndex", "version") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Grounding" ADD CONSTRAINT "Grounding_trajectoryId_turnIndex_version_fkey" FOREIGN KEY ("trajectoryId", "turnIndex", "version") REFERENCES "Rewrite"("trajectoryId", "turnIndex", "version") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Judgement" ADD CONSTRAINT "Judgement_trajectoryId_turnIndex_version_fkey" FOREIGN KEY ("trajectoryId", "turnIndex", "version") REFERENCES "Rewrite"("trajectoryId", "turnIndex", "version") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Verdict" ADD CONSTRAINT "Verdict_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,7 +1,7 @@
 import pMap from "p-map";
-import type { JobContext } from "../platform/jobs/job-type";
-import { BudgetSpent } from "../platform/llm/budget";
-import { ModelError } from "../platform/llm/model-error";
+import type { JobContext } from "../jobs/job-type";
+import { BudgetSpent } from "./budget";
+import { ModelError } from "./model-error";
 
 // So many failures with no success between them mean that the fault is not in the turns.
 const MOST_FAILURES_IN_A_ROW = 20;

@@ -1,0 +1,8 @@
+import { ordinalParameter } from "@/app/_server/page-input";
+import { jsonBody, route } from "@/app/_server/route";
+import { checkDraft } from "@/lib/checks/check-rewrites";
+import { rewriteTextSchema, turnRefSchema } from "@/lib/trajectory/inputs";
+
+export const POST = route(turnRefSchema.extend({ turnIndex: ordinalParameter }), async (turn, request) =>
+  Response.json(await checkDraft(turn, await jsonBody(rewriteTextSchema, request))),
+);

@@ -1,0 +1,36 @@
+"use server";
+
+import { z } from "zod";
+import { dismissGroup, groupSchema } from "@/lib/checks/finding-groups";
+import { judgeRequestSchema, startJudge } from "@/lib/checks/judge/start-judge";
+import { startRecheck } from "@/lib/checks/recheck";
+import { switchableSchema } from "@/lib/checks/settings";
+import { reviewerName } from "@/lib/platform/config";
+import { getRecipe } from "@/lib/rewrite/recipes";
+import { ordinalSchema } from "@/lib/trajectory/inputs";
+import { selectionSchema } from "@/lib/trajectory/selection";
+import { act } from "../_server/action";
+
+const switchingSchema = z.object({ name: switchableSchema, isOn: z.boolean() }).optional();
+const dismissalSchema = z.object({
+  selection: selectionSchema,
+  group: groupSchema,
+  isDismissed: z.boolean(),
+});
+const judgingSchema = judgeRequestSchema.extend({ recipeId: ordinalSchema });
+
+export async function recheckAction(switching?: z.input<typeof switchingSchema>) {
+  return act(switchingSchema, switching, (parsed) => startRecheck("worker", parsed));
+}
+
+export async function dismissGroupAction(dismissal: z.input<typeof dismissalSchema>) {
+  return act(dismissalSchema, dismissal, ({ selection, group, isDismissed }) =>
+    dismissGroup(selection, group, isDismissed ? reviewerName() : null),
+  );
+}
+
+export async function startJudgeAction(judging: z.input<typeof judgingSchema>) {
+  return act(judgingSchema, judging, async ({ recipeId, ...request }) =>
+    startJudge(request, await getRecipe({ id: recipeId }), "worker"),
+  );
+}

@@ -1,0 +1,40 @@
+import { notFound } from "next/navigation";
+import { lenient, selectionFrom, type Query } from "@/app/_server/page-input";
+import { GroupActions } from "@/components/checks/group-actions";
+import { GroupExample } from "@/components/checks/group-example";
+import { ButtonLink } from "@/components/ui/button";
+import { href } from "@/components/ui/href";
+import { Page } from "@/components/ui/page";
+import { groupSchema, listGroups, sampleGroup } from "@/lib/checks/finding-groups";
+import { plural } from "@/lib/platform/text/plural";
+import { loadTurnView } from "@/lib/review/turn-view";
+import { listRecipeChoices } from "@/lib/rewrite/recipes";
+
+export const metadata = { title: "Like findings" };
+
+export default async function GroupPage({ searchParams }: { searchParams: Promise<Query> }) {
+  const query = await searchParams;
+  const [selection, group] = [selectionFrom(query), lenient(groupSchema, query) ?? notFound()];
+  const [[summary], sample, recipes] = await Promise.all([
+    listGroups(selection, group),
+    sampleGroup(selection, group),
+    listRecipeChoices(),
+  ]);
+  const views = await Promise.all(sample.map((turn) => loadTurnView(turn)));
+  const turns = summary?.turns ?? 0;
+  return (
+    <Page
+      title={`${group.check}: ${group.wording}`}
+      actions={<ButtonLink href={href("/checks", selection)}>All checks</ButtonLink>}
+    >
+      <p className="text-muted">
+        It flags {plural(turns, "pending turn")}.{" "}
+        {turns > views.length && `Here are ${views.length}, spread over the whole group.`}
+      </p>
+      {summary && <GroupActions {...{ selection, summary, recipes }} />}
+      {views.map((turn) => (
+        <GroupExample key={`${turn.trajectoryId}/${turn.turnIndex}`} {...{ turn, group, selection }} />
+      ))}
+    </Page>
+  );
+}

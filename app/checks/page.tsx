@@ -1,0 +1,41 @@
+import { CheckTable } from "@/components/checks/check-table";
+import { GroupList } from "@/components/checks/group-list";
+import { JudgeForm } from "@/components/checks/judge-form";
+import { RecheckButton } from "@/components/checks/recheck-button";
+import { SelectionFilters } from "@/components/trajectories/selection-filters";
+import { Notice } from "@/components/ui/notice";
+import { Page } from "@/components/ui/page";
+import { listGroups } from "@/lib/checks/finding-groups";
+import { countStaleChecks } from "@/lib/checks/recheck";
+import { reportChecks } from "@/lib/checks/report-checks";
+import { plural } from "@/lib/platform/text/plural";
+import { listRecipeChoices } from "@/lib/rewrite/recipes";
+import { listFacets } from "@/lib/trajectory/facets";
+import { selectionFrom, type Query } from "../_server/page-input";
+
+export const metadata = { title: "Checks" };
+
+export default async function ChecksPage({ searchParams }: { searchParams: Promise<Query> }) {
+  const selection = selectionFrom(await searchParams);
+  const [facets, groups, report, stale, recipes] = await Promise.all([
+    listFacets(selection),
+    listGroups(selection),
+    reportChecks(selection),
+    countStaleChecks(),
+    listRecipeChoices(),
+  ]);
+  return (
+    <Page title="Checks" actions={<RecheckButton />}>
+      <SelectionFilters selection={selection} facets={facets} />
+      {stale > 0 && (
+        <Notice tone="warn">
+          The findings of {plural(stale, "trajectory")} came from other checks, or an earlier version. Run the
+          checks again.
+        </Notice>
+      )}
+      <GroupList selection={selection} groups={groups} />
+      <CheckTable report={report} />
+      <JudgeForm selection={selection} recipes={recipes} />
+    </Page>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Command } from "commander";
+import { judgeJob, judgeRequestSchema, startJudge, summarizeJudge } from "@/lib/checks/judge/start-judge";
+import { parseInput } from "@/lib/platform/errors";
+import { getJob, jobResult } from "@/lib/platform/jobs/read-jobs";
+import { plural } from "@/lib/platform/text/plural";
+import { getRecipe } from "@/lib/rewrite/recipes";
+import { collectionOption, number, ordinal, teacherOption } from "../options";
+import { print } from "../output";
+import { runHere, withDatabase } from "../run";
+
+export function judge(program: Command): void {
+  program
+    .command("judge")
+    .description("have a model question the pending rewrites; it adds findings and approves nothing")
+    .requiredOption("--recipe <name>", "whose model, parameters and price to use")
+    .addOption(collectionOption())
+    .addOption(teacherOption())
+    .option("--only-unflagged", "leave out those that a rule has flagged")
+    .option("--concurrency <n>", "calls at once", ordinal)
+    .option("--limit <n>", "at most this many turns", ordinal)
+    .option("--max-cost <usd>", "stop before spending more", number)
+    .action(
+      ({
+        recipe,
+        collection,
+        teacher,
+        ...options
+      }: {
+        recipe: string;
+        collection?: string;
+        teacher?: string;
+      }) => {
+        const request = parseInput(judgeRequestSchema, { ...options, selection: { collection, teacher } });
+        return withDatabase(async () => {
+          const jobId = await startJudge(request, await getRecipe({ name: recipe }), "command");
+          await runHere(jobId, "Judging");
+          const { budgetReached } = await jobResult(judgeJob, jobId);
+          const [{ done, failed, cost }, { flagged, failures }] = await Promise.all([
+            getJob(jobId),
+            summarizeJudge(jobId),
+          ]);
+          print({ judged: done, flagged, failed, cost, budgetReached }, () =>
+            [
+              `Judged ${plural(done, "turn")} for $${cost.toFixed(2)}, and flagged ${flagged}.`,
+              ...failures.map(({ error, turns }) => `${plural(turns, "turn")} failed: ${error}`),
+              ...(budgetReached ? ["It stopped at the cost cap."] : []),
+            ].join("\n"),
+          );
+          if (failed > 0) process.exitCode = 1;
+        });
+      },
+    );
+}

@@ -1,0 +1,59 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { dismissGroupAction } from "@/app/checks/actions";
+import type { GroupSummary } from "@/lib/checks/finding-groups";
+import { plural } from "@/lib/platform/text/plural";
+import type { RecipeChoice } from "@/lib/rewrite/recipes";
+import type { Selection } from "@/lib/trajectory/selection";
+import { RegenerateMany } from "../rewrite/regenerate-many";
+import { Button } from "../ui/button";
+import { ErrorNotice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+export function GroupActions({
+  selection,
+  summary,
+  recipes,
+}: {
+  selection: Selection;
+  summary: GroupSummary;
+  recipes: RecipeChoice[];
+}) {
+  const { check, wording, severity, turns, dismissed } = summary;
+  const group = { check, wording };
+  const router = useRouter();
+  const { busy, error, run } = useAction();
+  const [isRegenerating, setRegenerating] = useState(false);
+  const dismiss = (isDismissed: boolean): void =>
+    run(
+      () => dismissGroupAction({ selection, group, isDismissed }),
+      () => router.refresh(),
+    );
+  return (
+    <>
+      <div className="flex flex-wrap gap-2">
+        {turns > 0 && (
+          <Button tone="primary" onClick={() => setRegenerating(true)}>
+            Regenerate them…
+          </Button>
+        )}
+        {turns > 0 && severity !== "error" && (
+          <Button disabled={busy} onClick={() => dismiss(true)}>
+            Dismiss on {plural(turns, "turn")}
+          </Button>
+        )}
+        {dismissed > 0 && (
+          <Button disabled={busy} onClick={() => dismiss(false)}>
+            Bring back on {plural(dismissed, "turn")}
+          </Button>
+        )}
+      </div>
+      <ErrorNotice error={error} />
+      {isRegenerating && (
+        <RegenerateMany {...{ selection, recipes }} turns={group} onClose={() => setRegenerating(false)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+"use client";
+
+import Link from "next/link";
+import { useState } from "react";
+import type { Group } from "@/lib/checks/finding-groups";
+import type { Place } from "@/lib/checks/record/passage";
+import type { TurnView } from "@/lib/review/turn-view";
+import type { RewritePart } from "@/lib/trajectory/rewrite-text";
+import type { Selection } from "@/lib/trajectory/selection";
+import { Findings } from "../review/findings";
+import { Observation } from "../review/observation";
+import { Commands } from "../turn/commands";
+import { MarkedWords } from "../turn/marked-words";
+import { RewriteParts } from "../turn/rewrite-parts";
+import { Card, CardTitle } from "../ui/card";
+import { reviewHref } from "../ui/href";
+
+export function GroupExample({
+  turn,
+  group,
+  selection,
+}: {
+  turn: TurnView;
+  group: Group;
+  selection: Selection;
+}) {
+  const { trajectoryId, turnIndex, rewrite } = turn;
+  const [place, setPlace] = useState<Place | null>(null);
+  if (!rewrite) return null;
+  const findings = rewrite.findings.filter(
+    ({ check, wording }) => check === group.check && wording === group.wording,
+  );
+  const renderPart = (part: RewritePart) => {
+    const inPart = (one: { part: RewritePart }): boolean => one.part === part;
+    const marks = {
+      specifics: rewrite.specifics.filter(inPart),
+      findings: findings.filter(inPart),
+      chosen: findings[0],
+      onFollow: setPlace,
+    };
+    return <MarkedWords text={rewrite[part]} marks={marks} />;
+  };
+  return (
+    <article
+      aria-label={`Turn ${turnIndex} of ${trajectoryId}`}
+      className="grid items-start gap-3 border-t pt-4 *:min-w-0 md:grid-cols-2"
+    >
+      <Observation turn={turn} place={place} onBack={() => setPlace(null)} />
+      <Card className="overflow-hidden">
+        <CardTitle title={`Turn ${turnIndex}`}>
+          <Link
+            prefetch={false}
+            className="ml-auto link"
+            href={reviewHref(selection, trajectoryId, turnIndex)}
+          >
+            Open in review
+          </Link>
+        </CardTitle>
+        <RewriteParts render={renderPart} />
+        <div className="border-y px-3 py-1">
+          <Findings findings={findings} />
+        </div>
+        <Commands commands={turn.commands} />
+      </Card>
+    </article>
+  );
+}

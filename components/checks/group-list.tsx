@@ -1,0 +1,44 @@
+import Link from "next/link";
+import type { GroupSummary } from "@/lib/checks/finding-groups";
+import { formatCount } from "@/lib/platform/text/plural";
+import type { Selection } from "@/lib/trajectory/selection";
+import { SeverityIcon } from "../review/findings";
+import { Card, CardTitle } from "../ui/card";
+import { href } from "../ui/href";
+import { Table } from "../ui/table";
+
+export function GroupList({ selection, groups }: { selection: Selection; groups: GroupSummary[] }) {
+  return (
+    <Card aria-label="Like findings">
+      <CardTitle title="Like findings">
+        On pending turns. Read a few of a group, then dismiss or regenerate it whole
+      </CardTitle>
+      {groups.length === 0 ? (
+        <p className="border-t px-3 py-6 text-center text-muted">No pending rewrite here has a finding.</p>
+      ) : (
+        <Table label="Groups" headings={["Check", "Wording", "Turns", "Dismissed"]}>
+          {groups.map(({ check, wording, severity, turns, dismissed }) => (
+            <tr key={check + wording}>
+              <td>
+                <span className="flex items-center gap-1.5 whitespace-nowrap">
+                  <SeverityIcon severity={severity} /> {check}
+                </span>
+              </td>
+              <td className="w-full">
+                <Link
+                  prefetch={false}
+                  className="link"
+                  href={href("/checks/group", { ...selection, check, wording })}
+                >
+                  {wording}
+                </Link>
+              </td>
+              <td className="tabular-nums">{formatCount(turns)}</td>
+              <td className="text-muted tabular-nums">{formatCount(dismissed)}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,70 @@
+import Link from "next/link";
+import { useState, type SubmitEvent } from "react";
+import useSWR from "swr";
+import { estimateRewriteAction, startRewriteAction } from "@/app/rewrite/actions";
+import { plural } from "@/lib/platform/text/plural";
+import type { RecipeChoice } from "@/lib/rewrite/recipes";
+import type { RewriteRequestInput } from "@/lib/rewrite/rewrite-request";
+import { useJobStart } from "../jobs/use-job-start";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Field, Input, numberIn, textIn } from "../ui/field";
+import { ErrorNotice } from "../ui/notice";
+import { EstimateLine } from "./estimate-line";
+import { RecipeField } from "./recipe-field";
+
+interface Props extends Pick<RewriteRequestInput, "selection" | "turns"> {
+  recipes: RecipeChoice[];
+  onClose: () => void;
+}
+
+/** Starts a job over turns that another page has chosen, with its cost shown first. */
+export function RegenerateMany({ selection, turns, recipes, onClose }: Props) {
+  const { busy, error, start } = useJobStart();
+  const [recipeId, setRecipeId] = useState(recipes[0]?.id);
+  const request = recipeId === undefined ? null : { selection, turns, recipeId };
+  const { data } = useSWR(request, estimateRewriteAction, { dedupingInterval: 0 });
+  const estimate = data?.ok ? data.value : undefined;
+
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const choices = { note: textIn(form, "note") || undefined, maxCost: numberIn(form, "maxCost") };
+    if (request) start(() => startRewriteAction({ ...request, ...choices }));
+  }
+  return (
+    <Dialog title="Regenerate" onClose={onClose}>
+      {request ? (
+        <form
+          className="space-y-3"
+          onSubmit={submit}
+          onChange={({ currentTarget }) => setRecipeId(numberIn(new FormData(currentTarget), "recipe"))}
+        >
+          <RecipeField recipes={recipes} />
+          <Field
+            label="Note for the model"
+            hint="It also gets each turn’s findings. A person’s edit is never replaced."
+          >
+            <Input name="note" maxLength={2000} />
+          </Field>
+          <Field label="At most, $">
+            <Input name="maxCost" type="number" min={0} step="any" placeholder="No cap" />
+          </Field>
+          {estimate?.model && <EstimateLine estimate={estimate.model} />}
+          <ErrorNotice error={error ?? (data?.ok === false ? data.error : null)} />
+          <Button type="submit" tone="primary" disabled={busy || !estimate?.turns}>
+            Regenerate {estimate ? plural(estimate.turns, "turn") : "turns"}
+          </Button>
+        </form>
+      ) : (
+        <p>
+          This needs a model.{" "}
+          <Link className="link" href="/rewrite/recipe">
+            Make a recipe
+          </Link>{" "}
+          first.
+        </p>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,25 @@
+import type { RewriteText } from "../trajectory/rewrite-text";
+import type { Severity } from "../trajectory/status";
+import type { Finding } from "./finding";
+import type { Grounded } from "./grounding";
+import type { Moment } from "./record/moment";
+
+export interface Subject {
+  text: RewriteText;
+  moment: Moment;
+  specifics: Grounded[];
+  /** How many of the trajectory's other turns have a [Thought] in the same words. */
+  repeats: number;
+}
+
+export type Fault = Omit<Finding, "check" | "severity">;
+
+export interface Check {
+  name: string;
+  /** Raise it when the rule changes, so that stored findings count as due for checking again. */
+  version: number;
+  severity: Severity;
+  /** What it finds, for the Checks page. */
+  finds: string;
+  run(subject: Subject): Fault[];
+}

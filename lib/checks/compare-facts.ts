@@ -1,0 +1,40 @@
+import { REWRITE_PARTS, type RewriteText } from "../trajectory/rewrite-text";
+import { findExactly } from "./record/look-up";
+import { Passage } from "./record/passage";
+import { findSpecifics, type Specific } from "./text/specifics";
+
+export interface Facts {
+  kept: string[];
+  added: string[];
+  dropped: string[];
+}
+
+// The "1." of a list is no fact.
+const LIST_NUMBER = /^[ \t]*\d{1,2}[.)](?=\s)/gm;
+
+/** The specifics of an original thought against those of its rewrite. */
+export function compareFacts(thought: string, text: RewriteText): Facts {
+  const [before, after] = [
+    thought.replace(LIST_NUMBER, ""),
+    REWRITE_PARTS.map((part) => text[part]).join("\n"),
+  ];
+  const isIn = (other: string): ((specific: Specific) => boolean) => {
+    const passages = [new Passage(other, { turnIndex: 0, part: "command", message: 0 })];
+    // One may give a file's whole path, and the other only its name.
+    const short = ({ kind, text: written }: Specific) => ({
+      kind,
+      text: kind === "path" ? written.replace(/^.*\/(?=.)/, "") : written,
+    });
+    return (specific) => findExactly(short(specific), passages) !== undefined;
+  };
+  const distinct = (specifics: Specific[]): string[] => [
+    ...new Set(specifics.map((specific) => specific.text)),
+  ];
+  const [inBefore, inAfter] = [isIn(before), isIn(after)];
+  const rewritten = findSpecifics(after);
+  return {
+    kept: distinct(rewritten.filter(inBefore)),
+    added: distinct(rewritten.filter((specific) => !inBefore(specific))),
+    dropped: distinct(findSpecifics(before).filter((specific) => !inAfter(specific))),
+  };
+}

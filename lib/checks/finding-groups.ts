@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { db, sql, type Sql } from "../platform/db/client";
+import { changeTurnsInBatches } from "../trajectory/change-turns";
+import type { Selection } from "../trajectory/selection";
+import { selected } from "../trajectory/selection-sql";
+import type { RewriteRef, Severity } from "../trajectory/status";
+import { refreshFlags } from "./store-findings";
+
+export const groupSchema = z.object({
+  check: z.string().min(1).max(100),
+  wording: z.string().min(1).max(500),
+});
+export type Group = z.infer<typeof groupSchema>;
+
+export interface GroupSummary extends Group {
+  severity: Severity;
+  /** Pending turns that it flags. */
+  turns: number;
+  dismissed: number;
+}
+
+const SAMPLE_SIZE = 20;
+
+// Findings on the current rewrite of a turn that still waits for a verdict.
+const waiting = (selection: Selection): Sql => sql`
+  "Finding" f JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version) JOIN "Trajectory" t ON t.id = s."trajectoryId"
+  WHERE s.status = 'pending' AND ${selected(selection)}`;
+
+const isIn = ({ check, wording }: Group): Sql => sql`f."check" = ${check} AND f.wording = ${wording}`;
+
+/** A condition on `"TurnState" s`. */
+export function flaggedBy(group: Group): Sql {
+  return sql`EXISTS (SELECT FROM "Finding" f WHERE ${isIn(group)} AND f."dismissedBy" IS NULL
+    AND (f."trajectoryId", f."turnIndex", f.version) = (s."trajectoryId", s."turnIndex", s.version))`;
+}
+
+export function listGroups(selection: Selection, only?: Group): Promise<GroupSummary[]> {
+  return db().$queryRaw`
+    SELECT f."check", f.wording, max(f.severity) AS severity,
+      count(DISTINCT (t.id, s."turnIndex")) FILTER (WHERE f."dismissedBy" IS NULL)::int AS turns,
+      count(DISTINCT (t.id, s."turnIndex")) FILTER (WHERE f."dismissedBy" IS NOT NULL)::int AS dismissed
+    FROM ${waiting(selection)} AND ${only ? isIn(only) : sql`true`} GROUP BY 1, 2 ORDER BY 3 DESC, 4 DESC, 1, 2`;
+}
+
+/** Spread by a hash, so that it is not just the first trajectory's, and is the same after a reload. */
+export function sampleGroup(selection: Selection, group: Group): Promise<RewriteRef[]> {
+  return db().$queryRaw`
+    SELECT s."trajectoryId", s."turnIndex", s.version FROM ${waiting(selection)} AND ${isIn(group)} AND f."dismissedBy" IS NULL
+    GROUP BY 1, 2, 3 ORDER BY md5(s."trajectoryId" || s."turnIndex") LIMIT ${SAMPLE_SIZE}`;
+}
+
+/** With no reviewer, brings the dismissed ones back. An error cannot be dismissed. Gives the number of findings. */
+export async function dismissGroup(
+  selection: Selection,
+  group: Group,
+  reviewer: string | null,
+): Promise<number> {
+  const chosen = (
+    within: Selection,
+  ): Sql => sql`${waiting(within)} AND ${isIn(group)} AND f.severity <> 'error'
+    AND (f."dismissedBy" IS NULL) = ${reviewer !== null}`;
+  const rows = await db().$queryRaw<
+    { trajectoryId: string }[]
+  >`SELECT DISTINCT s."trajectoryId" FROM ${chosen(selection)}`;
+  return changeTurnsInBatches(rows, async (tx, ids) => {
+    const count = await tx.$executeRaw`
+      UPDATE "Finding" SET "dismissedBy" = ${reviewer} WHERE id IN (SELECT f.id FROM ${chosen({ ids })})`;
+    await refreshFlags(tx, ids);
+    return count;
+  });
+}

@@ -1,0 +1,142 @@
+import { expect, test } from "vitest";
+import { db } from "../platform/db/client";
+import { loadReviews } from "../review/current-rewrites";
+import { editRewrite, restoreVersion } from "../review/edit-rewrite";
+import { SOUND } from "../testing/checks";
+import { metadata, steps, textRun } from "../testing/runs";
+import {
+  finish,
+  giveRewrite,
+  importRun,
+  importTree,
+  judge,
+  rewrite,
+  standIn,
+  trajectories,
+} from "../testing/stages";
+import { checkDraft } from "./check-rewrites";
+import { dismissGroup, listGroups, sampleGroup } from "./finding-groups";
+import { countStaleChecks, startRecheck } from "./recheck";
+import { reportChecks } from "./report-checks";
+
+const NUMBERS = { check: "ungrounded", wording: "The number … is in nothing that the agent had seen." };
+const checksOf = async (id, turn) =>
+  (await loadReviews(id)).get(turn).rewrite.findings.map(({ check }) => check);
+const flagged = async () => (await trajectories()).reduce((sum, row) => sum + row.flagged, 0);
+
+async function withInventedNumbers(count) {
+  const id = await importRun(textRun(steps(count + 1)));
+  for (let turn = 1; turn <= count; turn++) await giveRewrite(id, turn, `It scored ${500 + turn}.`);
+  return id;
+}
+
+test("every version is checked as it is saved, a person's too, and a draft is checked without being saved", async () => {
+  const id = await importRun(textRun(steps(3)));
+  const turn = { trajectoryId: id, turnIndex: 2 };
+  await giveRewrite(id, 2);
+  const text = { ...SOUND, obs: "It scored 512.", act: "Edit part2.py." };
+  expect((await checkDraft(turn, text)).map(({ check }) => check)).toEqual(["ungrounded", "act-mismatch"]);
+  expect(await flagged()).toBe(0);
+
+  await editRewrite({ ...turn, replaces: 1, text }, "ana");
+  expect(await checksOf(id, 2)).toEqual(["ungrounded", "act-mismatch"]);
+  expect(await flagged()).toBe(1);
+  await restoreVersion({ ...turn, replaces: 2, version: 1 });
+  expect(await db().turnState.findFirst({ where: turn })).toMatchObject({ severity: null, priority: 0 });
+});
+
+test("priority puts an error first, then two checks that agree, then one that speaks twice", async () => {
+  const id = await importRun(textRun(steps(6)));
+  await giveRewrite(id, 1, "It scored 501.");
+  await giveRewrite(id, 2, "It scored 501 and 777.");
+  await giveRewrite(id, 3, "It scored 501.", { act: "Edit part3.py." });
+  await giveRewrite(id, 4, "```");
+  const states = await db().turnState.findMany({
+    where: { priority: { gt: 0 } },
+    orderBy: { priority: "desc" },
+  });
+  expect(states.map(({ turnIndex }) => turnIndex)).toEqual([4, 3, 2, 1]);
+});
+
+test("stock wording is found across a trajectory's turns, whatever names it holds", async () => {
+  const id = await importRun(textRun(steps(5)));
+  for (const turn of [1, 2, 3])
+    await giveRewrite(id, turn, undefined, {
+      thought: `The snake may hit walls unless part${turn}.py guards its bounds.`,
+    });
+  expect([await checksOf(id, 2), await checksOf(id, 3)]).toEqual([[], ["superficial"]]);
+});
+
+test("a claim to have won is held against the imported score", async () => {
+  await importTree({
+    "metadata.json": metadata([[10, 90, 0]]),
+    "players/red/red_r1.traj.json": textRun(steps(3)),
+  });
+  const [{ id }] = await trajectories();
+  await giveRewrite(id, 2, "We won the last round.");
+  expect(await checksOf(id, 2)).toContain("wrong-outcome");
+});
+
+test("a check can be switched off and on, and stored findings follow as a job", async () => {
+  const id = await withInventedNumbers(2);
+  const job = await startRecheck("command", { name: "ungrounded", isOn: false });
+  expect(await countStaleChecks()).toBe(1);
+  await finish(job);
+  await giveRewrite(id, 3, "It scored 999.");
+  expect([await flagged(), await countStaleChecks()]).toEqual([0, 0]);
+
+  await finish(await startRecheck("command", { name: "ungrounded", isOn: true }));
+  expect(await flagged()).toBe(3);
+});
+
+test("a group is sampled, dismissed whole, stays dismissed through a re-run, and can be brought back", async () => {
+  const id = await withInventedNumbers(24);
+  await judge(id, 24, "approve");
+  await giveRewrite(id, 25, "```");
+  expect(await listGroups({})).toMatchObject([
+    { check: "protocol" },
+    { ...NUMBERS, turns: 23, dismissed: 0 },
+  ]);
+  expect(await sampleGroup({}, NUMBERS)).toHaveLength(20);
+  expect(await dismissGroup({ teacher: "nobody" }, NUMBERS, "ana")).toBe(0);
+
+  expect(await dismissGroup({}, NUMBERS, "ana")).toBe(23);
+  expect(await dismissGroup({}, (await listGroups({}))[0], "ana")).toBe(0);
+  await finish(await startRecheck("command"));
+  expect([await flagged(), await checksOf(id, 1)]).toEqual([1, []]);
+  await dismissGroup({}, NUMBERS, null);
+  expect(await flagged()).toBe(24);
+});
+
+test("a group is regenerated with its findings, but never with what hindsight gave away", async () => {
+  const id = await importRun(textRun([{ command: "cat a.py", output: "secret_name" }, ...steps(3)]));
+  await giveRewrite(id, 1, "It scored 501, in secret_name.");
+  await giveRewrite(id, 2, "It scored 502.");
+  await giveRewrite(id, 3, "It is in other_name.");
+  const { model, requests } = await standIn();
+  await rewrite({ model, turns: NUMBERS, concurrency: 1 });
+  expect(requests).toHaveLength(2);
+  expect(requests[0].prompt).not.toContain("secret_name");
+  expect(requests[1].prompt).toContain("The number 502");
+});
+
+test("precision counts rejections and edits among hits that were read, and nothing else", async () => {
+  const id = await withInventedNumbers(6);
+  await judge(id, 1, "ungrounded");
+  await judge(id, 2, "approve");
+  await judge(id, 3, "bad-action");
+  await editRewrite({ trajectoryId: id, turnIndex: 4, replaces: 1, text: SOUND }, "ana");
+  await giveRewrite(id, 7);
+  await judge(id, 7, "superficial");
+
+  const { writers, checks, missed } = await reportChecks({});
+  expect(writers).toEqual(["model", "person"]);
+  expect(checks.find(({ name }) => name === "ungrounded")).toMatchObject({
+    hitRates: [
+      { count: 6, of: 7 },
+      { count: 0, of: 1 },
+    ],
+    precision: { count: 2, of: 3 },
+  });
+  expect(missed).toMatchObject({ count: 1, of: 1 });
+});

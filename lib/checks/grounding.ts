@@ -1,0 +1,105 @@
+import { REWRITE_PARTS, type RewritePart, type RewriteText } from "../trajectory/rewrite-text";
+import { isDerived, valueOf } from "./record/derived-figures";
+import { findExactly, findInParts } from "./record/look-up";
+import type { Moment } from "./record/moment";
+import type { Passage, Place } from "./record/passage";
+import { isTentative, leadingUpTo, withoutQuotes } from "./text/clauses";
+import { findSpecifics, type Specific } from "./text/specifics";
+
+/** `planned` is in this turn's command, or put forward as a guess or a plan. */
+export type Standing = "seen" | "derived" | "planned" | "unseen" | "hindsight";
+
+export interface Grounded extends Specific {
+  part: RewritePart;
+  standing: Standing;
+  /** Where it was seen, or for hindsight, where it first appears. */
+  place?: Place;
+  /** The teacher's own reasoning has it too. */
+  teacherToo?: boolean;
+}
+
+const NEARBY = 30;
+const DENIED = /(?:\b(?:no|not|never|neither|nor|without|lacks?|missing)|n['’]t)\s+(?:\w+\s+)?\W?$/i;
+
+/** Traces each of a rewrite's specifics to what the agent had seen. */
+export function ground(text: RewriteText, moment: Moment): Grounded[] {
+  const traced = REWRITE_PARTS.flatMap((part) =>
+    findSpecifics(text[part]).map((specific) => ({ ...specific, part, place: whereSeen(specific, moment) })),
+  );
+  const beside = traced
+    .filter(({ kind, place }) => kind === "number" && place)
+    .map((one) => valueOf(one.text));
+  const foretold = foretoldFigures(
+    traced.filter(({ part }) => part === "obs"),
+    moment,
+  );
+  return traced.map((one) => {
+    if (foretold.has(one)) return { ...one, standing: "hindsight", place: foretold.get(one) };
+    return one.place
+      ? { ...one, standing: "seen" }
+      : { ...one, ...account(one, text[one.part], beside, moment) };
+  });
+}
+
+/** In a long run, most small numbers have been seen somewhere. Several that are together only in the result came from it. */
+function foretoldFigures(specifics: Specific[], { seen, step }: Moment): Map<Specific, Place | undefined> {
+  const figures = specifics.filter(
+    (one) =>
+      one.kind === "number" &&
+      one.text.length > 1 &&
+      !findExactly(one, [...step.observation, step.command, step.thought]) &&
+      findExactly(one, step.result),
+  );
+  const isForetold =
+    new Set(figures.map(({ text }) => text)).size > 1 &&
+    !seen.some((passage) => figures.every((one) => findExactly(one, [passage])));
+  return new Map(isForetold ? figures.map((one) => [one, findExactly(one, step.result)]) : []);
+}
+
+function whereSeen(specific: Specific, { seen, step }: Moment): Place | undefined {
+  const exact = findExactly(specific, seen);
+  // A line of code that is about to be shown was copied from there, however familiar its words.
+  const isCopied =
+    !exact && specific.kind === "code" && specific.text.length > 20 && findExactly(specific, step.result);
+  return exact ?? (isCopied ? undefined : findInParts(specific, seen));
+}
+
+function account(
+  specific: Specific & { part: RewritePart },
+  text: string,
+  beside: number[],
+  moment: Moment,
+): Pick<Grounded, "standing" | "place" | "teacherToo"> {
+  const { part, kind, start, end } = specific;
+  const { step, earlier, seen, later } = moment;
+  const [before, after] = [text.slice(Math.max(0, start - NEARBY), start), text.slice(end, end + NEARBY)];
+  if (kind === "number" && part !== "act" && specific.text.length > 1) {
+    // "72 tests" could be a count of something, until the result turns out to say just that.
+    const noun = /^ [a-z]{3,}/i.exec(after)?.[0];
+    const foretold = noun && findExactly({ kind: "quotation", text: specific.text + noun }, step.result);
+    if (foretold && !findExactly(specific, [step.command, step.thought]))
+      return { standing: "hindsight", place: foretold };
+  }
+  if (kind === "number" && isDerived({ written: specific.text, before, after }, beside, moment))
+    return { standing: "derived" };
+
+  const statesFact =
+    part === "obs"
+      ? !DENIED.test(withoutQuotes(before))
+      : part === "thought" && !isTentative(leadingUpTo(text, start));
+  const inCommand =
+    findExactly(specific, [step.command]) ??
+    (!findExactly(specific, step.result) && findInParts(specific, [step.command, ...seen]));
+  if (inCommand && (part !== "obs" || !statesFact)) return { standing: "planned" };
+
+  // What the teacher said, it said without seeing the future.
+  const teacherToo =
+    findExactly(
+      specific,
+      [step, ...earlier].map(({ thought }) => thought),
+    ) !== undefined;
+  const revealed =
+    !teacherToo && !inCommand && findExactly(specific, statesFact ? [...step.result, ...later] : step.result);
+  if (revealed && (part !== "act" || kind !== "number")) return { standing: "hindsight", place: revealed };
+  return statesFact ? { standing: "unseen", teacherToo } : { standing: "planned" };
+}

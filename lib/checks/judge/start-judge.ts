@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { db, sql, type Sql } from "../../platform/db/client";
+import { FilmroomError } from "../../platform/errors";
+import type { JobType } from "../../platform/jobs/job-type";
+import { createJob, type JobRunner } from "../../platform/jobs/queue";
+import { modelSettingsSchema, type ModelSettings } from "../../platform/llm/ask-model";
+import { requirePriceForCap } from "../../platform/llm/budget";
+import { endpointOf } from "../../platform/llm/providers";
+import { ordinalSchema } from "../../trajectory/inputs";
+import { describeSelection, selectionSchema } from "../../trajectory/selection";
+import { requireKnownNames, selected } from "../../trajectory/selection-sql";
+
+export const judgeRequestSchema = z.object({
+  selection: selectionSchema,
+  /** Leave out those that a rule has already flagged, which a person will read anyway. */
+  onlyUnflagged: z.boolean().default(false),
+  concurrency: z.int().min(1).max(256).default(8),
+  limit: ordinalSchema.optional(),
+  maxCost: z.number().min(0).optional(),
+});
+export type JudgeRequest = z.output<typeof judgeRequestSchema>;
+
+const inputSchema = judgeRequestSchema.extend({ model: modelSettingsSchema });
+
+export const judgeJob: JobType<z.output<typeof inputSchema>, { budgetReached: boolean }> = {
+  kind: "judge",
+  unit: "turns",
+  input: inputSchema,
+  result: z.object({ budgetReached: z.boolean() }),
+};
+
+/** Pending rewrites with no answers yet. One that failed is tried again by the next job, but not by the same. */
+export function unjudged({ selection, onlyUnflagged }: JudgeRequest, jobId = ""): Sql {
+  return sql`"TurnState" s JOIN "Trajectory" t ON t.id = s."trajectoryId"
+    LEFT JOIN "Judgement" j USING ("trajectoryId", "turnIndex", version)
+    WHERE s.status = 'pending' AND ${selected(selection)} AND j.answers IS NULL AND j."jobId" IS DISTINCT FROM ${jobId}
+      AND ${onlyUnflagged ? sql`coalesce(s.severity, 'note') = 'note'` : sql`true`}`;
+}
+
+export async function startJudge(
+  request: JudgeRequest,
+  settings: ModelSettings,
+  runner: JobRunner,
+): Promise<string> {
+  const model = modelSettingsSchema.parse(settings);
+  await requireKnownNames(request.selection);
+  await endpointOf(model, { ownShell: runner === "command" });
+  requirePriceForCap(model, request.maxCost);
+  const [{ count }] = await db().$queryRaw<
+    [{ count: number }]
+  >`SELECT count(*)::int FROM ${unjudged(request)}`;
+  if (count === 0) throw new FilmroomError("conflict", "No pending rewrite here is waiting for the judge.");
+  const title = `Judge with ${model.model}: ${describeSelection(request.selection)}`;
+  return db().$transaction((tx) => createJob(tx, judgeJob, { title, input: { ...request, model }, runner }));
+}
+
+export interface JudgeSummary {
+  flagged: number;
+  failures: { error: string; turns: number }[];
+}
+
+export async function summarizeJudge(jobId: string): Promise<JudgeSummary> {
+  const [[{ flagged }], failures] = await Promise.all([
+    db().$queryRaw<[{ flagged: number }]>`
+      SELECT count(DISTINCT ("trajectoryId", "turnIndex"))::int AS flagged
+      FROM "Judgement" JOIN "Finding" USING ("trajectoryId", "turnIndex", version)
+      WHERE "jobId" = ${jobId} AND "check" = 'judge' AND severity = 'warning'`,
+    db().$queryRaw<{ error: string; turns: number }[]>`
+      SELECT error, count(*)::int AS turns FROM "Judgement" WHERE "jobId" = ${jobId} AND error IS NOT NULL
+      GROUP BY 1 ORDER BY 2 DESC LIMIT 20`,
+  ]);
+  return { flagged, failures };
+}

@@ -1,0 +1,66 @@
+import { findSpecifics, type Specific } from "../text/specifics";
+import { findIn, fold, type Passage, type Place } from "./passage";
+
+type Named = Pick<Specific, "kind" | "text">;
+
+const LONGEST_PHRASE = 60;
+// Not \p{L}, which takes a millisecond to compile, for each phrase.
+const LETTER = "a-z\\d\\u00c0-\\u1fff\\u3040-\\ud7ff";
+const WORD = new RegExp(`[${LETTER}]+`, "g");
+
+/** Where a specific stands in so many words, allowing only for case, spacing and punctuation. */
+export function findExactly({ kind, text }: Named, passages: Passage[]): Place | undefined {
+  const needle = fold(text);
+  if (kind === "number") return findNumber(needle, passages);
+  if (kind === "quotation" || kind === "code") return findPhrase(needle, passages);
+  const name = needle.replace(/^\.\/|\(\)$|(?<=.)\/$/g, "");
+  // A hash is often given by its start, and a prompt may follow a printed code with no line break.
+  const asPrefix = /^[\da-f]{6,}$|\d[\w-]{6}/.test(name) && kind === "identifier";
+  return findIn(passages, (passage) => passage.findWhole(name, { asPrefix }));
+}
+
+/** Where a specific could have been put together from, such as a path from a folder and a name in its listing. */
+export function findInParts(specific: Named, passages: Passage[]): Place | undefined {
+  const parts = partsOf(specific);
+  const places = parts.map((part) => findExactly(part, passages) ?? findInParts(part, passages));
+  return places.every(Boolean) ? places.at(-1) : undefined;
+}
+
+function partsOf({ kind, text }: Named): Named[] {
+  const as = (pieces: string[], pieceKind = kind): Named[] =>
+    pieces.filter((piece) => /\w/.test(piece)).map((piece) => ({ kind: pieceKind, text: piece }));
+  if (kind === "number") return [];
+  if (kind === "quotation") return /…|\.{3}/.test(text) ? as(text.split(/…|\.{3}/)) : [];
+  if (kind === "code") {
+    const inner = findSpecifics(text.replace(/["'`“”‘]/g, " "));
+    return inner.length > 0 ? inner : as(text.match(/[\p{L}\p{N}]+/gu) ?? [], "identifier");
+  }
+  if (text.includes("*")) return as(text.split("*"), "code");
+  if (kind === "path") {
+    const [, folder, name] = /^(.*)\/([^/]+)\/?$/.exec(text) ?? [];
+    return name === undefined ? [] : as([folder ?? "", name]);
+  }
+  if (/\w\.\D/.test(text)) return as(text.split("."));
+  return /[a-z]s$/.test(text) ? as([text.slice(0, -1)]) : [];
+}
+
+function findNumber(written: string, passages: Passage[]): Place | undefined {
+  const digits = written.replaceAll(",", "");
+  const [whole = "", fraction] = digits.split(".");
+  const grouped = whole.replace(/(?<=\d)(?=(?:\d{3})+$)/g, ",?");
+  const pattern = new RegExp(
+    `(?<!\\d\\.?|[a-f])${grouped}${fraction ? `\\.${fraction}0*` : "(?:\\.0+)?"}(?!\\.?\\d|[a-f]\\w*\\d)`,
+  );
+  return findIn(passages, (passage) => passage.findMatch(pattern));
+}
+
+function findPhrase(phrase: string, passages: Passage[]): Place | undefined {
+  const exact = findIn(passages, (passage) => passage.findWhole(phrase));
+  const words = phrase.match(WORD)?.slice(0, LONGEST_PHRASE);
+  if (exact || !words) return exact;
+  const pattern = new RegExp(`(?<![${LETTER}])${words.join(`(?:\\\\n|[^${LETTER}]){1,40}`)}(?!\\d)`);
+  const longest = words.reduce((one, other) => (other.length > one.length ? other : one));
+  return findIn(passages, (passage) =>
+    passage.folded.includes(longest) ? passage.findMatch(pattern) : undefined,
+  );
+}

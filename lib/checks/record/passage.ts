@@ -1,0 +1,67 @@
+/** Where a text is in its trajectory. The task is the first message of turn 1's observation. */
+export interface Address {
+  turnIndex: number;
+  part: "system" | "observation" | "command" | "result";
+  message: number;
+}
+
+export interface Place extends Address {
+  start: number;
+  end: number;
+}
+
+const ANSI_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,20}[A-Za-z]`, "g");
+const isWordCharacter = (character = ""): boolean => /[a-z\d]/.test(character);
+
+/** Lower case with no colour codes, and of the same length, so that a place in it is a place in the text. */
+export function fold(text: string): string {
+  return text
+    .replaceAll("İ", "i")
+    .toLowerCase()
+    .replace(ANSI_CODE, (code) => " ".repeat(code.length));
+}
+
+/** A text to look things up in. Each look-up is one pass over it. */
+export class Passage {
+  private foldedText?: string;
+
+  constructor(
+    readonly text: string,
+    readonly address: Address,
+  ) {}
+
+  get folded(): string {
+    return (this.foldedText ??= fold(this.text));
+  }
+
+  /** `needle`, already folded, and not as part of a longer word or number. */
+  findWhole(needle: string, { asPrefix = false } = {}): Place | undefined {
+    const { folded } = this;
+    const [opensWord, closesWord] = [isWordCharacter(needle[0]), !asPrefix && isWordCharacter(needle.at(-1))];
+    for (
+      let start = folded.indexOf(needle);
+      start >= 0;
+      start = folded.indexOf(needle, start + needle.length)
+    ) {
+      const end = start + needle.length;
+      // In escaped text, a word may follow the n of \n.
+      const isJoined = isWordCharacter(folded[start - 1]) && folded[start - 2] !== "\\";
+      if (!(opensWord && isJoined) && !(closesWord && isWordCharacter(folded[end])))
+        return { ...this.address, start, end };
+    }
+  }
+
+  findMatch(pattern: RegExp): Place | undefined {
+    const match = pattern.exec(this.folded);
+    return match ? { ...this.address, start: match.index, end: match.index + match[0].length } : undefined;
+  }
+}
+
+export type Finder = (passage: Passage) => Place | undefined;
+
+export function findIn(passages: Passage[], find: Finder): Place | undefined {
+  for (const passage of passages) {
+    const place = find(passage);
+    if (place) return place;
+  }
+}

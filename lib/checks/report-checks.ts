@@ -1,0 +1,99 @@
+import { db, sql } from "../platform/db/client";
+import { shareOf, type Share } from "../stats/binomial";
+import type { Selection } from "../trajectory/selection";
+import { selected } from "../trajectory/selection-sql";
+import { JUDGE } from "./finding";
+import { CHECKS } from "./run-checks";
+import { loadSwitchedOff } from "./settings";
+
+export interface CheckReport {
+  name: string;
+  finds: string;
+  /** Null for the judge, which runs only when asked. */
+  rule: { version: number; isOn: boolean; canSwitch: boolean } | null;
+  /** For each writer, the share of its rewrites with a finding. */
+  hitRates: Share[];
+  /** Of the rewrites with a finding that a person has read, the share found faulty. */
+  precision: Share;
+}
+
+export interface ChecksReport {
+  /** Recipes, and the other origins of rewrites. */
+  writers: string[];
+  checks: CheckReport[];
+  /** Of those read that had no error or warning, the share found faulty. */
+  missed: Share;
+}
+
+interface Tally {
+  writer: string;
+  checks: string[];
+  isFlagged: boolean;
+  isJudged: boolean;
+  /** Null if nobody has read it. */
+  isFaulty: boolean | null;
+  count: number;
+}
+
+const SAME_VERSION = (alias: "f" | "v") =>
+  alias === "f"
+    ? sql`(f."trajectoryId", f."turnIndex", f.version) = (r."trajectoryId", r."turnIndex", r.version)`
+    : sql`(v."trajectoryId", v."turnIndex", v.version) = (r."trajectoryId", r."turnIndex", r.version)`;
+
+/** Faulty means rejected or corrected by an edit. Bulk verdicts are no reading, and a bad action is not the rewrite's fault. */
+function tally(selection: Selection): Promise<Tally[]> {
+  return db().$queryRaw`
+    SELECT coalesce(p.name || ' v' || p.version, r.origin::text) AS writer, coalesce(found.checks, '{}') AS checks,
+      coalesce(found.flagged, false) AS "isFlagged", j.answers IS NOT NULL AS "isJudged",
+      CASE WHEN next.origin = 'person' AND s.version > r.version THEN true ELSE (
+        SELECT bool_or(v.decision = 'reject') FROM "Verdict" v
+        WHERE ${SAME_VERSION("v")} AND v.scope = 'turn' AND v.reason IS DISTINCT FROM 'bad-action'
+          AND NOT EXISTS (SELECT FROM "Retraction" WHERE "verdictId" = v.id)) END AS "isFaulty",
+      count(*)::int
+    FROM "Rewrite" r JOIN "Trajectory" t ON t.id = r."trajectoryId"
+    LEFT JOIN "ModelCall" c USING ("trajectoryId", "turnIndex", version)
+    LEFT JOIN "Judgement" j USING ("trajectoryId", "turnIndex", version)
+    LEFT JOIN "Recipe" p ON p.id = c."recipeId"
+    JOIN "TurnState" s ON (s."trajectoryId", s."turnIndex") = (r."trajectoryId", r."turnIndex")
+    LEFT JOIN "Rewrite" next ON (next."trajectoryId", next."turnIndex", next.version) = (r."trajectoryId", r."turnIndex", r.version + 1),
+    LATERAL (SELECT array_agg(DISTINCT f."check") AS checks, bool_or(f.severity >= 'warning') AS flagged
+      FROM "Finding" f WHERE ${SAME_VERSION("f")}) found
+    WHERE ${selected(selection)} GROUP BY 1, 2, 3, 4, 5 ORDER BY 1`;
+}
+
+export async function reportChecks(selection: Selection): Promise<ChecksReport> {
+  const [tallies, off] = await Promise.all([tally(selection), loadSwitchedOff()]);
+  const share = (among: Tally[], counts: (one: Tally) => boolean): Share => {
+    const sum = (some: Tally[]): number => some.reduce((total, { count }) => total + count, 0);
+    return shareOf(sum(among.filter(counts)), sum(among));
+  };
+  const faultyAmong = (isAmong: (one: Tally) => boolean): Share =>
+    share(
+      tallies.filter((one) => one.isFaulty !== null && isAmong(one)),
+      ({ isFaulty }) => isFaulty === true,
+    );
+
+  const writers = [...new Set(tallies.map(({ writer }) => writer))];
+  const rules = CHECKS.map(({ name, finds, version, severity }) => ({
+    name,
+    finds,
+    rule: { version, isOn: !off.includes(name), canSwitch: severity !== "error" },
+  }));
+  const judge = {
+    name: JUDGE,
+    finds: "Unsupported claims, no real reason, or another intent, as a model sees them",
+    rule: null,
+  };
+  const checks = [...rules, judge].map((check): CheckReport => {
+    const hit = ({ checks: names }: Tally): boolean => names.includes(check.name);
+    const tried = tallies.filter(({ isJudged }) => check.rule !== null || isJudged);
+    const hitRates = writers.map((name) =>
+      share(
+        tried.filter(({ writer }) => writer === name),
+        hit,
+      ),
+    );
+    return { ...check, hitRates, precision: faultyAmong(hit) };
+  });
+  return { writers, checks, missed: faultyAmong(({ isFlagged }) => !isFlagged) };
+}

@@ -1,0 +1,19 @@
+import type { Check } from "../check";
+import { saying } from "../finding";
+
+export const hindsight: Check = {
+  name: "hindsight",
+  version: 1,
+  severity: "warning",
+  finds: "A specific that first appears in this command's result, or later",
+  run: ({ specifics, moment: { step } }) =>
+    specifics.flatMap(({ standing, place, text, part, start, end }) => {
+      if (standing !== "hindsight" || !place) return [];
+      const shownBy = place.part === "result" ? place.turnIndex : place.turnIndex - 1;
+      const said =
+        shownBy === step.turn.index
+          ? saying`“${text}” first appears in this command's result, which the agent had not seen.`
+          : saying`“${text}” first appears later, in the result of turn ${`${shownBy}`}.`;
+      return [{ part, start, end, ...said }];
+    }),
+};

@@ -1,0 +1,59 @@
+import { clausesOf, withoutQuotes, type Span } from "../../text/clauses";
+
+export interface Claim extends Span {
+  says: "success" | "failure";
+  /** It speaks of a test, script or build, and so may mean an earlier result than the last. */
+  ofRun: boolean;
+}
+
+const TROUBLE =
+  "(?:errors?|failures?|exceptions?|tracebacks?|problems?|trouble|complaints?|issues|crash\\w*|a hitch|incident)";
+const NO_TROUBLE = new RegExp(
+  `\\b(?:no|without|zero|0|free of|not? (?:any|a single))\\s+(?:[\\w-]+\\s+){0,2}${TROUBLE}\\b|\\berror-free|\\b(?:0|none|nothing) (?:failed|went wrong)|\\bno longer (?:fails?|crash\\w+|raises?|throws?)|\\b(?:did|does|do)(?: not|n['’]t) (?:\\w+ ){0,2}(?:fail|crash|raise|throw)`,
+  "i",
+);
+const SUCCESS =
+  /\b(?:pass(?:ed|es|ing)?(?!\s+(?:an?|the|it|its|them|their|to|through|into|along|as|\w*_\w*)\b)|succe(?:ed\w*|ss\w*)|(?:ran|runs?|exit\w*|finish\w*|complet\w+|compil\w+|appl\w+|import\w*|built|builds|start\w*|load\w*|works?|came (?:up|back))\s+(?:\w+\s+){0,2}(?:clean(?:ly)?|fine|ok|correctly|normally|smoothly|green|as expected)|went (?:through|in|well)|(?:now |it )(?:works|compiles)|worked|compile[sd](?=\W*$)|all green|(?:is|are) green|was (?:applied|accepted)|accepted my|landed|OK)\b/i;
+const FAILURE =
+  /\b(?:fail(?:ed|s|ing|ures?)?|crash(?:ed|es)|errored|died|dies|aborted|broke|blew up|threw|(?:raise[sd]|hits?|throws?|with|in|on|gave|gives|reports?|reported|shows?) (?:an?|another|the same|\d+) (?:[\w-]+ )?(?:\w*errors?|exceptions?|tracebacks?)|(?:was|were|got) (?:\w+ )?(?:rejected|refused)|timed out)\b/i;
+const NEGATION =
+  /(?:\b(?:not|never|no|none|neither|nothing|cannot|unable to|fail\w* to)\b|n['’]t)(?:\s+\S+){0,4}\s*$/i;
+
+const OF_ANOTHER_TIME =
+  /\b(?:earlier|before|previous(?:ly)?|prior|original(?:ly)?|initial(?:ly)?|used to|had|(?:was|were) (?:failing|passing)|(?<!(?:from|in) )(?:the|this) (?:issue|task|report|bug report|PR|user)|reported (?:bug|crash|failure|error)|expects?|should|would|must|if|whether|when|unless|until|ask\w*|yet)\b/i;
+const RUN =
+  /\b(?:tests?|suite|checks?|script|build|run|repro\w*|assert\w*|cases?|compile\w*|pytest)\b|\w\.(?:py|js|sh)\b/i;
+
+const WRITING =
+  /\b(?:(?:was|were|been) (?:\w+ )?(?:written|created|saved|edited|applied|updated|removed|deleted)|(?:edit|patch|change|write|replacement)(?: to \S+)? (?:\w+ )?(?:succe|fail|went|appl))/i;
+
+/** Whether a text owns up to any trouble at all, in whatever words. */
+export function admitsTrouble(text: string): boolean {
+  const admission =
+    /fail|error|exception|traceback|crash|reject|refus|denied|invalid|missing|not found|no such|cannot|can't|couldn't|could not|unable|died|killed|timed? ?out|broke|abort|(?:code|status|exit\w*|returned)\W+-?[1-9]|non-?zero|turned down|(?:not|n't) (?:exist|installed|available|match|work|run|apply)|no (?:\w+ )?match/i;
+  const disowned =
+    /\b(?:rather than|instead of|no longer|expects?|expected|used to|previous\w*|earlier|original|reported|the (?:issue|task|report)|fix\w* (?:for|of))\b.*|\S*(?:_|\w\.\w|\/)\S*/gi;
+  return clausesOf(text).some((clause) =>
+    admission.test(clause.text.replace(new RegExp(NO_TROUBLE, "gi"), "").replace(disowned, "")),
+  );
+}
+
+/** What an [Obs] says of how things have just gone. */
+export function outcomeClaims(obs: string): Claim[] {
+  return clausesOf(obs).flatMap((clause): Claim[] => {
+    const own = withoutQuotes(clause.text);
+    const says = polarityOf(own);
+    if (!says) return [];
+    // "It failed before it could start" is still about now.
+    const isOfNow = !OF_ANOTHER_TIME.test(own.replace(/\bbefore (?:it|any|the|\w+ing)\b.*/i, ""));
+    return isOfNow ? [{ ...clause, says, ofRun: RUN.test(clause.text) && !WRITING.test(own) }] : [];
+  });
+}
+
+function polarityOf(clause: string): Claim["says"] | undefined {
+  if (NO_TROUBLE.test(clause)) return "success";
+  const failure = FAILURE.exec(clause);
+  if (failure) return NEGATION.test(clause.slice(0, failure.index)) ? undefined : "failure";
+  const success = SUCCESS.exec(clause);
+  if (success) return NEGATION.test(clause.slice(0, success.index)) ? "failure" : "success";
+}

@@ -1,0 +1,38 @@
+import type { Fault } from "../../check";
+import { saying } from "../../finding";
+import type { Game } from "../../record/moment";
+import { clausesOf, isTentative, sentencesOf, withoutQuotes } from "../../text/clauses";
+
+// Winning 40 games is not winning the round.
+const OF_SOME_GAMES =
+  /^\s+(?:(?:only|just|about)\s+)?(?:\d+%?|most|some|many|several|all|every|an?|one|the|that|this)\s+(?:\w+\s+)?(?:games?|of|times|sims?|simulations?|matches)\b|^\s+(?:only |just )?\d+\b(?!\s*(?:[-–:]|to)\s*\d)/i;
+const RESULT = /\b(won|lost|beat)\b/i;
+const OPPONENT = /\b(?:opponent|they|rival|other (?:bot|player|snake))\b/i;
+const SELF = /\b(?:I|we|(?:my|our) (?:bot|snake|side|player))\b/i;
+
+/** Claims to have won or lost a round, against this player's score. */
+export function wrongRoundClaims(obs: string, { player, round, winners }: Game): Fault[] {
+  const rivals = [...winners.values()].filter((name) => name !== null && name !== player);
+  return sentencesOf(obs).flatMap((sentence) => {
+    if (isTentative(sentence.text) || !/\bround\b/i.test(sentence.text)) return [];
+    return clausesOf(sentence.text).flatMap(({ text, start, end }): Fault[] => {
+      const verb = RESULT.exec(withoutQuotes(text));
+      if (!verb || OF_SOME_GAMES.test(text.slice(verb.index + verb[0].length))) return [];
+      const subject = text.slice(0, verb.index);
+      const names = (name: string | null): boolean => subject.split(/[^\w-]+/).includes(name ?? "");
+      const isOther = OPPONENT.test(subject) || rivals.some(names);
+      if (isOther === (SELF.test(subject) || names(player)) || /\b(?:not|never)\b|n['’]t/.test(subject))
+        return [];
+
+      const number = Number(
+        /\bround (\d+)/i.exec(text)?.[1] ?? /\bround (\d+)/i.exec(sentence.text)?.[1] ?? round - 1,
+      );
+      const winner = winners.get(number);
+      if (winner === undefined) return [];
+      const actual = winner === null ? "tied" : winner === player ? "won" : "lost";
+      if (actual === ((verb[0].toLowerCase() === "lost") === isOther ? "won" : "lost")) return [];
+      const said = saying`“${text}” is against the score: ${player} ${actual} round ${`${number}`}.`;
+      return [{ part: "obs", start: sentence.start + start, end: sentence.start + end, ...said }];
+    });
+  });
+}

@@ -1,0 +1,88 @@
+import type { Check, Fault } from "../check";
+import { saying } from "../finding";
+import type { Moment } from "../record/moment";
+import { admitsTrouble, outcomeClaims, type Claim } from "./outcome/claims";
+import { evidenceOf, type Evidence } from "./outcome/evidence";
+import { wrongRoundClaims } from "./outcome/rounds";
+
+// An [Obs] may speak of a test that ran a few reads and edits ago.
+const RECENT_STEPS = 6;
+const RETURN_CODE =
+  /\b(?:(?:return|exit) (?:code|status)(?: of| was| is)?|exit(?:ed)?(?: with)?(?: code| status)?)\s+(-?\d+)\b/gi;
+
+export const wrongOutcome: Check = {
+  name: "wrong-outcome",
+  version: 1,
+  severity: "warning",
+  finds: "Success claimed against a return code, a traceback or the score, and the reverse",
+  run({ text: { obs }, moment }) {
+    const recent = moment.earlier.slice(0, RECENT_STEPS).map(evidenceOf);
+    const wrong = outcomeClaims(obs).flatMap((claim) => contradiction(claim, obs, recent) ?? []);
+    const faults = [...wrong.slice(0, 1), ...wrongCodes(obs, moment)].map((fault) =>
+      withTeacher(fault, moment),
+    );
+    return [...faults, ...(moment.game ? wrongRoundClaims(obs, moment.game) : [])];
+  },
+};
+
+function contradiction(
+  claim: Claim,
+  obs: string,
+  recent: Evidence[],
+): (Fault & Pick<Claim, "says">) | undefined {
+  const [last] = recent;
+  if (!last) return;
+  const { text, start, end, says, ofRun } = claim;
+  const sinceRun = recent.slice(0, recent.findIndex(({ isRun }) => isRun) + 1);
+  const lastRun = sinceRun.at(-1);
+  const at = { part: "obs", start, end, says } as const;
+
+  if (says === "failure") {
+    const judged = lastRun ?? last;
+    const isAllClean = (ofRun || last.isRun ? sinceRun : recent).every(({ isClean }) => isClean);
+    // With no run in sight, a failing test may be the task's own.
+    const shouted = /\b(?:FAIL(?:ED)?|ERROR)\b/.exec(text)?.[0];
+    const isQuoting =
+      shouted !== undefined && last.step.result.some((result) => result.text.includes(shouted));
+    if (!isAllClean || isQuoting || (ofRun && !lastRun)) return;
+    return {
+      ...at,
+      ...saying`“${text}” tells of a failure, but turn ${`${judged.step.turn.index}`}'s result shows none.`,
+    };
+  }
+  const failed = last.failure ? last : ofRun && /\bpass|succe|compile/i.test(text) ? lastRun : undefined;
+  if (!failed?.failure) return;
+  // Part of a run may pass while the rest fails, and an [Obs] that says both is right.
+  const lastRuns = recent.filter(({ isRun }) => isRun).slice(0, 2);
+  const nothingPassed = ofRun && /\bpass/i.test(text) && !lastRuns.some(({ showsPass }) => showsPass);
+  if (admitsTrouble(obs) && !nothingPassed) return;
+  return {
+    ...at,
+    ...saying`“${text}” tells of success, but turn ${`${failed.step.turn.index}`}'s command ${failed.failure}.`,
+  };
+}
+
+function wrongCodes(obs: string, { earlier }: Moment): Fault[] {
+  const codes = earlier
+    .slice(0, RECENT_STEPS / 2)
+    .flatMap(({ resultMessages }) => resultMessages.flatMap(({ returnCode }) => returnCode ?? []));
+  // A script may report the codes of commands that it ran itself.
+  const printsCodes = earlier[0]?.result.some(({ folded }) => /\b(?:exit|return|rc\b|status)/.test(folded));
+  return [...obs.matchAll(RETURN_CODE)]
+    .filter((match) => codes.length > 0 && !codes.includes(Number(match[1])) && !printsCodes)
+    .map(({ 0: text, index: start }) => ({
+      part: "obs",
+      start,
+      end: start + text.length,
+      ...saying`“${text}” is not the last command's return code, which was ${`${codes[0]}`}.`,
+    }));
+}
+
+function withTeacher({ says, ...fault }: Fault & Partial<Pick<Claim, "says">>, { step }: Moment): Fault {
+  const claims = outcomeClaims(step.turn.thought.slice(0, 2000));
+  const more =
+    claims.length > 0 && claims.every((claim) => claim.says === says)
+      ? " The teacher's own thought says so too."
+      : "";
+  return { ...fault, message: fault.message + more, wording: fault.wording + more };
+}
