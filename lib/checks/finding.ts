@@ -30,6 +30,18 @@ export function saying(
   return { message: String.raw({ raw: parts }, ...short), wording: parts.join("…") };
 }
 
+/** Orders the worst-first queue. Two checks that agree weigh more than one that speaks twice. */
+export function priorityOf(findings: Pick<Finding, "check" | "severity">[]): number {
+  const of = (severity: Severity) => findings.filter((finding) => finding.severity === severity);
+  const warningChecks = new Set(of("warning").map(({ check }) => check));
+  return (
+    1000 * of("error").length +
+    20 * warningChecks.size +
+    2 * Math.min(5, of("warning").length) +
+    Math.min(1, of("note").length)
+  );
+}
+
 export function worstSeverity(findings: Pick<Finding, "severity">[]): Severity | null {
   return RISING.findLast((severity) => findings.some((finding) => finding.severity === severity)) ?? null;
 }

@@ -14,7 +14,7 @@ import {
   standIn,
   trajectories,
 } from "../testing/stages";
-import { checkDraft } from "./check-rewrites";
+import { checkDraft } from "./check-rewrite";
 import { dismissGroup, listGroups, sampleGroup } from "./finding-groups";
 import { countStaleChecks, startRecheck } from "./recheck";
 import { reportChecks } from "./report-checks";

@@ -35,10 +35,24 @@ export function ground(text: RewriteText, moment: Moment): Grounded[] {
   );
   return traced.map((one) => {
     if (foretold.has(one)) return { ...one, standing: "hindsight", place: foretold.get(one) };
-    return one.place
-      ? { ...one, standing: "seen" }
-      : { ...one, ...account(one, text[one.part], beside, moment) };
+    if (!one.place) return { ...one, ...account(one, text[one.part], beside, moment) };
+    const place =
+      one.kind === "number" && one.text.length === 1
+        ? withNeighbour(one, text[one.part], moment.seen)
+        : one.place;
+    return { ...one, place, standing: place ? "seen" : "derived" };
   });
+}
+
+/** A lone digit is everywhere, so it leads somewhere only as "4 passed" or "round 0". */
+function withNeighbour({ start, end }: Specific, text: string, seen: Passage[]): Place | undefined {
+  const phrases = [
+    /^\d \w{3,}/.exec(text.slice(start, end + NEARBY)),
+    /\w{3,} \d$/.exec(text.slice(Math.max(0, start - NEARBY), end)),
+  ];
+  return phrases
+    .map((phrase) => (phrase ? findExactly({ kind: "quotation", text: phrase[0] }, seen) : undefined))
+    .find(Boolean);
 }
 
 /** In a long run, most small numbers have been seen somewhere. Several that are together only in the result came from it. */

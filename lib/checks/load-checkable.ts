@@ -4,20 +4,30 @@ import { getTrajectory } from "../trajectory/list-trajectories";
 import { loadTranscript, type StoredTranscript } from "../trajectory/load-transcript";
 import type { TrajectoryRow } from "../trajectory/trajectory-row";
 import { momentsOf, type Game, type Moment } from "./record/moment";
+import { loadSwitchedOff } from "./settings";
+import { wordingOf } from "./text/words";
 
 export interface Checkable {
   trajectoryId: string;
   row: TrajectoryRow;
   transcript: StoredTranscript;
   momentAt: (turnIndex: number) => Moment;
+  /** The checks that were switched off when it was loaded. */
+  off: string[];
+  /** Of each turn's current [Thought]. Saving a rewrite keeps it up to date. */
+  wordings: Map<number, string>;
 }
 
 /** All that the checks need of a trajectory. Load it before the transaction that saves a rewrite. */
 export async function loadCheckable(trajectoryId: string): Promise<Checkable> {
-  const [row, transcript, behavior] = await Promise.all([
+  const [row, transcript, behavior, off, thoughts] = await Promise.all([
     getTrajectory(trajectoryId),
     loadTranscript(trajectoryId),
     loadBehavior(trajectoryId),
+    loadSwitchedOff(),
+    db().$queryRaw<{ turnIndex: number; thought: string }[]>`
+      SELECT "turnIndex", thought FROM "TurnState" JOIN "Rewrite" USING ("trajectoryId", "turnIndex", version)
+      WHERE "trajectoryId" = ${trajectoryId}`,
   ]);
   const momentAt = momentsOf({
     ...transcript,
@@ -25,7 +35,8 @@ export async function loadCheckable(trajectoryId: string): Promise<Checkable> {
     stepLimit: row.stepLimit,
     game: await loadGame(row),
   });
-  return { trajectoryId, row, transcript, momentAt };
+  const wordings = new Map(thoughts.map(({ turnIndex, thought }) => [turnIndex, wordingOf(thought)]));
+  return { trajectoryId, row, transcript, momentAt, off, wordings };
 }
 
 async function loadGame({ tournamentId, round, player }: TrajectoryRow): Promise<Game | null> {

@@ -4,7 +4,7 @@ import { handle, type JobType } from "../platform/jobs/job-type";
 import { createJob, type JobRunner } from "../platform/jobs/queue";
 import { changeTurns } from "../trajectory/change-turns";
 import type { RewriteRef } from "../trajectory/status";
-import { checkRewrites } from "./check-rewrites";
+import { checkRewrite } from "./check-rewrite";
 import { JUDGE, type Finding } from "./finding";
 import { loadCheckable } from "./load-checkable";
 import { checksStamp, loadSwitchedOff, switchCheck } from "./settings";
@@ -62,12 +62,11 @@ const identityOf = ({ turnIndex, version, check, part, start, end }: RewriteRef 
 export async function recheckTrajectory(trajectoryId: string): Promise<void> {
   const trajectory = await loadCheckable(trajectoryId);
   await changeTurns(trajectoryId, async (tx) => {
-    const rewrites = (await tx.rewrite.findMany({ where: { trajectoryId } })).map((text) => ({
-      key: { trajectoryId, turnIndex: text.turnIndex, version: text.version },
-      turnIndex: text.turnIndex,
-      text,
+    const rewrites = await tx.rewrite.findMany({ where: { trajectoryId } });
+    const checked = rewrites.map(({ turnIndex, version, ...text }) => ({
+      key: { trajectoryId, turnIndex, version },
+      ...checkRewrite(trajectory, turnIndex, text),
     }));
-    const { checked, stamp } = await checkRewrites(tx, trajectory, rewrites, { areCurrent: false });
 
     const where = { trajectoryId, check: { not: JUDGE } };
     const dismissed = await tx.finding.findMany({ where: { ...where, dismissedBy: { not: null } } });
@@ -78,8 +77,11 @@ export async function recheckTrajectory(trajectoryId: string): Promise<void> {
 
     await tx.finding.deleteMany({ where });
     await tx.grounding.deleteMany({ where: { trajectoryId } });
-    await storeChecked(tx, trajectoryId, checked);
+    await storeChecked(tx, checked);
     await refreshFlags(tx, [trajectoryId]);
-    await tx.trajectory.update({ where: { id: trajectoryId }, data: { checkedWith: stamp } });
+    await tx.trajectory.update({
+      where: { id: trajectoryId },
+      data: { checkedWith: checksStamp(trajectory.off) },
+    });
   });
 }

@@ -1,40 +1,34 @@
+// Call these inside `changeTurns`.
 import type { Db } from "../platform/db/client";
-import type { RewriteRef } from "../trajectory/status";
+import type { RewriteRef, TurnRef } from "../trajectory/status";
+import { priorityOf, worstSeverity, type Finding } from "./finding";
 import type { Checked } from "./run-checks";
 
-/** Call these inside `changeTurns`. */
-export async function storeChecked(
-  tx: Db,
-  trajectoryId: string,
-  checked: (Checked & { key: RewriteRef })[],
-): Promise<void> {
-  const grounded = checked.filter(({ specifics }) => specifics.length > 0);
-  if (grounded.length > 0)
-    await tx.grounding.createMany({
-      data: grounded.map(({ key, specifics }) => ({
-        ...key,
-        specifics: specifics.map(({ place, ...one }) => ({ ...one, place: place && { ...place } })),
-      })),
-    });
+export async function storeChecked(tx: Db, checked: (Checked & { key: RewriteRef })[]): Promise<void> {
+  const groundings = checked
+    .filter(({ specifics }) => specifics.length > 0)
+    .map(({ key, specifics }) => ({
+      ...key,
+      specifics: specifics.map(({ place, ...one }) => ({ ...one, place: place && { ...place } })),
+    }));
+  if (groundings.length > 0) await tx.grounding.createMany({ data: groundings });
   const findings = checked.flatMap((one) => one.findings.map((finding) => ({ ...one.key, ...finding })));
-  if (findings.length === 0) return;
-  await tx.finding.createMany({ data: findings });
-  await refreshFlags(tx, [trajectoryId]);
+  if (findings.length > 0) await tx.finding.createMany({ data: findings });
 }
 
-/** Works out each turn's severity and priority from its findings. Two checks that agree weigh more than one that speaks twice. */
+/** Works out each turn's severity and priority again, from the findings on its current rewrite. */
 export async function refreshFlags(tx: Db, trajectoryIds: string[]): Promise<void> {
+  const turns = await tx.$queryRaw<
+    (TurnRef & { priority: number; findings: Pick<Finding, "check" | "severity">[] })[]
+  >`
+    SELECT s."trajectoryId", s."turnIndex", s.priority, (
+      SELECT coalesce(json_agg(json_build_object('check', f."check", 'severity', f.severity)), '[]') FROM "Finding" f
+      WHERE (f."trajectoryId", f."turnIndex", f.version) = (s."trajectoryId", s."turnIndex", s.version) AND f."dismissedBy" IS NULL
+    ) AS findings FROM "TurnState" s WHERE s."trajectoryId" = ANY(${trajectoryIds}::text[])`;
+  const changed = turns.filter(({ priority, findings }) => priority !== priorityOf(findings));
   await tx.$executeRaw`
-    WITH flags AS (
-      SELECT s."trajectoryId", s."turnIndex", max(f.severity) AS severity,
-        1000 * count(*) FILTER (WHERE f.severity = 'error')
-          + 20 * count(DISTINCT f."check") FILTER (WHERE f.severity = 'warning')
-          + 2 * least(5, count(*) FILTER (WHERE f.severity = 'warning'))
-          + least(1, count(*) FILTER (WHERE f.severity = 'note')) AS priority
-      FROM "TurnState" s LEFT JOIN "Finding" f
-        ON (f."trajectoryId", f."turnIndex", f.version) = (s."trajectoryId", s."turnIndex", s.version) AND f."dismissedBy" IS NULL
-      WHERE s."trajectoryId" = ANY(${trajectoryIds}::text[]) GROUP BY 1, 2)
-    UPDATE "TurnState" s SET severity = flags.severity, priority = flags.priority FROM flags
-    WHERE (s."trajectoryId", s."turnIndex") = (flags."trajectoryId", flags."turnIndex")
-      AND (s.severity, s.priority) IS DISTINCT FROM (flags.severity, flags.priority)`;
+    UPDATE "TurnState" s SET severity = flags.severity, priority = flags.priority FROM unnest(
+      ${changed.map(({ trajectoryId }) => trajectoryId)}::text[], ${changed.map(({ turnIndex }) => turnIndex)}::int[],
+      ${changed.map(({ findings }) => worstSeverity(findings))}::"Severity"[], ${changed.map(({ findings }) => priorityOf(findings))}::int[]
+    ) AS flags (id, turn, severity, priority) WHERE s."trajectoryId" = flags.id AND s."turnIndex" = flags.turn`;
 }

@@ -137,7 +137,9 @@ describe("which turns carry loss", () => {
     [{ target: "original" }, "OOOOOoOOooO"],
     [{ target: "original", include: "approved" }, "OooooooOooo"],
   ])("%o gives %s", async (settings, expected) => {
-    const id = await importRun(textRun([...steps(10).slice(0, 9), REFUSED_REPLY, SUBMIT]));
+    // With real reasons, so that the drafts of turns 7 and 8 have no warning.
+    const reasoned = steps(10).map((step, at) => ({ ...step, thought: soundThought(at + 1) }));
+    const id = await importRun(textRun([...reasoned.slice(0, 9), REFUSED_REPLY, SUBMIT]));
     for (const turn of [1, 2, 3, 4, 6]) await giveRewrite(id, turn);
     await giveRewrite(id, 5, "<|im_end|>");
     await rewrite({ limit: 2 });

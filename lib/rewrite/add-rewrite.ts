@@ -1,6 +1,9 @@
-import { checkRewrites } from "../checks/check-rewrites";
+import { checkRewrite } from "../checks/check-rewrite";
+import { priorityOf, worstSeverity } from "../checks/finding";
 import type { Checkable } from "../checks/load-checkable";
+import { checksStamp } from "../checks/settings";
 import { storeChecked } from "../checks/store-findings";
+import { wordingOf } from "../checks/text/words";
 import type { Db } from "../platform/db/client";
 import type { Used } from "../platform/llm/ask-model";
 import type { RewriteText } from "../trajectory/rewrite-text";
@@ -39,7 +42,13 @@ export async function addRewrite(tx: Db, trajectory: Checkable, rewrite: TurnRew
  */
 export async function addRewrites(tx: Db, trajectory: Checkable, rewrites: TurnRewrite[]): Promise<number[]> {
   const { trajectoryId } = trajectory;
-  const { checked, stamp } = await checkRewrites(tx, trajectory, rewrites);
+  for (const { turnIndex, text } of rewrites) trajectory.wordings.set(turnIndex, wordingOf(text.thought));
+  const checked = rewrites.map((rewrite) => ({
+    ...rewrite,
+    ...checkRewrite(trajectory, rewrite.turnIndex, rewrite.text),
+  }));
+  // If the checks were switched while a job ran, the trajectory's findings are mixed, and so are due to be made again.
+  const stamp = checksStamp(trajectory.off);
   const versions = await tx.$queryRaw<{ turnIndex: number; version: number }[]>`
     WITH given AS (
       SELECT given.*, 1 + (SELECT coalesce(max(version), 0) FROM "Rewrite"
@@ -47,16 +56,19 @@ export async function addRewrites(tx: Db, trajectory: Checkable, rewrites: TurnR
       FROM unnest(
         ${rewrites.map(({ turnIndex }) => turnIndex)}::int[], ${rewrites.map(({ text }) => text.obs)}::text[],
         ${rewrites.map(({ text }) => text.thought)}::text[], ${rewrites.map(({ text }) => text.act)}::text[],
-        ${rewrites.map(({ origin }) => origin)}::"RewriteOrigin"[], ${rewrites.map(({ author }) => author)}::text[]
-      ) AS given (turn, obs, thought, act, origin, author)
+        ${rewrites.map(({ origin }) => origin)}::"RewriteOrigin"[], ${rewrites.map(({ author }) => author)}::text[],
+        ${checked.map(({ findings }) => worstSeverity(findings))}::"Severity"[], ${checked.map(({ findings }) => priorityOf(findings))}::int[]
+      ) AS given (turn, obs, thought, act, origin, author, severity, priority)
     ), added AS (
       INSERT INTO "Rewrite" ("trajectoryId", "turnIndex", version, obs, thought, act, origin, author)
       SELECT ${trajectoryId}, turn, version, obs, thought, act, origin, author FROM given
     ), stamped AS (
-      UPDATE "Trajectory" SET "checkedWith" = ${stamp} WHERE id = ${trajectoryId} AND "checkedWith" IS NULL
+      UPDATE "Trajectory" SET "checkedWith" = CASE WHEN "checkedWith" IS NULL THEN ${stamp} ELSE '' END
+      WHERE id = ${trajectoryId} AND "checkedWith" IS DISTINCT FROM ${stamp}
     )
     UPDATE "TurnState" s
-    SET version = given.version, origin = given.origin, status = 'pending', "approvedAs" = NULL, severity = NULL, priority = 0
+    SET version = given.version, origin = given.origin, status = 'pending', "approvedAs" = NULL,
+      severity = given.severity, priority = given.priority
     FROM given WHERE s."trajectoryId" = ${trajectoryId} AND s."turnIndex" = given.turn RETURNING s."turnIndex", s.version`;
 
   const versionOf = new Map(versions.map(({ turnIndex, version }) => [turnIndex, version]));
@@ -66,7 +78,7 @@ export async function addRewrites(tx: Db, trajectory: Checkable, rewrites: TurnR
   }));
   const calls = stored.flatMap(({ key, call }) => (call ? { ...key, ...call } : []));
   if (calls.length > 0) await tx.modelCall.createMany({ data: calls });
-  await storeChecked(tx, trajectoryId, stored);
+  await storeChecked(tx, stored);
   await addSearchEntries(
     tx,
     stored.map(({ key, text }) => ({ ...key, texts: [text.obs, text.thought, text.act] })),

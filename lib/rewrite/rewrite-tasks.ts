@@ -5,12 +5,13 @@ import { changeTurns } from "../trajectory/change-turns";
 import type { TurnRef } from "../trajectory/status";
 import { addRewrites, type TurnRewrite } from "./add-rewrite";
 import { isChosen } from "./chosen-turns";
+import type { ModelRewrite } from "./model-rewriter";
 import type { RewriteRequest } from "./rewrite-request";
 
 interface Waiting {
   trajectory: Checkable;
   /** `replaces` is the version that the turn had when the job began. */
-  turns: { turnIndex: number; replaces: number | null }[];
+  turns: { turnIndex: number; replaces: number | null; reply: unknown }[];
 }
 
 export interface TaskCounts {
@@ -50,9 +51,16 @@ export class RewriteTasks {
 
   private async waitingIn(id: string): Promise<Waiting | typeof pMapSkip> {
     const turns = await db().$queryRaw<Waiting["turns"]>`
-      SELECT "turnIndex", replaces FROM "RewriteTask" k
+      SELECT "turnIndex", replaces, reply FROM "RewriteTask" k
       WHERE "jobId" = ${this.jobId} AND "trajectoryId" = ${id} AND status = 'waiting' AND ${this.stillOpen} ORDER BY 1`;
     return turns.length > 0 ? { trajectory: await loadCheckable(id), turns } : pMapSkip;
+  }
+
+  /** One quick statement, after which a kill no longer costs the call. */
+  async keep({ trajectoryId, turnIndex }: TurnRef, reply: ModelRewrite): Promise<void> {
+    await db().$executeRaw`
+      UPDATE "RewriteTask" SET reply = ${reply}::jsonb
+      WHERE "jobId" = ${this.jobId} AND "trajectoryId" = ${trajectoryId} AND "turnIndex" = ${turnIndex}`;
   }
 
   /** Saves a rewrite with its task, so that a turn gets one version however often the job is restarted. */
@@ -74,7 +82,7 @@ export class RewriteTasks {
 
   private async claim(tx: Db, trajectoryId: string, turnIndexes: number[]): Promise<Set<number>> {
     const rows = await tx.$queryRaw<{ turnIndex: number }[]>`
-      UPDATE "RewriteTask" k SET status = 'rewritten'
+      UPDATE "RewriteTask" k SET status = 'rewritten', reply = NULL
       WHERE "jobId" = ${this.jobId} AND "trajectoryId" = ${trajectoryId} AND "turnIndex" = ANY(${turnIndexes}::int[])
         AND status = 'waiting' AND ${this.stillOpen} RETURNING "turnIndex"`;
     return new Set(rows.map(({ turnIndex }) => turnIndex));

@@ -1,4 +1,4 @@
-import { checkRewrites } from "../checks/check-rewrites";
+import { checkRewrite } from "../checks/check-rewrite";
 import { loadCheckable } from "../checks/load-checkable";
 import { db } from "../platform/db/client";
 import { handle, JobPaused } from "../platform/jobs/job-type";
@@ -35,8 +35,7 @@ export const pilotHandler = handle(pilotJob, async ({ recipeIds, turns }, job) =
       async call(turn) {
         const trajectory = await loadCheckable(turn.trajectoryId);
         const { text, call } = await rewriter(contextsOf(trajectory).at(turn.turnIndex, recipe.historyTurns));
-        const { checked } = await checkRewrites(db(), trajectory, [{ ...turn, text }]);
-        const findings = checked.flatMap((one) => one.findings);
+        const { findings } = checkRewrite(trajectory, turn.turnIndex, text);
         const { prompt, inputTokens, outputTokens, cost, seconds } = call;
         await store({ ...turn, ...{ text, findings, prompt, inputTokens, outputTokens, cost, seconds } });
       },

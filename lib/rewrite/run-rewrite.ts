@@ -4,7 +4,7 @@ import { Budget, BudgetSpent } from "../platform/llm/budget";
 import type { TurnRewrite } from "./add-rewrite";
 import { callAll } from "../platform/llm/call-all";
 import { loadFeedback } from "./feedback";
-import { modelRewriter } from "./model-rewriter";
+import { modelRewriter, modelRewriteSchema } from "./model-rewriter";
 import { draftOffline } from "./offline-draft";
 import { getRecipe } from "./recipes";
 import { rewriteJob, type RewriteRequest } from "./rewrite-request";
@@ -63,22 +63,37 @@ async function rewriteAll(
     for await (const { trajectory, turns } of tasks.waiting()) {
       const { trajectoryId } = trajectory;
       const contexts = contextsOf(trajectory, request.keepSecrets);
-      // Replies come in bursts, and a transaction for each would keep the next calls waiting.
+
       const save = batched<TurnRewrite>((rewrites) => tasks.save(trajectory, rewrites));
       yield* turns.map((turn) => ({ ...turn, trajectoryId, contexts, save }));
     }
   }
 
-  return callAll(waitingTurns(), job, {
+  // Replies are checked and saved behind the calls, in batches, so that the next call waits only for `keep`.
+  const unsaved = new Set<Promise<unknown>>();
+  let lost: Error | undefined;
+
+  const stopping = callAll(waitingTurns(), job, {
     concurrency: request.concurrency,
-    async call({ contexts, save, replaces, ...turn }) {
+    async call({ contexts, save, replaces, reply, ...turn }) {
+      if (unsaved.size >= request.concurrency) await Promise.race(unsaved);
+      if (lost) throw lost;
       const feedback =
         request.turns === "open"
           ? undefined
           : contexts.mask(await loadFeedback(turn, replaces, request.note));
-      const rewrite = await rewriter(contexts.at(turn.turnIndex, recipe.historyTurns), feedback);
-      await save({ ...rewrite, turnIndex: turn.turnIndex });
+      const rewrite =
+        modelRewriteSchema.safeParse(reply).data ??
+        (await rewriter(contexts.at(turn.turnIndex, recipe.historyTurns), feedback));
+      await tasks.keep(turn, rewrite);
+      const saving = save({ ...rewrite, turnIndex: turn.turnIndex })
+        .catch((error: Error) => (lost ??= error))
+        .finally(() => unsaved.delete(saving));
+      unsaved.add(saving);
     },
     fail: (turn, error) => tasks.fail(turn, error),
   });
+  const stop = await stopping.finally(() => Promise.all(unsaved));
+  if (lost) throw lost;
+  return stop;
 }

@@ -89,7 +89,7 @@ export async function adoptOriginal(
       const status = executed(turn) ? "unwritten" : "idle";
       await tx.turnState.updateMany({
         where,
-        data: { status, version: null, origin: null, severity: null, approvedAs: null },
+        data: { status, version: null, origin: null, severity: null, priority: 0, approvedAs: null },
       });
     }
     await replaceBehavior(tx, trajectoryId, scored);

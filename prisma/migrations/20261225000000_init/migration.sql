@@ -427,6 +427,7 @@ CREATE TABLE "RewriteTask" (
     "turnIndex" INTEGER NOT NULL,
     "replaces" INTEGER,
     "status" "RewriteTaskStatus" NOT NULL DEFAULT 'waiting',
+    "reply" JSONB,
     "error" TEXT,
 
     CONSTRAINT "RewriteTask_pkey" PRIMARY KEY ("jobId","trajectoryId","turnIndex")

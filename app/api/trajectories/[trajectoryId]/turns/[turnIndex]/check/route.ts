@@ -1,6 +1,6 @@
 import { ordinalParameter } from "@/app/_server/page-input";
 import { jsonBody, route } from "@/app/_server/route";
-import { checkDraft } from "@/lib/checks/check-rewrites";
+import { checkDraft } from "@/lib/checks/check-rewrite";
 import { rewriteTextSchema, turnRefSchema } from "@/lib/trajectory/inputs";
 
 export const POST = route(turnRefSchema.extend({ turnIndex: ordinalParameter }), async (turn, request) =>
