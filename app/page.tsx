@@ -7,13 +7,15 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { listDatasets } from "@/lib/datasets/read-datasets";
+import { countAudited } from "@/lib/review/spot-checks/read-spot-checks";
 import { countTurns, listCollections } from "@/lib/trajectory/count-turns";
 
 export default async function OverviewPage() {
-  const [totals, collections, datasets] = await Promise.all([
+  const [totals, collections, datasets, audited] = await Promise.all([
     countTurns(),
     listCollections(),
     listDatasets(),
+    countAudited(),
   ]);
   const example = collections.find(({ isExample }) => isExample);
   const importLink = (
@@ -41,7 +43,7 @@ export default async function OverviewPage() {
     <Page title="Overview" actions={importLink}>
       {example && <ExampleNotice name={example.name} />}
       <Pipeline totals={totals} datasets={datasets} />
-      <NextStep totals={totals} />
+      <NextStep totals={totals} audited={audited} />
       <CollectionList collections={collections} />
     </Page>
   );

@@ -1,9 +1,8 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { startModelServer } from "../lib/testing/model-server";
 import { soundThought, steps, textRun } from "../lib/testing/runs";
 import { jsonLines } from "../lib/testing/tree";
-import { openReview, test } from "./filmroom";
+import { expectAccessible, openReview, test } from "./filmroom";
 
 async function withRewrites(filmroom, run, rewrites) {
   const collection = await filmroom.collectionOf([run], { drafted: false });
@@ -56,7 +55,7 @@ test("a seen specific leads to its line, however deep or early, and an unseen on
     "431977 (not seen)flood_fill (not seen)",
     "pray",
   ]);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   await page.keyboard.press("e");
   await page.getByLabel("[Obs]").fill("It starved in 555 games.");
@@ -88,7 +87,7 @@ test("a group is read, dismissed, brought back and regenerated, and a check is s
 
   await page.goto(checks);
   await expect(page.getByRole("row", { name: /^ungrounded v1/ })).toContainText("22 of 22 · 85%–100%");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   await page.getByRole("button", { name: "Switch off ungrounded" }).click();
   await done();
   await page.goto(checks);
@@ -97,10 +96,10 @@ test("a group is read, dismissed, brought back and regenerated, and a check is s
   await done();
 
   await page.goto(checks);
-  await page.getByRole("link", { name: "The number … is in nothing" }).click();
+  await page.getByRole("link", { name: "The number 700 is in nothing" }).click();
   await expect(page.getByRole("article")).toHaveCount(20);
   await page.getByRole("button", { name: "Dismiss on 22 turns" }).click();
-  await expect(page.getByText("It flags 0 pending turns.")).toBeVisible();
+  await expect(page.getByText("flag 0 pending turns.")).toBeVisible();
   await page.getByRole("button", { name: "Bring back on 22 turns" }).click();
   await page.getByRole("button", { name: "Regenerate them…" }).click();
   await page.getByRole("button", { name: "Regenerate 22 turns" }).click();

@@ -1,3 +1,4 @@
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -51,6 +52,10 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
 export async function openReview(page: Page, collection: string) {
   await page.goto(`/review?collection=${encodeURIComponent(collection)}`);
   await page.waitForURL(/turn=/);
+}
+
+export async function expectAccessible(page: Page) {
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 }
 
 export const onTurn = (page: Page, turn: number) =>

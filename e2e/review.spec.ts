@@ -30,6 +30,7 @@ test("approve, reject, skip, edit and undo by key", async ({ page, filmroom }) =
   await page.keyboard.type("a keyed xs z");
   await page.keyboard.press("Control+Enter");
   await expect(page.getByText("Edited by ana")).toBeVisible();
+  await saved(page);
   expect(await rewritesIn(filmroom, collection)).toMatchObject([
     { status: "approved" },
     { status: "rejected" },
@@ -178,7 +179,7 @@ test("each awkward kind of turn has its own state", async ({ page, filmroom }) =
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("run2");
   await page.keyboard.press("k");
   await expect(page.getByText("refused this reply, so nothing ran")).toBeVisible();
-  await expect(page.getByRole("button", { name: "Approve" })).toBeDisabled();
+  await expect(page.getByRole("button", { name: "Approve", exact: true })).toBeDisabled();
 });
 
 test("going back shows verdicts as they now stand, at the turn that was left", async ({ page, filmroom }) => {
@@ -200,7 +201,7 @@ test("a double click, or Space and Enter after a click, approve only the turn th
 }) => {
   await openReview(page, await filmroom.collectionOf([textRun(steps(6), { task: "Clicks." })]));
   await page.waitForLoadState("networkidle");
-  await page.getByRole("button", { name: "Approve" }).dblclick();
+  await page.getByRole("button", { name: "Approve", exact: true }).dblclick();
   for (const key of ["Space", "Enter"]) await page.keyboard.press(key);
   await saved(page);
   await expect(page.getByText("5 pending")).toBeVisible();

@@ -1,6 +1,7 @@
 import { notFound } from "next/navigation";
 import { z } from "zod";
 import { FilmroomError } from "@/lib/platform/errors";
+import { queueSchema, type Queue } from "@/lib/review/queue/queue";
 import { ordinalSchema } from "@/lib/trajectory/inputs";
 import type { Order } from "@/lib/trajectory/list-trajectories";
 import { selectionSchema, type Selection } from "@/lib/trajectory/selection";
@@ -24,6 +25,19 @@ export function selectionFrom(query: Query): Selection {
     ([key, schema]) => [key, lenient(schema, given[key])] as const,
   );
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+}
+
+/** Null if the address names no queue and no filter. */
+export function queueFrom(query: Query): Queue | null {
+  const [selection, order, spotCheck] = [
+    selectionFrom(query),
+    lenient(queueSchema.shape.order, query.queue),
+    lenient(ordinalParameter, query.spot),
+  ];
+  if (spotCheck !== undefined) return { selection: {}, order: "trajectory", spotCheck };
+  return (order ?? query.trajectory) || Object.keys(selection).length > 0
+    ? { selection, order: order ?? "trajectory" }
+    : null;
 }
 
 export function orderFrom(query: Query): Order {

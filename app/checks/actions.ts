@@ -5,11 +5,12 @@ import { dismissGroup, groupSchema } from "@/lib/checks/finding-groups";
 import { judgeRequestSchema, startJudge } from "@/lib/checks/judge/start-judge";
 import { startRecheck } from "@/lib/checks/recheck";
 import { switchableSchema } from "@/lib/checks/settings";
-import { reviewerName } from "@/lib/platform/config";
+
 import { getRecipe } from "@/lib/rewrite/recipes";
 import { ordinalSchema } from "@/lib/trajectory/inputs";
 import { selectionSchema } from "@/lib/trajectory/selection";
 import { act } from "../_server/action";
+import { currentReviewer } from "../_server/reviewer";
 
 const switchingSchema = z.object({ name: switchableSchema, isOn: z.boolean() }).optional();
 const dismissalSchema = z.object({
@@ -24,8 +25,8 @@ export async function recheckAction(switching?: z.input<typeof switchingSchema>)
 }
 
 export async function dismissGroupAction(dismissal: z.input<typeof dismissalSchema>) {
-  return act(dismissalSchema, dismissal, ({ selection, group, isDismissed }) =>
-    dismissGroup(selection, group, isDismissed ? reviewerName() : null),
+  return act(dismissalSchema, dismissal, async ({ selection, group, isDismissed }) =>
+    dismissGroup(selection, group, isDismissed ? await currentReviewer() : null),
   );
 }
 

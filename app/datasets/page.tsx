@@ -12,7 +12,8 @@ import { selectionFrom, type Query } from "../_server/page-input";
 export const metadata = { title: "Datasets" };
 
 export default async function DatasetsPage({ searchParams }: { searchParams: Promise<Query> }) {
-  const selection = selectionFrom(await searchParams);
+  const query = await searchParams;
+  const selection = selectionFrom(query);
   const [datasets, facets] = await Promise.all([listDatasets(), listFacets(selection)]);
   const cards = datasets.map(async (dataset) => {
     // The job first: if it is done, its files are there.
@@ -29,7 +30,7 @@ export default async function DatasetsPage({ searchParams }: { searchParams: Pro
   return (
     <Page title="Datasets">
       <div className="grid items-start gap-4 lg:grid-cols-[26rem_1fr]">
-        <DatasetForm selection={selection}>
+        <DatasetForm selection={selection} include={query.include === "audited" ? "audited" : "approved"}>
           <SelectionFilters selection={selection} facets={facets} />
         </DatasetForm>
         <div className="min-w-0 space-y-4">

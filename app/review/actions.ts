@@ -1,40 +1,41 @@
 "use server";
 
-import { reviewerName } from "@/lib/platform/config";
-import {
-  editRewrite,
-  editSchema,
-  restorationSchema,
-  restoreVersion,
-  type Edit,
-  type Restoration,
-} from "@/lib/review/edit-rewrite";
-import { recordVerdict, verdictSchema, type NewVerdict } from "@/lib/review/record-verdict";
-import { retractionSchema, retractVerdict, type NewRetraction } from "@/lib/review/retract-verdict";
-import { loadTurnView, type TurnView } from "@/lib/review/turn-view";
-import type { TurnRef } from "@/lib/trajectory/status";
+import { z } from "zod";
+import { applyChange } from "@/lib/review/apply-change";
+import { bulkSchema, giveBulkVerdict, previewBulk, type Bulk } from "@/lib/review/bulk-verdict";
+import { changeSchema, type Change } from "@/lib/review/change";
+import { loadQueueView } from "@/lib/review/queue/queue-view";
+import { retractVerdict } from "@/lib/review/retract-verdict";
+import { saveSecondShare, secondShareSchema } from "@/lib/review/second-share";
 import { act } from "../_server/action";
+import { currentReviewer, rememberReviewer, reviewerNameSchema } from "../_server/reviewer";
 
-/** Each action answers with the turn as it then stands. */
-function thenView<Change extends TurnRef>(change: (input: Change, reviewer: string) => Promise<unknown>) {
-  return async (input: Change): Promise<TurnView> => {
-    await change(input, reviewerName());
-    return loadTurnView(input);
-  };
+const countedBulkSchema = bulkSchema.extend({ requestId: z.uuid(), fingerprint: z.string().max(30) });
+
+/** Answers with the turn as it then stands. */
+export async function saveChangeAction(change: Change) {
+  return act(changeSchema, change, async (parsed) => {
+    await applyChange(parsed, await currentReviewer());
+    return loadQueueView(parsed, parsed.queue);
+  });
 }
 
-export async function recordVerdictAction(verdict: NewVerdict) {
-  return act(verdictSchema, verdict, thenView(recordVerdict));
+export async function previewBulkAction(bulk: Bulk) {
+  return act(bulkSchema, bulk, previewBulk);
 }
 
-export async function retractVerdictAction(retraction: NewRetraction) {
-  return act(retractionSchema, retraction, thenView(retractVerdict));
+export async function giveBulkVerdictAction(bulk: z.input<typeof countedBulkSchema>) {
+  return act(countedBulkSchema, bulk, async (parsed) => giveBulkVerdict(parsed, await currentReviewer()));
 }
 
-export async function editRewriteAction(edit: Edit) {
-  return act(editSchema, edit, thenView(editRewrite));
+export async function retractBulkAction(requestId: string) {
+  return act(z.uuid(), requestId, async (parsed) => retractVerdict(parsed, await currentReviewer()));
 }
 
-export async function restoreVersionAction(restoration: Restoration) {
-  return act(restorationSchema, restoration, thenView(restoreVersion));
+export async function setSecondShareAction(share: number) {
+  return act(secondShareSchema, share, saveSecondShare);
+}
+
+export async function setReviewerAction(name: string) {
+  return act(reviewerNameSchema, name, rememberReviewer);
 }

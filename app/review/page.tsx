@@ -1,14 +1,16 @@
-import { redirect } from "next/navigation";
+import { notFound, redirect } from "next/navigation";
 import { FreshOnly } from "@/components/review/fresh-only";
 import { NothingToReview } from "@/components/review/nothing-to-review";
 import { ReviewScreen } from "@/components/review/review-screen";
-
-import { firstPendingTurn, loadRail, neighboursOf } from "@/lib/review/review-queue";
-import { loadTurnView } from "@/lib/review/turn-view";
+import { openQueue } from "@/lib/review/queue/open-queue";
+import { firstPendingIn } from "@/lib/review/queue/surroundings";
+import { countWaiting } from "@/lib/review/queue/waiting-turns";
 import { countTurns } from "@/lib/trajectory/count-turns";
 import { trajectoryIdSchema } from "@/lib/trajectory/inputs";
 import { getTrajectory } from "@/lib/trajectory/list-trajectories";
-import { lenient, ordinalParameter, orNotFound, selectionFrom, type Query } from "../_server/page-input";
+import type { TurnRef } from "@/lib/trajectory/status";
+import { lenient, ordinalParameter, orNotFound, queueFrom, type Query } from "../_server/page-input";
+import { currentReviewer } from "../_server/reviewer";
 
 export const metadata = { title: "Review" };
 
@@ -22,22 +24,20 @@ export default async function ReviewPage({ searchParams }: { searchParams: Promi
 }
 
 async function screenFor(query: Query) {
-  const selection = selectionFrom(query);
-  const trajectoryId =
-    lenient(trajectoryIdSchema, query.trajectory) ?? (await firstPendingTurn(selection))?.trajectoryId;
-  if (!trajectoryId) return <NothingToReview selection={selection} counts={await countTurns(selection)} />;
+  const reviewer = await currentReviewer();
+  const { queue, start } = await openQueue(queueFrom(query), await turnFrom(query), reviewer);
+  if (start) return <ReviewScreen {...{ queue, start, reviewer }} />;
+  if (queue.spotCheck !== undefined) redirect(`/spot-checks/${queue.spotCheck}`);
+  const [counts, leased] = await Promise.all([countTurns(queue.selection), countWaiting(queue, reviewer)]);
+  return <NothingToReview {...{ queue, counts, leased, reviewer }} />;
+}
 
-  const [trajectory, rail, neighbours, totals] = await Promise.all([
-    orNotFound(getTrajectory(trajectoryId)),
-    loadRail(trajectoryId),
-    neighboursOf(trajectoryId, selection),
-    countTurns(selection),
-  ]);
-  if (rail.length === 0) redirect(`/trajectories/${trajectoryId}`);
-  const turnIndex =
-    lenient(ordinalParameter, query.turn) ?? rail.find(({ status }) => status === "pending")?.turnIndex ?? 1;
-  const first = await orNotFound(loadTurnView({ trajectoryId, turnIndex }));
-  const pendingElsewhere = neighbours.nextPending ? Math.max(0, totals.pending - trajectory.pending) : 0;
-
-  return <ReviewScreen {...{ selection, trajectory, rail, neighbours, first, pendingElsewhere }} />;
+async function turnFrom(query: Query): Promise<TurnRef | null> {
+  const trajectoryId = lenient(trajectoryIdSchema, query.trajectory);
+  if (!trajectoryId) return null;
+  const { turns } = await orNotFound(getTrajectory(trajectoryId));
+  if (turns === 0) redirect(`/trajectories/${trajectoryId}`);
+  const turnIndex = lenient(ordinalParameter, query.turn);
+  if (turnIndex === undefined) return firstPendingIn(trajectoryId);
+  return turnIndex <= turns ? { trajectoryId, turnIndex } : notFound();
 }

@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import { randomUUID } from "node:crypto";
 import { reviewerName } from "@/lib/platform/config";
 import { plural } from "@/lib/platform/text/plural";
-import { approveTrajectory } from "@/lib/review/approve-trajectory";
+import { giveBulkVerdict } from "@/lib/review/bulk-verdict";
 import { recordVerdict } from "@/lib/review/record-verdict";
+import { getTrajectory } from "@/lib/trajectory/list-trajectories";
 import { ordinal } from "../options";
 import { print } from "../output";
 import { withDatabase } from "../run";
@@ -16,12 +17,12 @@ export function approve(program: Command): void {
     .option("--turn <n>", "only this turn", ordinal)
     .action((trajectoryId: string, { turn }: { turn?: number }) =>
       withDatabase(async () => {
+        await getTrajectory(trajectoryId);
+        const [requestId, verdict] = [randomUUID(), { decision: "approve" } as const];
         if (turn)
-          await recordVerdict(
-            { requestId: randomUUID(), trajectoryId, turnIndex: turn, decision: "approve" },
-            reviewerName(),
-          );
-        const verdicts = turn ? 1 : await approveTrajectory(trajectoryId, reviewerName());
+          await recordVerdict({ requestId, trajectoryId, turnIndex: turn, ...verdict }, reviewerName());
+        const whole = { requestId, verdict, selection: { ids: [trajectoryId] }, withFlagged: true };
+        const verdicts = turn ? 1 : await giveBulkVerdict(whole, reviewerName());
         print({ verdicts }, () => `Approved ${plural(verdicts, "turn")}.`);
       }),
     );

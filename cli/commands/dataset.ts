@@ -38,6 +38,7 @@ export function dataset(program: Command): void {
     .option("--stride <s>", "turns between the starts of samples (default: 3)", number)
     .option("--validation <fraction>", "share of tournaments or tasks set aside (default: 0.1)", number)
     .option("--seed <n>", "of that split (default: 0)", number)
+    .option("--filter-approvals", "count the approval of a whole filter as an approval")
     .option("--keep-invalid", "keep rounds whose submission was invalid")
     .option("--keep-secrets", "do not mask likely keys and tokens")
     .action(

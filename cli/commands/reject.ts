@@ -2,7 +2,8 @@ import { Option, type Command } from "commander";
 import { randomUUID } from "node:crypto";
 import { reviewerName } from "@/lib/platform/config";
 import { parseInput } from "@/lib/platform/errors";
-import { recordVerdict, verdictSchema } from "@/lib/review/record-verdict";
+import { decisionSchema } from "@/lib/review/change";
+import { recordVerdict } from "@/lib/review/record-verdict";
 import { REJECT_REASONS } from "@/lib/review/reject-reasons";
 import { ordinal } from "../options";
 import { print } from "../output";
@@ -18,16 +19,16 @@ export function reject(program: Command): void {
     .option("--note <text>", "more about the reason")
     .action(
       (trajectoryId: string, { turn, reason, note }: { turn: number; reason: string; note?: string }) => {
-        const verdict = parseInput(verdictSchema, {
-          requestId: randomUUID(),
-          trajectoryId,
-          turnIndex: turn,
+        const verdict = parseInput(decisionSchema, {
           decision: "reject",
           reason,
           note,
         });
         return withDatabase(async () => {
-          await recordVerdict(verdict, reviewerName());
+          await recordVerdict(
+            { ...verdict, requestId: randomUUID(), trajectoryId, turnIndex: turn },
+            reviewerName(),
+          );
           print({ verdicts: 1 }, () => `Rejected turn ${turn} as ${reason}.`);
         });
       },

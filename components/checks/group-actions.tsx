@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { dismissGroupAction } from "@/app/checks/actions";
-import type { GroupSummary } from "@/lib/checks/finding-groups";
+import type { Group, GroupSummary } from "@/lib/checks/finding-groups";
 import { plural } from "@/lib/platform/text/plural";
 import type { RecipeChoice } from "@/lib/rewrite/recipes";
 import type { Selection } from "@/lib/trajectory/selection";
@@ -14,15 +14,16 @@ import { useAction } from "../ui/use-action";
 
 export function GroupActions({
   selection,
+  group,
   summary,
   recipes,
 }: {
+  group: Group;
   selection: Selection;
   summary: GroupSummary;
   recipes: RecipeChoice[];
 }) {
-  const { check, wording, severity, turns, dismissed } = summary;
-  const group = { check, wording };
+  const { severity, turns, dismissed } = summary;
   const router = useRouter();
   const { busy, error, run } = useAction();
   const [isRegenerating, setRegenerating] = useState(false);

@@ -48,11 +48,7 @@ export function GroupExample({
       <Observation turn={turn} place={place} onBack={() => setPlace(null)} />
       <Card className="overflow-hidden">
         <CardTitle title={`Turn ${turnIndex}`}>
-          <Link
-            prefetch={false}
-            className="ml-auto link"
-            href={reviewHref(selection, trajectoryId, turnIndex)}
-          >
+          <Link prefetch={false} className="ml-auto link" href={reviewHref(selection, turn)}>
             Open in review
           </Link>
         </CardTitle>

@@ -16,8 +16,8 @@ export function GroupList({ selection, groups }: { selection: Selection; groups:
       {groups.length === 0 ? (
         <p className="border-t px-3 py-6 text-center text-muted">No pending rewrite here has a finding.</p>
       ) : (
-        <Table label="Groups" headings={["Check", "Wording", "Turns", "Dismissed"]}>
-          {groups.map(({ check, wording, severity, turns, dismissed }) => (
+        <Table label="Groups" headings={["Check", "Findings like", "Turns", "Dismissed"]}>
+          {groups.map(({ check, wording, example, severity, turns, dismissed }) => (
             <tr key={check + wording}>
               <td>
                 <span className="flex items-center gap-1.5 whitespace-nowrap">
@@ -30,7 +30,7 @@ export function GroupList({ selection, groups }: { selection: Selection; groups:
                   className="link"
                   href={href("/checks/group", { ...selection, check, wording })}
                 >
-                  {wording}
+                  {example}
                 </Link>
               </td>
               <td className="tabular-nums">{formatCount(turns)}</td>

@@ -12,13 +12,25 @@ import { Checkbox, Field, Input, numberIn, Select, textIn } from "../ui/field";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 
-type Choices = Pick<DatasetSettings, "target" | "include" | "weights" | "keepInvalid" | "keepSecrets">;
+type Choices = Pick<
+  DatasetSettings,
+  "target" | "include" | "filterApprovals" | "weights" | "keepInvalid" | "keepSecrets"
+>;
 
-export function DatasetForm({ selection, children }: { selection: Selection; children: ReactNode }) {
+export function DatasetForm({
+  selection,
+  include,
+  children,
+}: {
+  selection: Selection;
+  include: Choices["include"];
+  children: ReactNode;
+}) {
   const { busy, error, run } = useAction();
   const [choices, setChoices] = useState<Choices>({
     target: "react",
-    include: "approved",
+    include,
+    filterApprovals: false,
     weights: "uniform",
     keepInvalid: false,
     keepSecrets: false,
@@ -73,7 +85,8 @@ export function DatasetForm({ selection, children }: { selection: Selection; chi
             onChange={({ target }) => choose({ include: target.value as Choices["include"] })}
           >
             <option value="approved">Approved</option>
-            <option value="passing">Approved, and unreviewed with no finding</option>
+            <option value="audited">Approved, and batches that passed a spot check</option>
+            <option value="passing">Those, and unreviewed with no finding</option>
             <option value="all">All that can be trained on</option>
           </Select>
         </Field>
@@ -105,6 +118,12 @@ export function DatasetForm({ selection, children }: { selection: Selection; chi
             />
           </Field>
         </div>
+        <Checkbox
+          checked={choices.filterApprovals}
+          onChange={(filterApprovals) => choose({ filterApprovals })}
+        >
+          Count the approval of a whole filter
+        </Checkbox>
         <Checkbox checked={choices.keepInvalid} onChange={(keepInvalid) => choose({ keepInvalid })}>
           Keep rounds whose submission was invalid
         </Checkbox>

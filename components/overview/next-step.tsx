@@ -4,10 +4,45 @@ import type { TurnCounts } from "@/lib/trajectory/status";
 import { ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
 
-function nextStep({ pending, unwritten, approved }: TurnCounts) {
+// Fewer than this are quicker to read than to sample.
+const WORTH_SAMPLING = 50;
+
+function nextStep({ pending, flagged, disputed, unwritten, approved }: TurnCounts, audited: number) {
+  if (flagged > 0) {
+    return {
+      href: "/review?queue=worst",
+      label: "Start reviewing",
+      what: `Review ${plural(flagged, "flagged rewrite")}, worst first`,
+      why: "Then a spot check can speak for the rest.",
+    };
+  }
+  if (disputed > 0) {
+    return {
+      href: "/review?queue=disputed",
+      label: "Settle them",
+      what: `Settle ${plural(disputed, "disagreement")}`,
+      why: "Until then, those turns are not trained on.",
+    };
+  }
+  if (pending - audited >= WORTH_SAMPLING) {
+    return {
+      href: "/spot-checks",
+      label: "Spot check",
+      what: `Put a number on ${plural(pending - audited, "unread rewrite")}`,
+      why: "A small blind sample bounds how many of them are faulty.",
+    };
+  }
+  if (audited > 0) {
+    return {
+      href: "/datasets?include=audited",
+      label: "Create a dataset",
+      what: `Export ${plural(approved + audited, "approved or audited turn")}`,
+      why: "A spot check has passed.",
+    };
+  }
   if (pending > 0) {
     return {
-      href: "/review",
+      href: "/review?queue=trajectory",
       label: "Start reviewing",
       what: `Review ${plural(pending, "pending rewrite")}`,
       why: "Check that each says something, and only what the agent had seen.",
@@ -37,8 +72,8 @@ function nextStep({ pending, unwritten, approved }: TurnCounts) {
   };
 }
 
-export function NextStep({ totals }: { totals: TurnCounts }) {
-  const { href, label, what, why } = nextStep(totals);
+export function NextStep({ totals, audited }: { totals: TurnCounts; audited: number }) {
+  const { href, label, what, why } = nextStep(totals, audited);
   return (
     <Card className="flex items-center gap-4 px-4 py-3.5">
       <div className="flex-1">

@@ -29,7 +29,7 @@ export function Pipeline({ totals, datasets }: { totals: Totals; datasets: Datas
       label: "Approved",
       turns: totals.approved,
       href: "/trajectories?review=approved",
-      note: `${formatCount(totals.rejected)} rejected`,
+      note: `${totals.bulk > 0 ? `${formatCount(totals.bulk)} of them in bulk · ` : ""}${formatCount(totals.rejected)} rejected`,
     },
     {
       label: "Frozen",

@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useEffect, useState, type ReactNode } from "react";
-import { savesSettled } from "./save-queue";
+import { savesSettled } from "./session/outbox";
 
 const shown = new Set<string>();
 

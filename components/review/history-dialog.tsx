@@ -1,6 +1,6 @@
 import { useState } from "react";
 import useSWR from "swr";
-import type { Version } from "@/lib/review/history";
+import type { History, Version } from "@/lib/review/history";
 import type { TurnView } from "@/lib/review/turn-view";
 import { diffThought } from "@/lib/review/word-diff";
 import { OriginBadge } from "../turn/origin-badge";
@@ -14,6 +14,8 @@ import { Select } from "../ui/field";
 import { dollars } from "../ui/format";
 import { ErrorNotice } from "../ui/notice";
 import { DiffWords } from "./diff-words";
+import { savesSettled } from "./session/outbox";
+import { VerdictLog } from "./verdict-log";
 
 const NOTHING = { obs: "", thought: "", act: "" };
 
@@ -29,9 +31,9 @@ export function HistoryDialog({
 }) {
   const current = turn.rewrite?.version;
   const url = `/api/trajectories/${turn.trajectoryId}/turns/${turn.turnIndex}/history`;
-  const { data: versions = [], error } = useSWR<Version[], Error>([url, current], () => fetchJson(url), {
-    dedupingInterval: 0,
-  });
+  const load = () => savesSettled().then(() => fetchJson<History>(url));
+  const { data, error } = useSWR<History, Error>([url, current], load, { dedupingInterval: 0 });
+  const { versions = [], verdicts = [] } = data ?? {};
   const [chosen, setChosen] = useState<{ before?: number; after?: number }>({});
   const after = versions.find(({ version }) => version === (chosen.after ?? current)) ?? versions.at(-1);
   const before =
@@ -40,7 +42,7 @@ export function HistoryDialog({
     after;
 
   return (
-    <Dialog title={`Versions of turn ${turn.turnIndex}`} onClose={onClose} wide>
+    <Dialog title={`History of turn ${turn.turnIndex}`} onClose={onClose} wide>
       <ErrorNotice error={error?.message} />
       {before && after && (
         <div className="grid gap-3 md:grid-cols-2">
@@ -96,6 +98,7 @@ export function HistoryDialog({
           })}
         </div>
       )}
+      {data && <VerdictLog verdicts={verdicts} current={current} />}
     </Dialog>
   );
 }

@@ -3,7 +3,8 @@ import { Button } from "../ui/button";
 import { Kbd } from "../ui/kbd";
 import { KEYS, type Handlers, type KeyName } from "./keys";
 
-export const keyLabel = (name: KeyName): string => KEYS[name].key.replace("Mod", "Ctrl/⌘");
+export const keyLabel = (name: KeyName): string =>
+  KEYS[name].key.replace("Mod", "Ctrl/⌘").replace("Shift+a", "⇧A");
 
 /** A button that does what a key does, and shows the key. */
 export function KeyButton({

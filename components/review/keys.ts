@@ -2,13 +2,17 @@ import { useEffect, useEffectEvent } from "react";
 
 /** This one table drives the keys, the hints on buttons and the help sheet. */
 export const KEYS = {
-  approve: { key: "a", does: "Approve, and go to the next pending turn", once: true },
+  approve: { key: "a", does: "Approve, and go on", once: true },
   reject: { key: "x", does: "Reject, then a digit for the reason", once: true },
   edit: { key: "e", does: "Edit the rewrite" },
   save: { key: "Mod+Enter", does: "Save the edit" },
+  comment: { key: "c", does: "Comment on this turn" },
   regenerate: { key: "g", does: "Have a model write it again" },
-  history: { key: "h", does: "Compare and restore versions" },
-  skip: { key: "s", does: "Skip to the next pending turn, with no verdict" },
+  history: { key: "h", does: "History of versions and verdicts" },
+  newer: { key: "v", does: "Show a version that has just arrived" },
+  approveRest: { key: "Shift+a", does: "Approve the rest of this trajectory" },
+  bulk: { key: "b", does: "Approve or reject all that match the filter" },
+  skip: { key: "s", does: "Skip, which is no verdict" },
   undo: { key: "z", does: "Undo the last verdict or edit", once: true },
   nextTurn: { key: "j", does: "Next turn" },
   previousTurn: { key: "k", does: "Previous turn" },
@@ -19,6 +23,8 @@ export const KEYS = {
   evidence: { key: "f", does: "Follow each specific to where it was seen" },
   diffMode: { key: "m", does: "Split, unified or facts diff" },
   result: { key: "r", does: "Show or hide the command’s result" },
+  search: { key: "/", does: "Search" },
+  palette: { key: "Mod+k", does: "Command palette" },
   help: { key: "?", does: "This list" },
 } satisfies Record<string, { key: string; does: string; once?: boolean }>;
 
@@ -37,7 +43,9 @@ export function useKeys(handlers: Handlers): void {
     const modified = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
     if (isTyping(event) && !modified) return;
     if (event.altKey && /^\w$/.test(event.key)) return;
-    const pressed = modified ? `Mod+${event.key}` : event.key.toLowerCase();
+    const pressed = modified
+      ? `Mod+${event.key}`
+      : `${event.shiftKey && /^[a-z]$/i.test(event.key) ? "Shift+" : ""}${event.key.toLowerCase()}`;
     const name = (Object.keys(KEYS) as KeyName[]).find((candidate) => KEYS[candidate].key === pressed);
     if (!name || !handlers[name]) return;
     event.preventDefault();

@@ -2,28 +2,38 @@
 
 import { useRouter } from "next/navigation";
 import { plural } from "@/lib/platform/text/plural";
+import { queueKey } from "@/lib/review/queue/orders";
+import type { Queue } from "@/lib/review/queue/queue";
 import type { Totals } from "@/lib/trajectory/count-turns";
-import type { Selection } from "@/lib/trajectory/selection";
 import { ButtonLink } from "../ui/button";
 import { EmptyState } from "../ui/empty-state";
-import { href, reviewHref } from "../ui/href";
+import { href, queueHref } from "../ui/href";
 import { KeyButton } from "./key-button";
-import { useKeys, type Handlers } from "./keys";
-import { undoStack } from "./undo-stack";
-import { undoElsewhere } from "./verdicts";
+import { useKeys } from "./keys";
+import { QueueSelect } from "./review-header";
+import { sendUndo } from "./session/changes";
+import { savesSettled } from "./session/outbox";
+import { canUndo } from "./session/undo-stack";
+import { useUndo } from "./use-undo";
 
-export function NothingToReview({ selection, counts }: { selection: Selection; counts: Totals }) {
+interface Props {
+  queue: Queue;
+  counts: Totals;
+  /** Waiting, but in someone else's hands. */
+  leased: number;
+  reviewer: string;
+}
+
+export function NothingToReview({ queue, counts, leased, reviewer }: Props) {
   const router = useRouter();
-  const { trajectories, approved, rejected, unwritten } = counts;
+  const { selection } = queue;
+  const { trajectories, approved, unwritten } = counts;
   // The verdict that emptied the queue can still be taken back.
-  const undo = async (): Promise<void> => {
-    const last = undoStack.pop();
-    if (!last) return;
-    await undoElsewhere(last);
-    router.push(reviewHref(selection, last.trajectoryId, last.turnIndex));
-  };
-  const handlers: Handlers = { undo: () => void undo() };
-  useKeys(handlers);
+  const undo = useUndo(queue, (last) => {
+    sendUndo({ queue, reviewer }, last);
+    void savesSettled().then(() => router.push(queueHref(queue, last.before)));
+  });
+  useKeys({ undo });
 
   const actions = (
     <>
@@ -42,8 +52,9 @@ export function NothingToReview({ selection, counts }: { selection: Selection; c
       ) : (
         <ButtonLink href="/import">Import</ButtonLink>
       )}
-      {undoStack.length > 0 && (
-        <KeyButton name="undo" handlers={handlers} tone="quiet">
+      <QueueSelect queue={queue} />
+      {canUndo(queueKey(queue)) && (
+        <KeyButton name="undo" handlers={{ undo }} tone="quiet">
           Undo
         </KeyButton>
       )}
@@ -51,9 +62,16 @@ export function NothingToReview({ selection, counts }: { selection: Selection; c
   );
   return (
     <EmptyState title="Nothing is waiting for review" actions={actions}>
-      {approved + rejected > 0
-        ? `${plural(approved, "turn")} approved, and ${rejected} rejected.`
-        : "Turns come here once they have a rewrite."}
+      {why(queue, counts, leased)}
     </EmptyState>
   );
+}
+
+function why({ order }: Queue, { approved, bulk, rejected }: Totals, leased: number): string {
+  if (leased > 0) return `Other reviewers have the last ${plural(leased, "turn")} in this queue.`;
+  if (order === "second")
+    return "A share of the turns that someone else has read comes here. Set that share on the Team page.";
+  if (order === "disputed") return "Turns come here when two reviewers disagree.";
+  if (approved + rejected === 0) return "Turns come here once they have a rewrite.";
+  return `${plural(approved, "turn")} approved${bulk > 0 ? ` (${bulk} in bulk)` : ""}, and ${rejected} rejected.`;
 }

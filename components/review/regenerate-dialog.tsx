@@ -11,8 +11,7 @@ import { fetchJson } from "../ui/fetch-json";
 import { Field, Input, numberIn, textIn } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
 import { useAction, type ActionResult } from "../ui/use-action";
-import { savesSettled } from "./save-queue";
-import { fetchTurn } from "./use-turns";
+import { savesSettled } from "./session/outbox";
 
 const POLL_MS = 400;
 
@@ -20,7 +19,7 @@ async function regenerate(
   { trajectoryId, turnIndex }: TurnView,
   recipeId: number,
   note: string,
-): Promise<ActionResult<TurnView>> {
+): Promise<ActionResult<null>> {
   // A rejection that is still on its way is part of what the model is told.
   await savesSettled();
   const started = await startRewriteAction({
@@ -35,7 +34,7 @@ async function regenerate(
     const { isAtWork, done, error } = await fetchJson<JobSummary>(`/api/jobs/${started.value}`);
     if (isAtWork) continue;
     return done > 0
-      ? { ok: true, value: await fetchTurn(trajectoryId, turnIndex) }
+      ? { ok: true, value: null }
       : { ok: false, error: error ?? "The model gave no usable rewrite. Its job, under Jobs, says why." };
   }
 }
@@ -46,7 +45,7 @@ export function RegenerateDialog({
   onClose,
 }: {
   turn: TurnView;
-  onDone: (turn: TurnView) => void;
+  onDone: () => void;
   onClose: () => void;
 }) {
   const { busy, error, run } = useAction();
@@ -59,8 +58,8 @@ export function RegenerateDialog({
     const form = new FormData(element);
     run(
       () => regenerate(turn, numberIn(form, "recipe") ?? 0, textIn(form, "note")),
-      (regenerated) => {
-        onDone(regenerated);
+      () => {
+        onDone();
         // If the reviewer closed it and moved on, the dialog that is open now is another.
         if (element.isConnected) onClose();
       },

@@ -2,7 +2,7 @@ import { LONGEST_PART, PART_LABELS } from "@/lib/trajectory/rewrite-text";
 import { RewriteParts } from "../turn/rewrite-parts";
 import { CONTROL } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
-import type { Draft } from "./drafts";
+import type { Draft } from "./session/drafts";
 import type { Edit } from "./use-edit";
 
 export function RewriteEditor({ draft, edit }: { draft: Draft; edit: Edit }) {
@@ -15,10 +15,10 @@ export function RewriteEditor({ draft, edit }: { draft: Draft; edit: Edit }) {
             aria-label={PART_LABELS[part]}
             value={draft.text[part]}
             maxLength={LONGEST_PART}
-            readOnly={!!draft.saving}
+
             onChange={({ target }) => edit.type({ ...draft.text, [part]: target.value })}
             onKeyDown={({ key, nativeEvent }) =>
-              key === "Escape" && !nativeEvent.isComposing && edit.cancel?.()
+              key === "Escape" && !nativeEvent.isComposing && edit.cancel()
             }
             className={`${CONTROL} field-sizing-content min-h-14 w-full resize-y py-1.5 align-top`}
           />

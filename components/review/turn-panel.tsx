@@ -1,4 +1,5 @@
 import { Lock } from "lucide-react";
+import type { ReactNode } from "react";
 import { plural } from "@/lib/platform/text/plural";
 import type { TurnView } from "@/lib/review/turn-view";
 import { Commands } from "../turn/commands";
@@ -14,7 +15,6 @@ import { Reasoning } from "./reasoning";
 import type { DiffMode } from "./use-diff-mode";
 import type { Edit } from "./use-edit";
 import type { Focus } from "./use-focus";
-import { VerdictNotices } from "./verdict-notices";
 
 interface Props {
   turn: TurnView;
@@ -23,14 +23,15 @@ interface Props {
   diffMode: DiffMode;
   resultShown: boolean;
   handlers: Handlers;
-  onWithdraw: (requestId: string) => void;
+  /** Notices, above all else. */
+  children: ReactNode;
 }
 
-export function TurnPanel({ turn, edit, focus, diffMode, resultShown, handlers, onWithdraw }: Props) {
+export function TurnPanel({ turn, edit, focus, diffMode, resultShown, handlers, children }: Props) {
   const { trajectoryId, turnIndex, commands, result } = turn;
   return (
     <article aria-label={`Turn ${turnIndex}`} className="mx-auto max-w-[96rem] space-y-3">
-      <VerdictNotices turn={turn} onWithdraw={onWithdraw} />
+      {children}
       <Observation turn={turn} place={focus.place} onBack={() => focus.follow(null)} />
       <Reasoning
         {...{ turn, edit, handlers }}

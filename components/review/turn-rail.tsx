@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { memo, useEffect, useRef } from "react";
-import type { RailTurn } from "@/lib/review/review-queue";
+import type { RailTurn } from "@/lib/review/queue/surroundings";
 import { StatusIcon } from "../turn/status";
 import { mainTag, toneOf } from "../turn/tags";
 import { Badge } from "../ui/badge";
@@ -9,8 +9,10 @@ import { SeverityIcon } from "./findings";
 export function TurnRail({
   rail,
   current,
+  isBlind,
   onChoose,
 }: {
+  isBlind: boolean;
   rail: RailTurn[];
   current: number;
   onChoose: (turnIndex: number) => void;
@@ -18,7 +20,7 @@ export function TurnRail({
   const list = useRef<HTMLElement>(null);
   useEffect(() => {
     list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-  }, [current]);
+  }, [current, rail.length]);
   return (
     <nav
       ref={list}
@@ -26,16 +28,21 @@ export function TurnRail({
       className="row-span-2 w-24 scroll-py-16 overflow-y-auto border-r bg-surface p-1.5 lg:w-76"
     >
       {rail.map((turn) => (
-        <RailRow key={turn.turnIndex} {...turn} isCurrent={turn.turnIndex === current} onChoose={onChoose} />
+        <RailRow
+          key={turn.turnIndex}
+          {...turn}
+          isCurrent={turn.turnIndex === current}
+          {...{ isBlind, onChoose }}
+        />
       ))}
     </nav>
   );
 }
 
-type RowProps = RailTurn & { isCurrent: boolean; onChoose: (turnIndex: number) => void };
+type RowProps = RailTurn & { isCurrent: boolean; isBlind: boolean; onChoose: (turnIndex: number) => void };
 
 // Memoised, so that a verdict redraws two rows and not two thousand.
-const RailRow = memo(function RailRow({ isCurrent, onChoose, ...turn }: RowProps) {
+const RailRow = memo(function RailRow({ isCurrent, isBlind, onChoose, ...turn }: RowProps) {
   const tag = mainTag(turn.tags);
   return (
     <button
@@ -49,7 +56,7 @@ const RailRow = memo(function RailRow({ isCurrent, onChoose, ...turn }: RowProps
       )}
     >
       <span className="min-w-4 text-right tabular-nums">{turn.turnIndex}</span>
-      <StatusIcon turn={turn} />
+      {!isBlind && <StatusIcon turn={turn} />}
       <span className="w-16 shrink-0 max-lg:hidden">{tag && <Badge tone={toneOf(tag)}>{tag}</Badge>}</span>
       <span className="flex-1 truncate font-mono [font-variant-ligatures:none] max-lg:hidden">
         {turn.refused ? "refused reply" : (turn.summary ?? "no command")}

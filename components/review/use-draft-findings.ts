@@ -3,6 +3,8 @@ import type { Finding } from "@/lib/checks/finding";
 import type { RewriteText } from "@/lib/trajectory/rewrite-text";
 import type { TurnRef } from "@/lib/trajectory/status";
 
+import { fetchJson } from "../ui/fetch-json";
+
 const PAUSE_MS = 200;
 
 /** What the checks make of a draft, a moment after each key. Undefined until they have answered for this turn. */
@@ -16,12 +18,8 @@ export function useDraftFindings(
     if (!url) return;
     const superseded = new AbortController();
     const check = async (): Promise<void> => {
-      const response = await fetch(url, {
-        method: "POST",
-        body: JSON.stringify(text),
-        signal: superseded.signal,
-      });
-      if (response.ok) setAnswer({ url, findings: (await response.json()) as Finding[] });
+      const request = { method: "POST", body: JSON.stringify(text), signal: superseded.signal };
+      setAnswer({ url, findings: await fetchJson<Finding[]>(url, request) });
     };
     // The draft is checked again when it is saved, so a lost answer costs nothing.
     const timer = setTimeout(() => void check().catch(() => undefined), PAUSE_MS);

@@ -1,75 +1,40 @@
-import { editRewriteAction, restoreVersionAction } from "@/app/review/actions";
 import type { TurnView } from "@/lib/review/turn-view";
 import { REWRITE_PARTS, type RewriteText } from "@/lib/trajectory/rewrite-text";
-import { setDraft, useDraft, type Draft } from "./drafts";
-import { queueSave } from "./save-queue";
-import { forgetUndo, undoStack, type Undo } from "./undo-stack";
-import { fetchTurn, type Turns } from "./use-turns";
+import { turnKey } from "@/lib/trajectory/status";
+import { saveEdit, versionOnScreen } from "./session/changes";
+import { setDraft, useDraft, type Draft } from "./session/drafts";
+import type { Session } from "./session/session";
 
 export interface Edit {
   draft: Draft | null;
   start: () => void;
   type: (text: RewriteText) => void;
-  /** Not once the save is on its way, since it would land all the same. */
-  cancel: (() => void) | undefined;
+  cancel: () => void;
   save: () => void;
 }
 
-export function useEdit(turns: Turns): Edit {
-  const turn = turns.current;
-  const key = `${turn?.trajectoryId}/${turn?.turnIndex}`;
+export function useEdit(session: Session, turn: TurnView | undefined): Edit {
+  const key = turn ? turnKey(turn) : "";
   const draft = useDraft(key);
+  const { obs = "", thought = "", act = "" } = turn?.rewrite ?? {};
+  const stored = { obs, thought, act };
 
-  function save(before: TurnView, text: RewriteText): void {
-    if (REWRITE_PARTS.every((part) => text[part].trim() === (before.rewrite?.[part] ?? "")))
-      return setDraft(key, null);
-    const ref = { trajectoryId: before.trajectoryId, turnIndex: before.turnIndex };
-    const replaces = before.rewrite?.version ?? null;
-
-    const saving = queueSave(() => editRewriteAction({ ...ref, replaces, text })).then(async (result) => {
-      turns.show(
-        result.ok ? result.value : await fetchTurn(ref.trajectoryId, ref.turnIndex).catch(() => before),
+  function save(): void {
+    if (!turn || !draft) return;
+    setDraft(key, null);
+    if (REWRITE_PARTS.some((part) => draft.text[part].trim() !== stored[part]))
+      saveEdit(
+        session,
+        turn,
+        draft.text,
+        draft.replaces === undefined ? versionOnScreen(turn) : draft.replaces,
       );
-      if (!result.ok) forgetUndo(undo);
-      setDraft(
-        key,
-        result.ok
-          ? null
-          : {
-              text,
-              error: `${result.error} Your draft is kept: save again to replace it, or cancel to read it.`,
-            },
-      );
-      return result.ok ? result.value : null;
-    });
-    const undo: Undo = {
-      ...ref,
-      before,
-      send: async () =>
-        restoreVersionAction({
-          ...ref,
-          replaces: (await saving)?.rewrite?.version ?? null,
-          version: replaces,
-        }),
-    };
-    undoStack.push(undo);
-    setDraft(key, { text, saving });
-    // So that the next key is a command again, and not more text.
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   }
-
   return {
     draft,
-    start: () =>
-      setDraft(key, {
-        text: {
-          obs: turn?.rewrite?.obs ?? "",
-          thought: turn?.rewrite?.thought ?? "",
-          act: turn?.rewrite?.act ?? "",
-        },
-      }),
-    type: (text) => setDraft(key, { text }),
-    cancel: draft?.saving ? undefined : () => setDraft(key, null),
-    save: () => void (turn && draft && save(turn, draft.text)),
+    start: () => turn && setDraft(key, { text: stored, replaces: versionOnScreen(turn) }),
+    type: (text) => setDraft(key, { text, replaces: draft?.replaces }),
+    cancel: () => setDraft(key, null),
+    save,
   };
 }

@@ -4,83 +4,79 @@ import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Findings } from "./findings";
 import { KeyButton } from "./key-button";
-import type { Handlers } from "./keys";
-import { useSaveState } from "./save-queue";
+import type { Handlers, KeyName } from "./keys";
+import { useOutbox } from "./session/outbox";
 import { useDraftFindings } from "./use-draft-findings";
 import type { Edit } from "./use-edit";
 import type { Focus } from "./use-focus";
 
-export function VerdictBar({
-  turn,
-  edit,
-  focus,
-  handlers,
-}: {
-  focus: Focus;
+interface Props {
   turn: TurnView | undefined;
   edit: Edit;
+  focus: Focus;
   handlers: Handlers;
-}) {
-  const saveState = useSaveState();
-  const findings = useDraftFindings(turn, edit.draft?.text) ?? turn?.rewrite?.findings ?? [];
+  isBlind: boolean;
+}
+
+const BUTTONS: { name: KeyName; label: string; tone?: "quiet" | "good"; isOpenOnly?: true }[] = [
+  { name: "undo", label: "Undo", tone: "quiet" },
+  { name: "comment", label: "Comment", tone: "quiet", isOpenOnly: true },
+  { name: "history", label: "History", tone: "quiet", isOpenOnly: true },
+  { name: "regenerate", label: "Regenerate", tone: "quiet", isOpenOnly: true },
+  { name: "skip", label: "Skip" },
+  { name: "edit", label: "Edit" },
+  { name: "reject", label: "Reject" },
+  { name: "approve", label: "Approve", tone: "good" },
+];
+
+export function VerdictBar({ turn, edit, focus, handlers, isBlind }: Props) {
+  const { state, count } = useOutbox();
+  const findings =
+    useDraftFindings(turn, isBlind ? undefined : edit.draft?.text) ?? turn?.rewrite?.findings ?? [];
   return (
     <section
       aria-label="Verdict"
       className="flex min-h-14 flex-wrap items-center gap-x-3 gap-y-2 border-t bg-surface px-3 py-2"
     >
-      <div className="max-h-28 w-full overflow-y-auto px-1.5 empty:hidden">
-        <Findings
-          findings={findings}
-          chosen={focus.finding}
-          onChoose={edit.draft ? undefined : focus.choose}
-        />
-      </div>
-      {turn && (
-        <>
-          <span className="font-medium tabular-nums">Turn {turn.turnIndex}</span> <StatusBadge turn={turn} />
-        </>
+      {findings.length > 0 && (
+        <div className="flex w-full items-start gap-2">
+          <div className="max-h-28 flex-1 overflow-y-auto px-1.5">
+            <Findings
+              findings={findings}
+              chosen={focus.finding}
+              onChoose={edit.draft ? undefined : focus.choose}
+            />
+          </div>
+          {!edit.draft && (
+            <KeyButton name="nextFinding" handlers={handlers} tone="quiet" className="h-6! text-xs">
+              Show
+            </KeyButton>
+          )}
+        </div>
       )}
+      {turn && <span className="font-medium tabular-nums">Turn {turn.turnIndex}</span>}
+      {turn && !isBlind && <StatusBadge turn={turn} />}
       <span role="status" className="ml-auto text-xs text-muted">
-        {saveState === "retrying" ? (
-          <Badge tone="bad">Not saved yet: Filmroom is not answering. Retrying…</Badge>
+        {state === "retrying" ? (
+          <Badge tone="bad">Not saved yet: {count}. Retrying…</Badge>
         ) : (
-          { untouched: "", saving: "Saving…", saved: "Saved" }[saveState]
+          { untouched: "", saving: "Saving…", saved: "Saved" }[state]
         )}
       </span>
-      <div className="flex flex-wrap gap-2">
+      <div className="flex flex-wrap gap-x-1.5 gap-y-2">
         {edit.draft ? (
           <>
-            <Button disabled={!edit.cancel} onClick={edit.cancel}>
-              Cancel
-            </Button>
+            <Button onClick={edit.cancel}>Cancel</Button>
             <KeyButton name="save" handlers={handlers} tone="primary">
-              Save
+              {isBlind ? "Save, as a defect" : "Save"}
             </KeyButton>
           </>
         ) : (
-          <>
-            <KeyButton name="undo" handlers={handlers} tone="quiet">
-              Undo
+          BUTTONS.filter(({ isOpenOnly }) => !(isBlind && isOpenOnly)).map(({ name, label, tone }) => (
+            <KeyButton key={name} {...{ name, handlers, tone }}>
+              {label}
             </KeyButton>
-            <KeyButton name="history" handlers={handlers} tone="quiet">
-              Versions
-            </KeyButton>
-            <KeyButton name="regenerate" handlers={handlers} tone="quiet">
-              Regenerate
-            </KeyButton>
-            <KeyButton name="skip" handlers={handlers}>
-              Skip
-            </KeyButton>
-            <KeyButton name="edit" handlers={handlers}>
-              Edit
-            </KeyButton>
-            <KeyButton name="reject" handlers={handlers}>
-              Reject
-            </KeyButton>
-            <KeyButton name="approve" handlers={handlers} tone="good">
-              Approve
-            </KeyButton>
-          </>
+          ))
         )}
       </div>
     </section>

@@ -7,19 +7,10 @@ import Image from "next/image";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { Button } from "../ui/button";
+import { ReviewerMenu } from "./reviewer-menu";
+import { SCREENS } from "./screens";
 
-const SCREENS = [
-  { href: "/", label: "Overview" },
-  { href: "/trajectories", label: "Trajectories" },
-  { href: "/behavior", label: "Behaviour" },
-  { href: "/checks", label: "Checks" },
-  { href: "/review", label: "Review" },
-  { href: "/datasets", label: "Datasets" },
-  { href: "/jobs", label: "Jobs" },
-  { href: "/settings", label: "Settings" },
-];
-
-export function TopBar() {
+export function TopBar({ reviewer }: { reviewer: string }) {
   const section = `/${usePathname().split("/")[1]}`;
   const { resolvedTheme, setTheme } = useTheme();
   return (
@@ -34,7 +25,7 @@ export function TopBar() {
             href={href}
             aria-current={section === href ? "page" : undefined}
             className={clsx(
-              "rounded-md px-2.5 py-1.5",
+              "rounded-md px-2.5 py-1.5 whitespace-nowrap",
               section === href ? "bg-hover font-medium" : "text-muted hover:text-ink",
             )}
           >
@@ -42,6 +33,7 @@ export function TopBar() {
           </Link>
         ))}
       </nav>
+      <ReviewerMenu reviewer={reviewer} />
       <Button
         tone="quiet"
         aria-label="Switch between light and dark"

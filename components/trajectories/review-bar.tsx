@@ -9,11 +9,12 @@ const SEGMENTS = [
 ] as const;
 
 /** How far review has got with the turns that can be rewritten. */
-export function ReviewBar({ counts }: { counts: TurnCounts }) {
+export function ReviewBar({ counts }: { counts: TurnCounts & { excludedBy?: string | null } }) {
+  if (counts.excludedBy) return <span className="text-xs text-bad">Excluded by {counts.excludedBy}</span>;
   const rewritten = rewrittenCount(counts);
   const total = rewritten + counts.unwritten;
   if (total === 0) return <span className="text-xs text-muted">Nothing ran</span>;
-  const detail = `${SEGMENTS.map(([status]) => `${counts[status]} ${status}`).join(", ")}, ${counts.unwritten} not rewritten`;
+  const detail = `${SEGMENTS.map(([status]) => `${counts[status]} ${status}`).join(", ")}, ${counts.unwritten} not rewritten. Approved in bulk: ${counts.bulk}`;
   return (
     <div className="flex items-center gap-2" title={detail}>
       <div
@@ -28,7 +29,7 @@ export function ReviewBar({ counts }: { counts: TurnCounts }) {
       <span className="min-w-20 text-xs whitespace-nowrap text-muted tabular-nums">
         {rewritten === 0
           ? "Not rewritten"
-          : `${formatCount(rewritten - counts.pending)}/${formatCount(total)} judged`}
+          : `${formatCount(rewritten - counts.pending)}/${formatCount(total)} judged${counts.bulk > 0 ? `, ${formatCount(counts.bulk)} in bulk` : ""}`}
       </span>
     </div>
   );

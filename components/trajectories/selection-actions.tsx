@@ -1,6 +1,7 @@
 import { formatCount } from "@/lib/platform/text/plural";
 import type { Selection } from "@/lib/trajectory/selection";
 import type { TurnCounts } from "@/lib/trajectory/status";
+import { BulkButton } from "../review/bulk-button";
 import { ButtonLink } from "../ui/button";
 import { href, reviewHref } from "../ui/href";
 
@@ -12,6 +13,8 @@ export function SelectionActions({ selection, counts }: { selection: Selection; 
     <>
       <ButtonLink href={href("/rewrite", selection)}>Rewrite {count(counts?.unwritten)}</ButtonLink>
       <ButtonLink href={reviewHref(selection)}>Review {count(counts?.pending)}</ButtonLink>
+      <BulkButton selection={selection} />
+      <ButtonLink href={href("/spot-checks", selection)}>Spot check</ButtonLink>
       <ButtonLink href={href("/datasets", selection)}>Export {count(counts?.approved)}</ButtonLink>
     </>
   );

@@ -31,11 +31,7 @@ export function TurnCard({ turn, isLinked }: { turn: TurnView; isLinked: boolean
         <Tags tags={turn.tags} />
         <StatusBadge turn={turn} />
         {rewrite && <OriginBadge rewrite={rewrite} />}
-        <Link
-          prefetch={false}
-          href={reviewHref({}, trajectoryId, turnIndex)}
-          className="ml-auto hover:text-ink"
-        >
+        <Link prefetch={false} href={reviewHref({}, turn)} className="ml-auto hover:text-ink">
           Open in review
         </Link>
       </CardTitle>

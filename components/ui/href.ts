@@ -1,4 +1,6 @@
+import type { Queue } from "@/lib/review/queue/queue";
 import type { Selection } from "@/lib/trajectory/selection";
+import type { TurnRef } from "@/lib/trajectory/status";
 
 type Parameter = string | number | string[] | false | null | undefined;
 
@@ -13,6 +15,11 @@ export function turnHref(trajectoryId: string, turnIndex: number, search?: strin
   return `${href(`/trajectories/${trajectoryId}`, { turn: turnIndex, search })}#turn-${turnIndex}`;
 }
 
-export function reviewHref(selection: Selection, trajectoryId?: string | null, turnIndex?: number): string {
-  return href("/review", { ...selection, trajectory: trajectoryId, turn: turnIndex });
+export function queueHref({ selection, order, spotCheck }: Queue, at?: TurnRef): string {
+  const queue = spotCheck === undefined ? { ...selection, queue: order } : { spot: spotCheck };
+  return href("/review", { ...queue, trajectory: at?.trajectoryId, turn: at?.turnIndex });
+}
+
+export function reviewHref(selection: Selection, at?: TurnRef): string {
+  return queueHref({ selection, order: "trajectory" }, at);
 }

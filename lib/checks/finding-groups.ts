@@ -2,18 +2,21 @@ import { z } from "zod";
 import { db, sql, type Sql } from "../platform/db/client";
 import { changeTurnsInBatches } from "../trajectory/change-turns";
 import type { Selection } from "../trajectory/selection";
-import { selected } from "../trajectory/selection-sql";
+import { inUse } from "../trajectory/selection-sql";
 import type { RewriteRef, Severity } from "../trajectory/status";
 import { refreshFlags } from "./store-findings";
 
 export const groupSchema = z.object({
   check: z.string().min(1).max(100),
   wording: z.string().min(1).max(500),
+  /** Narrows it to findings that are the same to the letter. */
+  message: z.string().min(1).max(1000).optional(),
 });
 export type Group = z.infer<typeof groupSchema>;
 
 export interface GroupSummary extends Group {
   severity: Severity;
+  example: string;
   /** Pending turns that it flags. */
   turns: number;
   dismissed: number;
@@ -24,9 +27,10 @@ const SAMPLE_SIZE = 20;
 // Findings on the current rewrite of a turn that still waits for a verdict.
 const waiting = (selection: Selection): Sql => sql`
   "Finding" f JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version) JOIN "Trajectory" t ON t.id = s."trajectoryId"
-  WHERE s.status = 'pending' AND ${selected(selection)}`;
+  WHERE s.status = 'pending' AND ${inUse(selection)}`;
 
-const isIn = ({ check, wording }: Group): Sql => sql`f."check" = ${check} AND f.wording = ${wording}`;
+const isIn = ({ check, wording, message }: Group): Sql =>
+  sql`f."check" = ${check} AND f.wording = ${wording} AND ${message === undefined ? sql`true` : sql`f.message = ${message}`}`;
 
 /** A condition on `"TurnState" s`. */
 export function flaggedBy(group: Group): Sql {
@@ -38,8 +42,20 @@ export function listGroups(selection: Selection, only?: Group): Promise<GroupSum
   return db().$queryRaw`
     SELECT f."check", f.wording, max(f.severity) AS severity,
       count(DISTINCT (t.id, s."turnIndex")) FILTER (WHERE f."dismissedBy" IS NULL)::int AS turns,
-      count(DISTINCT (t.id, s."turnIndex")) FILTER (WHERE f."dismissedBy" IS NOT NULL)::int AS dismissed
+      count(DISTINCT (t.id, s."turnIndex")) FILTER (WHERE f."dismissedBy" IS NOT NULL)::int AS dismissed,
+      min(f.message) AS example
     FROM ${waiting(selection)} AND ${only ? isIn(only) : sql`true`} GROUP BY 1, 2 ORDER BY 3 DESC, 4 DESC, 1, 2`;
+}
+
+/** The messages that recur in a group, since one false alarm may make up most of it. */
+export function listRecurring(
+  selection: Selection,
+  group: Group,
+): Promise<{ message: string; turns: number }[]> {
+  return db().$queryRaw`
+    SELECT f.message, count(DISTINCT (t.id, s."turnIndex"))::int AS turns
+    FROM ${waiting(selection)} AND ${isIn(group)} AND f."dismissedBy" IS NULL AND f.message <> f.wording
+    GROUP BY 1 HAVING count(DISTINCT (t.id, s."turnIndex")) > 1 ORDER BY 2 DESC, 1 LIMIT 8`;
 }
 
 /** Spread by a hash, so that it is not just the first trajectory's, and is the same after a reload. */

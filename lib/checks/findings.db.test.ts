@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { db } from "../platform/db/client";
 import { loadReviews } from "../review/current-rewrites";
-import { editRewrite, restoreVersion } from "../review/edit-rewrite";
+
 import { SOUND } from "../testing/checks";
 import { metadata, steps, textRun } from "../testing/runs";
 import {
+  change,
   finish,
   giveRewrite,
   importRun,
@@ -15,7 +16,7 @@ import {
   trajectories,
 } from "../testing/stages";
 import { checkDraft } from "./check-rewrite";
-import { dismissGroup, listGroups, sampleGroup } from "./finding-groups";
+import { dismissGroup, listGroups, listRecurring, sampleGroup } from "./finding-groups";
 import { countStaleChecks, startRecheck } from "./recheck";
 import { reportChecks } from "./report-checks";
 
@@ -38,10 +39,10 @@ test("every version is checked as it is saved, a person's too, and a draft is ch
   expect((await checkDraft(turn, text)).map(({ check }) => check)).toEqual(["ungrounded", "act-mismatch"]);
   expect(await flagged()).toBe(0);
 
-  await editRewrite({ ...turn, replaces: 1, text }, "ana");
+  await change(turn, { kind: "edit", replaces: 1, text });
   expect(await checksOf(id, 2)).toEqual(["ungrounded", "act-mismatch"]);
   expect(await flagged()).toBe(1);
-  await restoreVersion({ ...turn, replaces: 2, version: 1 });
+  await change(turn, { kind: "restore", replaces: 2, version: 1 });
   expect(await db().turnState.findFirst({ where: turn })).toMatchObject({ severity: null, priority: 0 });
 });
 
@@ -102,7 +103,7 @@ test("a group is sampled, dismissed whole, stays dismissed through a re-run, and
 
   expect(await dismissGroup({}, NUMBERS, "ana")).toBe(23);
   expect(await dismissGroup({}, (await listGroups({}))[0], "ana")).toBe(0);
-  await finish(await startRecheck("command"));
+  for (const isOn of [false, true]) await finish(await startRecheck("command", { name: "ungrounded", isOn }));
   expect([await flagged(), await checksOf(id, 1)]).toEqual([1, []]);
   await dismissGroup({}, NUMBERS, null);
   expect(await flagged()).toBe(24);
@@ -113,6 +114,7 @@ test("a group is regenerated with its findings, but never with what hindsight ga
   await giveRewrite(id, 1, "It scored 501, in secret_name.");
   await giveRewrite(id, 2, "It scored 502.");
   await giveRewrite(id, 3, "It is in other_name.");
+  await finish(await startRecheck("command", { name: "hindsight", isOn: false }));
   const { model, requests } = await standIn();
   await rewrite({ model, turns: NUMBERS, concurrency: 1 });
   expect(requests).toHaveLength(2);
@@ -120,12 +122,30 @@ test("a group is regenerated with its findings, but never with what hindsight ga
   expect(requests[1].prompt).toContain("The number 502");
 });
 
+test("a finding that quotes part of a secret does not pass it on", async () => {
+  const key = `sk-${"Zq8Lm3Vt7Xw2Rb9Kc4Np6Hd1".repeat(2)}`;
+  const output = `AuthenticationError: Incorrect key, which was ${key} was given`;
+  const id = await importRun(textRun([{ command: "python call.py", output }, ...steps(2)]));
+  await giveRewrite(id, 2, "The script ran successfully.");
+  const { model, requests } = await standIn();
+  await rewrite({ model, turns: "flagged" });
+  expect(requests[0].prompt).toContain("tells of success");
+  expect(requests[0].prompt).not.toContain(key.slice(0, 12));
+});
+
+test("a group can be narrowed to one recurring message", async () => {
+  const id = await withInventedNumbers(3);
+  await giveRewrite(id, 2, "It scored 501.");
+  const [{ message, turns }] = await listRecurring({}, NUMBERS);
+  expect([turns, await dismissGroup({}, { ...NUMBERS, message }, "ana"), await flagged()]).toEqual([2, 2, 1]);
+});
+
 test("precision counts rejections and edits among hits that were read, and nothing else", async () => {
   const id = await withInventedNumbers(6);
   await judge(id, 1, "ungrounded");
   await judge(id, 2, "approve");
   await judge(id, 3, "bad-action");
-  await editRewrite({ trajectoryId: id, turnIndex: 4, replaces: 1, text: SOUND }, "ana");
+  await change({ trajectoryId: id, turnIndex: 4 }, { kind: "edit", replaces: 1, text: SOUND });
   await giveRewrite(id, 7);
   await judge(id, 7, "superficial");
 

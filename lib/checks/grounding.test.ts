@@ -47,6 +47,7 @@ describe("ungrounded", () => {
     expect(
       at3("ungrounded", { thought: "Every move goes through pick_move, so I need to read it." }),
     ).toEqual(["pick_move"]);
+    expect(at3("ungrounded", { thought: "I can see that it is using pick_move." })).toEqual(["pick_move"]);
     expect(at3("ungrounded", { thought: "There may be a pick_move to fix." })).toEqual([]);
     expect(at3("ungrounded", { thought: "The search is in bots/planner.py." })).toEqual([]);
   });
@@ -87,6 +88,23 @@ test("a seen specific leads to its exact place, in the latest output that has it
   expect(specifics.map(({ place }) => place.turnIndex)).toEqual([3, 2]);
   const { start, end } = specifics[0].place;
   expect(moment.step.observation[0].text.slice(start, end)).toBe("food_map");
+});
+
+test("only what stands in so many words counts as seen, and a count that the result contradicts is not derived", () => {
+  const output = String.raw`if x >= limit: return -15; src/main.py tests/test_util.py; 3 failed, 41 passed; Report${"\\n".repeat(60)}end Total`;
+  const standings = (obs) =>
+    runChecks(
+      { ...SOUND, obs },
+      momentsFor([{ command: "pytest", output }, { command: "ls" }])(2),
+    ).specifics.map(({ standing }) => standing);
+  expect(standings("`if x>=limit` and `if x < limit`, in src/test_util.py.")).toEqual([
+    "seen",
+    "derived",
+    "derived",
+  ]);
+  expect(standings("17 failed and 41 passed.")).toEqual(["unseen", "seen"]);
+  // Escaped line breaks once made this search exponential.
+  expect(standings(String.raw`It has "Report${"\\n".repeat(12)}Total".`)).toEqual(["unseen"]);
 });
 
 test("the facts diff sorts specifics into kept, added and dropped", () => {

@@ -35,13 +35,33 @@ export function ground(text: RewriteText, moment: Moment): Grounded[] {
   );
   return traced.map((one) => {
     if (foretold.has(one)) return { ...one, standing: "hindsight", place: foretold.get(one) };
+    if (isMiscount(one, text[one.part], moment)) return { ...one, place: undefined, standing: "unseen" };
     if (!one.place) return { ...one, ...account(one, text[one.part], beside, moment) };
     const place =
       one.kind === "number" && one.text.length === 1
         ? withNeighbour(one, text[one.part], moment.seen)
         : one.place;
-    return { ...one, place, standing: place ? "seen" : "derived" };
+    return { ...one, place, standing: place && findExactly(one, moment.seen) ? "seen" : "derived" };
   });
+}
+
+/** "17 failed", when the last result says "3 failed" and nothing ever said 17. */
+function isMiscount(
+  { kind, text: written, end, part }: Specific & { part: RewritePart },
+  text: string,
+  { step, seen }: Moment,
+): boolean {
+  const outcome =
+    kind === "number" &&
+    part === "obs" &&
+    /^ (?:tests? )?(passed|failed|skipped)\b/.exec(text.slice(end, end + NEARBY))?.[1];
+  if (!outcome || written === "0") return false;
+  const counted = (digits: string): RegExp => new RegExp(`\\b${digits} (?:tests? )?${outcome}\\b`);
+  const figure = counted(written.replace(/\D/g, ",?"));
+  return (
+    step.observation.some((one) => one.findMatch(counted("\\d+"))) &&
+    !seen.some((one) => one.findMatch(figure))
+  );
 }
 
 /** A lone digit is everywhere, so it leads somewhere only as "4 passed" or "round 0". */

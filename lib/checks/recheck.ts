@@ -75,7 +75,10 @@ export async function recheckTrajectory(trajectoryId: string): Promise<void> {
       for (const finding of findings)
         Object.assign(finding, { dismissedBy: dismissers.get(identityOf({ ...key, ...finding })) });
 
-    await tx.finding.deleteMany({ where });
+    // Those of a check that is off are kept, for when it is on again.
+    await tx.finding.deleteMany({
+      where: { ...where, OR: [{ dismissedBy: null }, { check: { notIn: trajectory.off } }] },
+    });
     await tx.grounding.deleteMany({ where: { trajectoryId } });
     await storeChecked(tx, checked);
     await refreshFlags(tx, [trajectoryId]);

@@ -35,10 +35,7 @@ interface Tally {
   count: number;
 }
 
-const SAME_VERSION = (alias: "f" | "v") =>
-  alias === "f"
-    ? sql`(f."trajectoryId", f."turnIndex", f.version) = (r."trajectoryId", r."turnIndex", r.version)`
-    : sql`(v."trajectoryId", v."turnIndex", v.version) = (r."trajectoryId", r."turnIndex", r.version)`;
+const THIS_VERSION = sql`("trajectoryId", "turnIndex", version) = (r."trajectoryId", r."turnIndex", r.version)`;
 
 /** Faulty means rejected or corrected by an edit. Bulk verdicts are no reading, and a bad action is not the rewrite's fault. */
 function tally(selection: Selection): Promise<Tally[]> {
@@ -47,7 +44,7 @@ function tally(selection: Selection): Promise<Tally[]> {
       coalesce(found.flagged, false) AS "isFlagged", j.answers IS NOT NULL AS "isJudged",
       CASE WHEN next.origin = 'person' AND s.version > r.version THEN true ELSE (
         SELECT bool_or(v.decision = 'reject') FROM "Verdict" v
-        WHERE ${SAME_VERSION("v")} AND v.scope = 'turn' AND v.reason IS DISTINCT FROM 'bad-action'
+        WHERE ${THIS_VERSION} AND v.scope = 'turn' AND v.reason IS DISTINCT FROM 'bad-action'
           AND NOT EXISTS (SELECT FROM "Retraction" WHERE "verdictId" = v.id)) END AS "isFaulty",
       count(*)::int
     FROM "Rewrite" r JOIN "Trajectory" t ON t.id = r."trajectoryId"
@@ -57,7 +54,7 @@ function tally(selection: Selection): Promise<Tally[]> {
     JOIN "TurnState" s ON (s."trajectoryId", s."turnIndex") = (r."trajectoryId", r."turnIndex")
     LEFT JOIN "Rewrite" next ON (next."trajectoryId", next."turnIndex", next.version) = (r."trajectoryId", r."turnIndex", r.version + 1),
     LATERAL (SELECT array_agg(DISTINCT f."check") AS checks, bool_or(f.severity >= 'warning') AS flagged
-      FROM "Finding" f WHERE ${SAME_VERSION("f")}) found
+      FROM "Finding" f WHERE ${THIS_VERSION}) found
     WHERE ${selected(selection)} GROUP BY 1, 2, 3, 4, 5 ORDER BY 1`;
 }
 
@@ -86,7 +83,7 @@ export async function reportChecks(selection: Selection): Promise<ChecksReport> 
   };
   const checks = [...rules, judge].map((check): CheckReport => {
     const hit = ({ checks: names }: Tally): boolean => names.includes(check.name);
-    const tried = tallies.filter(({ isJudged }) => check.rule !== null || isJudged);
+    const tried = tallies.filter(({ isJudged }) => check.rule?.isOn ?? isJudged);
     const hitRates = writers.map((name) =>
       share(
         tried.filter(({ writer }) => writer === name),

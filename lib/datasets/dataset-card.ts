@@ -24,6 +24,8 @@ export function datasetCard(
     ["Turns that carry loss", counts.trainedTurns],
     ["… approved one by one", counts.approvedOneByOne],
     ["… approved with their whole trajectory", counts.approvedWithTrajectory],
+    ["… approved with a whole filter", counts.approvedWithFilter],
+    ["… covered by a spot check", counts.audited],
     ["… approved by nobody", counts.unreviewed],
     ["… that are rule-based drafts", counts.ruleBasedDrafts],
     ["Secrets masked", settings.keepSecrets ? "none: they were kept" : counts.maskedSecrets],

@@ -39,8 +39,8 @@ export async function freezeDataset(
       ((await tx.dataset.aggregate({ where: { name }, _max: { version: true } }))._max.version ?? 0) + 1;
     const { id } = await tx.dataset.create({ data: { name, version, settings } });
     await tx.$executeRaw`
-      INSERT INTO "DatasetTurn" ("datasetId", "trajectoryId", "turnIndex", version, trained, "approvedAs", weight)
-      SELECT ${id}, "trajectoryId", "turnIndex", version, trained, "approvedAs", weight
+      INSERT INTO "DatasetTurn" ("datasetId", "trajectoryId", "turnIndex", version, trained, "approvedAs", "spotCheckId", weight)
+      SELECT ${id}, "trajectoryId", "turnIndex", version, trained, "approvedAs", "spotCheckId", weight
       FROM (${turnChoices(settings)}) choices WHERE "hasTrainedTurn" AND NOT "leftOutAsInvalid"`;
     return { id, name, version, jobId: await createDatasetJob(tx, { id, name, version }, options) };
   });

@@ -12,6 +12,8 @@ export const manifestSchema = z.object({
     trainedTurns: z.number(),
     approvedOneByOne: z.number(),
     approvedWithTrajectory: z.number(),
+    approvedWithFilter: z.number(),
+    audited: z.number(),
     unreviewed: z.number(),
     ruleBasedDrafts: z.number(),
     /** Distinct secrets of each trajectory that were masked in its samples. */

@@ -23,6 +23,8 @@ export const datasetSettingsSchema = z
     stride: z.int().min(1).optional(),
     validation: z.number().min(0).lt(1).default(0.1),
     seed: z.int().default(0),
+    /** Count the approval of a whole filter as an approval. */
+    filterApprovals: z.boolean().default(false),
     /** Keep rounds whose submission was invalid. */
     keepInvalid: z.boolean().default(false),
     /** Export likely keys and tokens as they are. */

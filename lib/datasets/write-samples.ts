@@ -116,7 +116,9 @@ async function countTrainedTurns(datasetId: string): Promise<TrainedTurnCounts> 
     SELECT count(*)::int AS "trainedTurns",
       count(*) FILTER (WHERE "approvedAs" = 'turn')::int AS "approvedOneByOne",
       count(*) FILTER (WHERE "approvedAs" = 'trajectory')::int AS "approvedWithTrajectory",
-      count(*) FILTER (WHERE "approvedAs" IS NULL)::int AS unreviewed,
+      count(*) FILTER (WHERE "approvedAs" = 'filter' AND "spotCheckId" IS NULL)::int AS "approvedWithFilter",
+      count(*) FILTER (WHERE coalesce("approvedAs", 'filter') = 'filter' AND "spotCheckId" IS NOT NULL)::int AS audited,
+      count(*) FILTER (WHERE "approvedAs" IS NULL AND "spotCheckId" IS NULL)::int AS unreviewed,
       count(*) FILTER (WHERE r.origin = 'offline')::int AS "ruleBasedDrafts"
     FROM "DatasetTurn" LEFT JOIN "Rewrite" r USING ("trajectoryId", "turnIndex", version)
     WHERE "datasetId" = ${datasetId} AND trained`;

@@ -4,7 +4,7 @@ import { specificsSchema } from "../checks/stored";
 import { db } from "../platform/db/client";
 import type { RewriteText } from "../trajectory/rewrite-text";
 import type { RewriteOrigin, TurnStatus } from "../trajectory/status";
-import { standingVerdicts, type GivenVerdict } from "./standing";
+import { standingVerdicts, unsettled, type GivenVerdict } from "./standing";
 
 export interface CurrentRewrite extends RewriteText {
   version: number;
@@ -35,29 +35,45 @@ export interface TurnReview {
   status: TurnStatus;
   badAction: boolean;
   rewrite: CurrentRewrite | null;
-  /** Those on the current version, and any that calls the action bad. */
+  /** Those that stand, on any version, and any that calls the action bad. */
   verdicts: StandingVerdict[];
+  comments: { id: string; author: string; text: string }[];
 }
 
-/** Where each turn's review stands, by turn number. */
+/** Where each turn's review stands, by turn number. `shownVersion` stands in for the current one. */
 export async function loadReviews(
   trajectoryId: string,
   range?: { from: number; to: number },
+  shownVersion?: number,
 ): Promise<Map<number, TurnReview>> {
   const where = { trajectoryId, turnIndex: range && { gte: range.from, lte: range.to } };
   // States first: rewrites and verdicts are only added, so whatever a state names is there by the next query.
   const states = await db().turnState.findMany({ where });
-  const [rewrites, verdicts] = await Promise.all([
+  const [rewrites, verdicts, comments] = await Promise.all([
     db().rewrite.findMany({ where, include: WITH_CHECKS }),
     db().verdict.findMany({ where: { ...where, retraction: null }, orderBy: { id: "asc" } }),
+    db().comment.findMany({ where, orderBy: { createdAt: "asc" } }),
   ]);
   const reviews = states.map(({ turnIndex, version, status, badAction }): [number, TurnReview] => {
-    const row = rewrites.find((one) => one.turnIndex === turnIndex && one.version === version);
+    const row = rewrites.find(
+      (one) => one.turnIndex === turnIndex && one.version === (shownVersion ?? version),
+    );
     const rewrite = row ? checkedRewrite(row) : null;
     const given = verdicts.filter((verdict) => verdict.turnIndex === turnIndex);
-    const standing = standingVerdicts(given).filter((verdict) => verdict.version === version);
-    const relevant = given.filter((verdict) => standing.includes(verdict) || verdict.reason === "bad-action");
-    return [turnIndex, { status, badAction, rewrite, verdicts: relevant }];
+    const standing = standingVerdicts(given);
+    const relevant = unsettled(given).filter(
+      (verdict) => standing.includes(verdict) || verdict.reason === "bad-action",
+    );
+    return [
+      turnIndex,
+      {
+        status,
+        badAction,
+        rewrite,
+        verdicts: relevant,
+        comments: comments.filter((one) => one.turnIndex === turnIndex),
+      },
+    ];
   });
   return new Map(reviews);
 }

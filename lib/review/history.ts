@@ -15,8 +15,20 @@ export interface Version extends CurrentRewrite {
   } | null;
 }
 
-/** Every version of a turn's rewrite, oldest first. */
-export async function loadHistory({ trajectoryId, turnIndex }: TurnRef): Promise<Version[]> {
+export interface PastVerdict extends GivenVerdict {
+  id: number;
+  note: string | null;
+  at: string;
+  isRetracted: boolean;
+}
+
+export interface History {
+  versions: Version[];
+  verdicts: PastVerdict[];
+}
+
+/** Every version of a turn's rewrite and every verdict on it, oldest first. */
+export async function loadHistory({ trajectoryId, turnIndex }: TurnRef): Promise<History> {
   const where = { trajectoryId, turnIndex };
   const [rewrites, verdicts] = await Promise.all([
     db().rewrite.findMany({
@@ -24,11 +36,18 @@ export async function loadHistory({ trajectoryId, turnIndex }: TurnRef): Promise
       orderBy: { version: "asc" },
       include: { ...WITH_CHECKS, call: { include: { recipe: { select: { name: true, version: true } } } } },
     }),
-    db().verdict.findMany({ where: { ...where, retraction: null }, orderBy: { id: "asc" } }),
+    db().verdict.findMany({ where, include: { retraction: true }, orderBy: { id: "asc" } }),
   ]);
-  return rewrites.map((rewrite) => ({
+  const standing = standingVerdicts(verdicts.filter(({ retraction }) => !retraction));
+  const versions = rewrites.map((rewrite) => ({
     ...checkedRewrite(rewrite),
     call: rewrite.call,
-    verdicts: standingVerdicts(verdicts).filter(({ version }) => version === rewrite.version),
+    verdicts: standing.filter(({ version }) => version === rewrite.version),
   }));
+  const past = verdicts.map(({ retraction, createdAt, ...verdict }) => ({
+    ...verdict,
+    at: createdAt.toISOString(),
+    isRetracted: retraction !== null,
+  }));
+  return { versions, verdicts: past };
 }

@@ -13,6 +13,6 @@ export const REASON_MEANINGS: Record<RejectReason, string> = {
   ungrounded: "States something that the agent had not seen",
   hindsight: "Knows the result before the command has run",
   "wrong-act": "[Act] does not describe the command",
-  "bad-action": "The command itself is bad: never train on this turn",
+  "bad-action": "Keep the turn as context, and never train on it",
   other: "Something else",
 };

@@ -1,29 +1,28 @@
-import { z } from "zod";
+import { db, type Db } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
-import { changeTurns } from "../trajectory/change-turns";
-import { turnRefSchema } from "../trajectory/inputs";
+import { changeTurnsInBatches } from "../trajectory/change-turns";
 import { refreshStanding } from "./refresh-standing";
 
-export const retractionSchema = turnRefSchema.extend({ requestId: z.uuid() });
-export type NewRetraction = z.infer<typeof retractionSchema>;
+/** Undoes one's own verdict, or the whole of a bulk one, and gives the number of turns. */
+export async function retractVerdict(requestId: string, reviewer: string): Promise<number> {
+  const rows = await db().verdict.groupBy({ by: "trajectoryId", where: { requestId } });
+  return changeTurnsInBatches(rows, (tx, ids) => addRetractions(tx, requestId, ids, reviewer));
+}
 
-/** Undoes one's own verdict by adding a retraction. Whatever stood before it stands again. */
-export async function retractVerdict(
-  { trajectoryId, turnIndex, requestId }: NewRetraction,
+/** Whatever stood before the verdict stands again. */
+export async function addRetractions(
+  tx: Db,
+  requestId: string,
+  trajectoryIds: string[],
   reviewer: string,
-): Promise<void> {
-  await changeTurns(trajectoryId, async (tx) => {
-    const verdicts = await tx.verdict.findMany({ where: { trajectoryId, turnIndex, requestId } });
-    const others = verdicts.find((verdict) => verdict.reviewer !== reviewer);
-    if (others) throw new FilmroomError("conflict", `Only ${others.reviewer} can withdraw this verdict.`);
-    await tx.retraction.createMany({
-      data: verdicts.map(({ id }) => ({ verdictId: id })),
-      skipDuplicates: true,
-    });
-    await refreshStanding(
-      tx,
-      trajectoryId,
-      verdicts.map((verdict) => verdict.turnIndex),
-    );
+): Promise<number> {
+  const verdicts = await tx.verdict.findMany({ where: { requestId, trajectoryId: { in: trajectoryIds } } });
+  const others = verdicts.find((verdict) => verdict.reviewer !== reviewer);
+  if (others) throw new FilmroomError("conflict", `Only ${others.reviewer} can withdraw this verdict.`);
+  await tx.retraction.createMany({
+    data: verdicts.map(({ id }) => ({ verdictId: id })),
+    skipDuplicates: true,
   });
+  await refreshStanding(tx, verdicts);
+  return verdicts.length;
 }

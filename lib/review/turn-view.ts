@@ -41,10 +41,11 @@ const SHOWN_COMMAND = 200_000;
 export async function loadTurnViews(
   trajectoryId: string,
   range: { from: number; to: number },
+  shownVersion?: number,
 ): Promise<TurnView[]> {
   const [transcript, reviews, behavior] = await Promise.all([
     loadTranscript(trajectoryId, range),
-    loadReviews(trajectoryId, range),
+    loadReviews(trajectoryId, range, shownVersion),
     loadBehavior(trajectoryId, range),
   ]);
   const views = transcript.turns.map(async (turn, position): Promise<TurnView> => {
@@ -69,8 +70,12 @@ export async function loadTurnViews(
   return Promise.all(views);
 }
 
-export async function loadTurnView(ref: TurnRef): Promise<TurnView> {
-  const [view] = await loadTurnViews(ref.trajectoryId, { from: ref.turnIndex, to: ref.turnIndex });
+export async function loadTurnView(ref: TurnRef, shownVersion?: number): Promise<TurnView> {
+  const [view] = await loadTurnViews(
+    ref.trajectoryId,
+    { from: ref.turnIndex, to: ref.turnIndex },
+    shownVersion,
+  );
   if (!view) throw noSuchTurn(ref);
   return view;
 }

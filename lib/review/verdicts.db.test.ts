@@ -2,10 +2,9 @@ import { randomUUID } from "node:crypto";
 import { beforeEach, expect, test } from "vitest";
 import { db } from "../platform/db/client";
 import { REFUSED_REPLY, steps, textRun } from "../testing/runs";
-import { giveRewrite, importRun, judge } from "../testing/stages";
+import { change, giveRewrite, importRun, judge } from "../testing/stages";
 import { getTrajectory } from "../trajectory/list-trajectories";
-import { approveTrajectory } from "./approve-trajectory";
-import { editRewrite, restoreVersion } from "./edit-rewrite";
+import { loadHistory } from "./history";
 import { recordVerdict } from "./record-verdict";
 import { retractVerdict } from "./retract-verdict";
 import { loadTurnView } from "./turn-view";
@@ -32,17 +31,17 @@ test("a verdict on a version that has been replaced stays with that version", as
   await giveRewrite(id, 1);
   await judge(id, 1, "approve", { version: 1 });
   expect(await status(1)).toBe("pending");
-  await restoreVersion({ ...at(1), replaces: 2, version: 1 });
+  await change(at(1), { kind: "restore", replaces: 2, version: 1 });
   expect(await status(1)).toBe("approved");
 });
 
 test("undo adds a retraction, and what stood before stands again", async () => {
   const approval = await judge(id, 1, "approve");
   const rejection = await judge(id, 1, "hindsight");
-  await expect(retractVerdict({ ...at(1), requestId: rejection }, "ben")).rejects.toThrow("Only ana");
-  await retractVerdict({ ...at(1), requestId: rejection }, "ana");
+  await expect(retractVerdict(rejection, "ben")).rejects.toThrow("Only ana");
+  await retractVerdict(rejection, "ana");
   expect(await status(1)).toBe("approved");
-  await retractVerdict({ ...at(1), requestId: approval }, "ana");
+  await retractVerdict(approval, "ana");
   expect([await status(1), await db().verdict.count()]).toEqual(["pending", 2]);
 });
 
@@ -62,7 +61,7 @@ test("a bad action outlasts an approval, until it is retracted", async () => {
     badAction: true,
     verdicts: [{ reason: "bad-action" }, { decision: "approve" }],
   });
-  await retractVerdict({ ...at(1), requestId }, "ana");
+  await retractVerdict(requestId, "ana");
   expect(await loadTurnView(at(1))).toMatchObject({ badAction: false, status: "approved" });
 });
 
@@ -80,23 +79,29 @@ test("what cannot be approved says why", async () => {
   await expect(judge(id, 7, "approve")).rejects.toThrow(/no turn 7/);
 });
 
-test("approving a trajectory skips errors, rejections and bad actions, and is recorded as bulk", async () => {
-  await giveRewrite(id, 1, "");
-  await judge(id, 2, "superficial");
-  await judge(id, 3, "bad-action");
-  await giveRewrite(id, 3);
-  expect(await approveTrajectory(id, "ana")).toBe(1);
-  expect(await db().turnState.findMany({ where: { status: "approved" } })).toMatchObject([
-    { turnIndex: 4, approvedAs: "trajectory" },
-  ]);
+test("comments and every verdict, withdrawn or on a replaced version, stay with the turn", async () => {
+  await retractVerdict(await judge(id, 1, "other"), "ana");
+  await judge(id, 1, "approve");
+  const requestId = await change(at(1), { kind: "comment", text: "Odd \0 one." }, { by: "ben" });
+  await change(at(1), { kind: "comment", text: "Odd \0 one." }, { by: "ben", requestId });
+  await giveRewrite(id, 1);
+  expect(await loadTurnView(at(1))).toMatchObject({
+    comments: [{ author: "ben", text: "Odd \0 one." }],
+    verdicts: [{ version: 1 }],
+  });
+  expect((await loadHistory(at(1))).verdicts.map(({ isRetracted }) => isRetracted)).toEqual([true, false]);
 });
 
 test("an edit is a new, pending version, and one made from a stale version is refused", async () => {
   await judge(id, 1, "approve");
-  await editRewrite({ ...at(1), replaces: 1, text: TEXT }, "ana");
+  await change(at(1), { kind: "edit", replaces: 1, text: TEXT });
+  const late = { by: "ben", requestId: randomUUID() };
   await expect(
-    editRewrite({ ...at(1), replaces: 1, text: { ...TEXT, obs: "Late." } }, "ben"),
+    change(at(1), { kind: "edit", replaces: 1, text: { ...TEXT, obs: "Late." } }, late),
   ).rejects.toThrow(/another rewrite/);
+  await expect(
+    change(at(1), { kind: "verdict", version: late.requestId, verdict: { decision: "approve" } }),
+  ).rejects.toThrow(/was refused/);
   expect(await loadTurnView(at(1))).toMatchObject({
     status: "pending",
     rewrite: { ...TEXT, version: 2, origin: "person", author: "ana" },
@@ -104,8 +109,11 @@ test("an edit is a new, pending version, and one made from a stale version is re
 });
 
 test("an edit whose answer was lost can be sent again, and so can its undo", async () => {
+  const requestId = randomUUID();
   for (let sent = 0; sent < 2; sent++)
-    expect(await editRewrite({ ...at(1), replaces: 1, text: TEXT }, "ana")).toBe(2);
-  for (let sent = 0; sent < 2; sent++) await restoreVersion({ ...at(1), replaces: 2, version: 1 });
+    await change(at(1), { kind: "edit", replaces: 1, text: TEXT }, { requestId });
+  expect((await loadHistory(at(1))).versions).toHaveLength(2);
+  for (let sent = 0; sent < 2; sent++)
+    await change(at(1), { kind: "restore", replaces: requestId, version: 1 });
   expect((await loadTurnView(at(1))).rewrite!.version).toBe(1);
 });

@@ -14,6 +14,7 @@ export interface NewRewrite {
   text: RewriteText;
   origin: RewriteOrigin;
   author: string | null;
+  requestId?: string;
   call?: Used & { recipeId: number; prompt: string; clipped: string[] };
 }
 
@@ -58,16 +59,17 @@ export async function addRewrites(tx: Db, trajectory: Checkable, rewrites: TurnR
         ${rewrites.map(({ text }) => text.thought)}::text[], ${rewrites.map(({ text }) => text.act)}::text[],
         ${rewrites.map(({ origin }) => origin)}::"RewriteOrigin"[], ${rewrites.map(({ author }) => author)}::text[],
         ${checked.map(({ findings }) => worstSeverity(findings))}::"Severity"[], ${checked.map(({ findings }) => priorityOf(findings))}::int[]
-      ) AS given (turn, obs, thought, act, origin, author, severity, priority)
+      , ${rewrites.map(({ requestId }) => requestId ?? null)}::text[]
+      ) AS given (turn, obs, thought, act, origin, author, severity, priority, request)
     ), added AS (
-      INSERT INTO "Rewrite" ("trajectoryId", "turnIndex", version, obs, thought, act, origin, author)
-      SELECT ${trajectoryId}, turn, version, obs, thought, act, origin, author FROM given
+      INSERT INTO "Rewrite" ("trajectoryId", "turnIndex", version, obs, thought, act, origin, author, "requestId")
+      SELECT ${trajectoryId}, turn, version, obs, thought, act, origin, author, request FROM given
     ), stamped AS (
       UPDATE "Trajectory" SET "checkedWith" = CASE WHEN "checkedWith" IS NULL THEN ${stamp} ELSE '' END
       WHERE id = ${trajectoryId} AND "checkedWith" IS DISTINCT FROM ${stamp}
     )
     UPDATE "TurnState" s
-    SET version = given.version, origin = given.origin, status = 'pending', "approvedAs" = NULL,
+    SET version = given.version, origin = given.origin, status = 'pending', "approvedAs" = NULL, "soleReader" = NULL,
       severity = given.severity, priority = given.priority
     FROM given WHERE s."trajectoryId" = ${trajectoryId} AND s."turnIndex" = given.turn RETURNING s."turnIndex", s.version`;
 

@@ -1,6 +1,6 @@
 import { flaggedBy } from "../checks/finding-groups";
 import { sql, type Sql } from "../platform/db/client";
-import { selected } from "../trajectory/selection-sql";
+import { inUse } from "../trajectory/selection-sql";
 import type { RewriteRequest } from "./rewrite-request";
 
 type Choice = Pick<RewriteRequest, "turns" | "recipeId">;
@@ -11,6 +11,9 @@ const REPLACEABLE = sql`NOT s."badAction" AND s.origin <> 'person'`;
 /** The turns that a request takes, as a condition on `"TurnState" s`. */
 export function isChosen({ turns, recipeId }: Choice): Sql {
   if (typeof turns === "number") return sql`(s."turnIndex" = ${turns} AND s.status <> 'idle')`;
+  if (typeof turns === "object" && "spotCheck" in turns)
+    return sql`(s.status IN ('pending', 'rejected') AND ${REPLACEABLE} AND EXISTS (SELECT FROM "SpotCheckTurn" c
+      WHERE c."spotCheckId" = ${turns.spotCheck} AND (c."trajectoryId", c."turnIndex", c.version) = (s."trajectoryId", s."turnIndex", s.version)))`;
   if (typeof turns === "object")
     return sql`(s.status = 'pending' AND ${flaggedBy(turns)} AND ${REPLACEABLE})`;
   const drafts = recipeId === null ? sql`false` : sql`s.status = 'pending' AND s.origin = 'offline'`;
@@ -26,6 +29,6 @@ export function isChosen({ turns, recipeId }: Choice): Sql {
 export function chosenTurns(request: Choice & Pick<RewriteRequest, "selection" | "limit">): Sql {
   return sql`
     SELECT s."trajectoryId", s."turnIndex", s.version FROM "Trajectory" t JOIN "TurnState" s ON s."trajectoryId" = t.id
-    WHERE ${selected(request.selection)} AND ${isChosen(request)}
+    WHERE ${inUse(request.selection)} AND ${isChosen(request)}
     ORDER BY t.position, s."turnIndex" LIMIT ${request.limit ?? null}::int`;
 }

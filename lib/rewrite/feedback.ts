@@ -1,3 +1,4 @@
+import { specificsSchema } from "../checks/stored";
 import { db } from "../platform/db/client";
 import { renderRewrite } from "../trajectory/rewrite-text";
 import type { TurnRef } from "../trajectory/status";
@@ -6,27 +7,35 @@ import type { TurnRef } from "../trajectory/status";
 export async function loadFeedback(
   { trajectoryId, turnIndex }: TurnRef,
   version: number | null,
-  note?: string,
+  { note, hasSecrets }: { note?: string; hasSecrets: boolean },
 ): Promise<string> {
   const where = { trajectoryId, turnIndex, version: version ?? 0 };
   const [rewrite, rejections] = await Promise.all([
-    db().rewrite.findFirst({ where, include: { findings: { where: { dismissedBy: null } } } }),
+    db().rewrite.findFirst({
+      where,
+      include: { findings: { where: { dismissedBy: null } }, grounding: true },
+    }),
     db().verdict.findMany({
       where: { ...where, decision: "reject", retraction: null },
       orderBy: { id: "asc" },
     }),
   ]);
-  // Text that knew the command's result would pass that result on.
-  const findings = rewrite?.findings ?? [];
+  // Text that knew the command's result would pass that result on, whether or not the check for it is on.
   const knewTooMuch =
     rejections.some(({ reason }) => reason === "hindsight") ||
-    findings.some(({ check }) => check === "hindsight");
+    specificsSchema
+      .parse(rewrite?.grounding?.specifics ?? [])
+      .some(({ standing }) => standing === "hindsight");
+  // A message cuts what it quotes, and part of a secret would not be masked.
+  const said = rewrite?.findings.map(({ message, wording }) =>
+    knewTooMuch || hasSecrets ? wording : message,
+  );
   return [
     rewrite && !knewTooMuch && `It said:\n${renderRewrite(rewrite)}`,
     ...rejections.map(
       (verdict) => `A reviewer rejected it as ${verdict.reason}${verdict.note ? `: ${verdict.note}` : "."}`,
     ),
-    ...new Set(findings.map(({ message, wording }) => `A check found: ${knewTooMuch ? wording : message}`)),
+    ...[...new Set(said)].map((words) => `A check found: ${words}`),
     note && `The reviewer asks: ${note}`,
   ]
     .filter(Boolean)

@@ -10,7 +10,7 @@ import { endpointOf } from "../platform/llm/providers";
 import { ordinalSchema, rewriteTextSchema, turnRefSchema } from "../trajectory/inputs";
 import type { RewriteText } from "../trajectory/rewrite-text";
 import { selectionSchema, type Selection } from "../trajectory/selection";
-import { selected } from "../trajectory/selection-sql";
+import { inUse } from "../trajectory/selection-sql";
 import type { TurnRef } from "../trajectory/status";
 import { getRecipe, recipeLabel, type Recipe } from "./recipes";
 
@@ -38,7 +38,7 @@ export async function startPilot(
   // Spread by a hash and not by chance, so that the next pilot of this selection gets the same turns.
   const turns = await db().$queryRaw<TurnRef[]>`
     SELECT s."trajectoryId", s."turnIndex" FROM "Trajectory" t JOIN "TurnState" s ON s."trajectoryId" = t.id
-    WHERE ${selected(selection)} AND s.status <> 'idle' ORDER BY md5(t.id || s."turnIndex") LIMIT ${size}`;
+    WHERE ${inUse(selection)} AND s.status <> 'idle' ORDER BY md5(t.id || s."turnIndex") LIMIT ${size}`;
   if (turns.length === 0) throw new FilmroomError("conflict", "No turn in this selection ran a command.");
   const job = {
     title: `Pilot of ${recipes.map(recipeLabel).join(" and ")}`,

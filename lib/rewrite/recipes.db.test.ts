@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { db } from "../platform/db/client";
 import { loadHistory } from "../review/history";
-import { editRewrite } from "../review/edit-rewrite";
 import { recordVerdict } from "../review/record-verdict";
 import { GOOD_REPLY } from "../testing/model-server";
 import { steps, SUBMIT, textRun } from "../testing/runs";
-import { finish, giveRewrite, importRun, judge, rewrite, standIn } from "../testing/stages";
+import { change, finish, giveRewrite, importRun, judge, rewrite, standIn } from "../testing/stages";
 import { estimateRewrite } from "./estimate";
 import { loadPilot, startPilot } from "./pilot";
 import { newRecipeSchema, saveRecipe } from "./recipes";
@@ -79,9 +78,9 @@ test("regenerating passes on the review, and spares approvals, edits and bad act
   await judge(id, 2, "hindsight");
   await judge(id, 3, "approve");
   await judge(id, 4, "bad-action");
-  await editRewrite(
-    { trajectoryId: id, turnIndex: 5, replaces: 1, text: { obs: "a", thought: "b", act: "c" } },
-    "ana",
+  await change(
+    { trajectoryId: id, turnIndex: 5 },
+    { kind: "edit", replaces: 1, text: { obs: "a", thought: "b", act: "c" } },
   );
   const { model, requests } = await standIn();
   await rewrite({ model, turns: "unapproved", note: "Name the line.", concurrency: 1 });

@@ -11,8 +11,10 @@ export const rewriteRequestSchema = z.object({
   selection: selectionSchema,
   /** Null for rule-based drafts. */
   recipeId: ordinalSchema.nullable(),
-  /** A number is that one turn, whatever its state. A group is the pending turns that its findings flag. */
-  turns: z.union([z.enum(TURN_CHOICES), ordinalSchema, groupSchema]).default("open"),
+  /** A number is that one turn, whatever its state. A group is the pending turns that its findings flag, and a spot check the unapproved ones of its batch. */
+  turns: z
+    .union([z.enum(TURN_CHOICES), ordinalSchema, groupSchema, z.object({ spotCheck: ordinalSchema })])
+    .default("open"),
   /** For the model, when regenerating. */
   note: z.string().max(2000).optional(),
   concurrency: z.int().min(1).max(256).default(8),

@@ -2,10 +2,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { db } from "../platform/db/client";
 import { getJob, jobResult } from "../platform/jobs/read-jobs";
 import { loadReviews } from "../review/current-rewrites";
-import { editRewrite } from "../review/edit-rewrite";
 import { GOOD_REPLY } from "../testing/model-server";
 import { REFUSED_REPLY, steps, SUBMIT, textRun, toolRun } from "../testing/runs";
-import { finish, importRun, judge, newRewriteJob, rewrite, standIn } from "../testing/stages";
+import { change, finish, importRun, judge, newRewriteJob, rewrite, standIn } from "../testing/stages";
 import { rewriteJob } from "./rewrite-request";
 import { listFailures } from "./rewrite-tasks";
 
@@ -79,9 +78,9 @@ test("a model replaces unreviewed drafts, and nothing that a person judged or ed
   await rewrite();
   await judge(id, 1, "approve");
   await judge(id, 2, "superficial");
-  await editRewrite(
-    { trajectoryId: id, turnIndex: 3, replaces: 1, text: { obs: "a", thought: "b", act: "c" } },
-    "ana",
+  await change(
+    { trajectoryId: id, turnIndex: 3 },
+    { kind: "edit", replaces: 1, text: { obs: "a", thought: "b", act: "c" } },
   );
   const { model } = await standIn(async ({ prompt }) => {
     if (prompt.includes("turn 4/30")) await judge(id, 4, "approve");

@@ -81,7 +81,9 @@ async function rewriteAll(
       const feedback =
         request.turns === "open"
           ? undefined
-          : contexts.mask(await loadFeedback(turn, replaces, request.note));
+          : contexts.mask(
+              await loadFeedback(turn, replaces, { note: request.note, hasSecrets: contexts.hasSecrets }),
+            );
       const rewrite =
         modelRewriteSchema.safeParse(reply).data ??
         (await rewriter(contexts.at(turn.turnIndex, recipe.historyTurns), feedback));

@@ -5,7 +5,7 @@ import { createJob, type JobRunner } from "../platform/jobs/queue";
 import { jobInput } from "../platform/jobs/read-jobs";
 import { requirePriceForCap } from "../platform/llm/budget";
 import { endpointOf } from "../platform/llm/providers";
-import { describeSelection } from "../trajectory/selection";
+import { describeSelection } from "../trajectory/describe-selection";
 import { requireKnownNames } from "../trajectory/selection-sql";
 import { chosenTurns } from "./chosen-turns";
 import { getRecipe, recipeLabel } from "./recipes";

@@ -36,6 +36,7 @@ export function contextsOf({ row, transcript }: Checkable, keepSecrets = false) 
   const masked = keepSecrets ? transcript : maskSecrets(transcript, transcript.secrets).masked;
   return {
     mask,
+    hasSecrets: !keepSecrets && transcript.secrets.length > 0,
     at: (index: number, historyTurns?: number) => contextOf(masked, index, row, historyTurns),
   };
 }

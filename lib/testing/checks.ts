@@ -14,7 +14,7 @@ export const SOUND: RewriteText = {
 
 export function momentsFor(steps: Step[], game: Game | null = null) {
   const source = textRun(steps);
-  const run = formatOf(source)!.read(source, () => undefined);
+  const run = formatOf(source)!.read(source, () => null);
   const behavior = analyzeTranscript(run, profileFor([], { ...run, arena: null }));
   return momentsOf({ ...run, behavior, stepLimit: 30, game });
 }

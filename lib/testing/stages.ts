@@ -10,6 +10,9 @@ import { datasetSettingsSchema, type DatasetSettingsInput } from "../datasets/se
 import type { JobRunner } from "../platform/jobs/queue";
 import { jobResult } from "../platform/jobs/read-jobs";
 import { runJob } from "../platform/jobs/run-job";
+import { applyChange } from "../review/apply-change";
+import type { Step } from "../review/change";
+import type { Queue } from "../review/queue/queue";
 import { recordVerdict } from "../review/record-verdict";
 import type { RejectReason } from "../review/reject-reasons";
 import { addRewrite } from "../rewrite/add-rewrite";
@@ -20,6 +23,7 @@ import { changeTurns } from "../trajectory/change-turns";
 import { listTrajectories } from "../trajectory/list-trajectories";
 import type { RewriteText } from "../trajectory/rewrite-text";
 import type { Selection } from "../trajectory/selection";
+import { turnRef, type TurnRef } from "../trajectory/status";
 import { JOB_HANDLERS } from "../workflows/job-handlers";
 import { importJob, startImport } from "../workflows/start-import";
 import { folderWith } from "./files";
@@ -102,6 +106,18 @@ export async function judge(
     by,
   );
   return request.requestId;
+}
+
+export const OPEN_QUEUE: Queue = { selection: {}, order: "trajectory" };
+
+/** Does what the review screen would, and gives the request's id. */
+export async function change(
+  turn: TurnRef,
+  step: Step,
+  { by = "ana", queue = OPEN_QUEUE, requestId = randomUUID() as string } = {},
+) {
+  await applyChange({ ...turnRef(turn), requestId, queue, step }, by);
+  return requestId;
 }
 
 export async function exportRows(settings: DatasetSettingsInput = {}) {

@@ -20,12 +20,12 @@ export function changeTurns<Result>(
     const result = await change(tx);
     await tx.$executeRaw`
       UPDATE "Trajectory" t
-      SET ("unwrittenCount", "pendingCount", "approvedCount", "rejectedCount", "disputedCount", "flaggedCount") = (
+      SET ("unwrittenCount", "pendingCount", "approvedCount", "rejectedCount", "disputedCount", "flaggedCount", "bulkCount") = (
         SELECT count(*) FILTER (WHERE status = 'unwritten'), count(*) FILTER (WHERE status = 'pending'),
           count(*) FILTER (WHERE status = 'approved'), count(*) FILTER (WHERE status = 'rejected'),
           count(*) FILTER (WHERE status = 'disputed'),
-          count(*) FILTER (WHERE status = 'pending' AND severity >= 'warning')
-        FROM "TurnState" WHERE "trajectoryId" = t.id)
+          count(*) FILTER (WHERE status = 'pending' AND severity >= 'warning'), count(*) FILTER (WHERE "approvedAs" <> 'turn')
+        FROM "TurnState" WHERE "trajectoryId" = t.id AND t."excludedBy" IS NULL)
       WHERE id = ANY(${ids}::text[])`;
     return result;
   });

@@ -19,6 +19,7 @@ export const REVIEW_NAMES = {
   approved: "Has approved turns",
   rejected: "Has rejected turns",
   disputed: "Has disputed turns",
+  excluded: "Excluded",
 };
 
 export const RISK_FILTER_NAMES = { ...RISK_NAMES, secret: "Likely secret" };

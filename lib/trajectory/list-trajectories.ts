@@ -31,7 +31,8 @@ const ROWS = sql`
     t.outcome, t."invalidSubmission", t."tournamentId", n.name AS tournament, t.arena, t.player, t.round,
     t."secretCount" AS secrets, t."lacksOriginal", t.quality, t.weight, t.profile, ${OWN_RISKS} AS risks,
     t."unwrittenCount" AS unwritten, t."pendingCount" AS pending, t."approvedCount" AS approved,
-    t."rejectedCount" AS rejected, t."disputedCount" AS disputed, t."flaggedCount" AS flagged
+    t."rejectedCount" AS rejected, t."disputedCount" AS disputed, t."flaggedCount" AS flagged, t."bulkCount" AS bulk,
+  t."excludedBy", t."exclusionNote"
   FROM "Trajectory" t LEFT JOIN "Tournament" n ON n.id = t."tournamentId"`;
 
 export interface Order {

@@ -11,6 +11,7 @@ const REVIEW_CONDITIONS: Record<NonNullable<Selection["review"]>, Sql> = {
   approved: sql`t."approvedCount" > 0`,
   rejected: sql`t."rejectedCount" > 0`,
   disputed: sql`t."disputedCount" > 0`,
+  excluded: sql`t."excludedBy" IS NOT NULL`,
 };
 
 const CHECKING_CONDITIONS: Record<NonNullable<Selection["checking"]>, Sql> = {
@@ -49,6 +50,34 @@ export function selected(selection: Selection): Sql {
   return joinSql([sql`true`, ...conditions], " AND ");
 }
 
+/** The same, less those that a reviewer has excluded. For anything that works on turns. */
+export function inUse(selection: Selection): Sql {
+  return sql`${selected(selection)} AND t."excludedBy" IS NULL`;
+}
+
+/** A condition on `"Trajectory" t` and `"TurnState" s`. A filter that is about turns keeps only the turns that it matches. */
+export function selectedTurns(selection: Selection): Sql {
+  const { search, tag, category, risk, review } = selection;
+  const has = (mark: string, column: Sql): Sql => sql`EXISTS (SELECT FROM "TurnBehavior" b
+    WHERE (b."trajectoryId", b."turnIndex") = (s."trajectoryId", s."turnIndex") AND ${mark} = ANY(${column}))`;
+  const conditions = [
+    tag && has(tag, sql`b.tags`),
+    category && has(category, sql`b.categories`),
+    risk && risk !== "secret" && has(risk, sql`b.risks`),
+    review === "flagged" && sql`s.severity >= 'warning'`,
+    search &&
+      sql`(${inName(search)} OR t.id IN (SELECT id FROM (${searchHits(search)}) hit WHERE turn = 0)
+        OR (t.id, s."turnIndex") IN (SELECT id, turn FROM (${searchHits(search)}) hit))`,
+  ];
+  return joinSql(
+    [inUse({ ...selection, search: undefined }), ...conditions.filter((one) => typeof one === "object")],
+    " AND ",
+  );
+}
+
+export const isAboutTurns = ({ search, tag, category, risk, review }: Selection): boolean =>
+  Boolean(search ?? tag ?? category ?? risk) || review === "flagged";
+
 function inCollection(name: string): Sql {
   return sql`t.id IN (
     SELECT m."trajectoryId" FROM "CollectionTrajectory" m JOIN "Collection" c ON c.id = m."collectionId"
@@ -64,8 +93,11 @@ function byTeacher(model: string): Sql {
 }
 
 function containing(text: string): Sql {
-  return sql`(strpos(lower(concat_ws(' ', t.id, t.name, t.source)), lower(${text})) > 0
-    OR t.id IN (SELECT id FROM (${searchHits(text)}) hit))`;
+  return sql`(${inName(text)} OR t.id IN (SELECT id FROM (${searchHits(text)}) hit))`;
+}
+
+function inName(text: string): Sql {
+  return sql`strpos(lower(concat_ws(' ', t.id, t.name, t.source)), lower(${text})) > 0`;
 }
 
 /** A mistyped name would otherwise select nothing and look like success. */

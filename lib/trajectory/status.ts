@@ -3,6 +3,7 @@ export type {
   RewriteOrigin,
   Severity,
   TurnStatus,
+  VerdictMode,
   VerdictScope,
 } from "../platform/db/generated/enums";
 
@@ -11,11 +12,15 @@ export interface TurnRef {
   turnIndex: number;
 }
 
+export const turnKey = ({ trajectoryId, turnIndex }: TurnRef): string => `${trajectoryId}/${turnIndex}`;
+
+export const turnRef = ({ trajectoryId, turnIndex }: TurnRef): TurnRef => ({ trajectoryId, turnIndex });
+
 export interface RewriteRef extends TurnRef {
   version: number;
 }
 
-/** Turns by review status. `flagged` counts the pending ones that have an error or a warning. */
+/** Turns by review status. `flagged` counts the pending ones that have an error or a warning, and `bulk` the approved ones that nobody read. */
 export interface TurnCounts {
   unwritten: number;
   pending: number;
@@ -23,6 +28,7 @@ export interface TurnCounts {
   rejected: number;
   disputed: number;
   flagged: number;
+  bulk: number;
 }
 
 export function rewrittenCount({ pending, approved, rejected, disputed }: TurnCounts): number {

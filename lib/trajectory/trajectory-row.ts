@@ -22,6 +22,8 @@ export interface TrajectoryRow extends TurnCounts {
   /** How many likely keys or tokens its text holds. */
   secrets: number;
   lacksOriginal: boolean;
+  excludedBy: string | null;
+  exclusionNote: string | null;
   quality: number;
   weight: number;
   profile: string;

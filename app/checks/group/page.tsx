@@ -1,3 +1,4 @@
+import Link from "next/link";
 import { notFound } from "next/navigation";
 import { lenient, selectionFrom, type Query } from "@/app/_server/page-input";
 import { GroupActions } from "@/components/checks/group-actions";
@@ -5,7 +6,7 @@ import { GroupExample } from "@/components/checks/group-example";
 import { ButtonLink } from "@/components/ui/button";
 import { href } from "@/components/ui/href";
 import { Page } from "@/components/ui/page";
-import { groupSchema, listGroups, sampleGroup } from "@/lib/checks/finding-groups";
+import { groupSchema, listGroups, listRecurring, sampleGroup } from "@/lib/checks/finding-groups";
 import { plural } from "@/lib/platform/text/plural";
 import { loadTurnView } from "@/lib/review/turn-view";
 import { listRecipeChoices } from "@/lib/rewrite/recipes";
@@ -15,23 +16,40 @@ export const metadata = { title: "Like findings" };
 export default async function GroupPage({ searchParams }: { searchParams: Promise<Query> }) {
   const query = await searchParams;
   const [selection, group] = [selectionFrom(query), lenient(groupSchema, query) ?? notFound()];
-  const [[summary], sample, recipes] = await Promise.all([
+  const [[summary], sample, recurring, recipes] = await Promise.all([
     listGroups(selection, group),
     sampleGroup(selection, group),
+    group.message === undefined ? listRecurring(selection, group) : [],
     listRecipeChoices(),
   ]);
   const views = await Promise.all(sample.map((turn) => loadTurnView(turn)));
   const turns = summary?.turns ?? 0;
   return (
     <Page
-      title={`${group.check}: ${group.wording}`}
+      title={`${group.check}: ${group.message ?? summary?.example ?? group.wording}`}
       actions={<ButtonLink href={href("/checks", selection)}>All checks</ButtonLink>}
     >
       <p className="text-muted">
-        It flags {plural(turns, "pending turn")}.{" "}
+        Findings like this flag {plural(turns, "pending turn")}.{" "}
         {turns > views.length && `Here are ${views.length}, spread over the whole group.`}
       </p>
-      {summary && <GroupActions {...{ selection, summary, recipes }} />}
+      {summary && <GroupActions {...{ selection, group, summary, recipes }} />}
+      {recurring.length > 0 && (
+        <ul aria-label="Recurring findings" className="space-y-1">
+          {recurring.map(({ message, turns: count }) => (
+            <li key={message}>
+              <Link
+                prefetch={false}
+                className="link"
+                href={href("/checks/group", { ...selection, ...group, message })}
+              >
+                Only “{message}”
+              </Link>{" "}
+              <span className="text-muted">{plural(count, "turn")}</span>
+            </li>
+          ))}
+        </ul>
+      )}
       {views.map((turn) => (
         <GroupExample key={`${turn.trajectoryId}/${turn.turnIndex}`} {...{ turn, group, selection }} />
       ))}

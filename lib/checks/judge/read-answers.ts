@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { withoutThinking, type Reading } from "../../platform/llm/ask-model";
-import { REWRITE_PARTS, type RewritePart } from "../../trajectory/rewrite-text";
+import { REWRITE_PARTS, type RewritePart, type RewriteText } from "../../trajectory/rewrite-text";
 import { JUDGE, saying, type Finding } from "../finding";
 import { findExactly } from "../record/look-up";
 import { Passage } from "../record/passage";
+import { stemsOf, tellingStems } from "../text/words";
 import type { Exhibit } from "./question";
 
 const words = z
@@ -26,6 +27,9 @@ export interface Judged {
 // Any text has an "a" in it somewhere.
 const SHORTEST_QUOTATION = 2;
 
+const saysAnything = (evidence: string): boolean =>
+  /\d|\bok\b/i.test(evidence) || tellingStems(evidence).length > 0 || stemsOf(evidence).length > 2;
+
 function locate(quotation: string, text: string): { start: number; end: number } | undefined {
   if (quotation.length < SHORTEST_QUOTATION) return;
   const passage = new Passage(text, { turnIndex: 0, part: "observation", message: 0 });
@@ -36,7 +40,8 @@ function locate(quotation: string, text: string): { start: number; end: number }
 /** Reads the judge's reply, and looks up every quotation in it. The most that it can lead to is a warning. */
 export function readAnswers(
   reply: string,
-  { seen, original_thought: original, rewrite }: Exhibit,
+  { seen, original_thought: original, rewrite: shown }: Exhibit,
+  rewrite: RewriteText,
 ): Reading<Judged> {
   const answers = answersSchema.safeParse(jsonIn(withoutThinking(reply))).data;
   if (!answers) return { problem: "The judge's reply is not the JSON that was asked for." };
@@ -49,7 +54,10 @@ export function readAnswers(
   ): void => void findings.push({ check: JUDGE, severity, ...at, ...said });
   const inRewrite = (quote: string, parts: readonly RewritePart[]) =>
     parts.flatMap((part) => {
-      const span = locate(quote, rewrite[part]);
+      // A quotation that holds a masked secret is only in what the judge was shown.
+      const span =
+        locate(quote, rewrite[part]) ??
+        (locate(quote, shown[part]) && { start: 0, end: rewrite[part].length });
       return span ? { part, ...span } : [];
     })[0];
 
@@ -57,7 +65,7 @@ export function readAnswers(
     const at = inRewrite(quote, REWRITE_PARTS);
     if (!at) return { problem: "The judge quoted words that are not in the rewrite." };
     if (!supported) add(at, saying`The judge finds no support for “${quote}”.`);
-    else if (!seen.some((text) => locate(evidence, text)))
+    else if (!saysAnything(evidence) || !seen.some((text) => locate(evidence, text)))
       add(
         at,
         saying`The judge's evidence for “${quote}” is not in the record, so the claim is unverified.`,

@@ -48,6 +48,7 @@ test("each no is a warning on the quoted words, and evidence that is not in the 
     claims: [
       { quote: "mostly in corners", supported: false, evidence: null },
       { quote: "The bot starves", supported: true, evidence: "died of hunger" },
+      { quote: "The bot starves", supported: true, evidence: "in" },
     ],
     reason: { ...ANSWERS.reason, real: false, why: "It fits any step." },
     intent: { ...ANSWERS.intent, same: false, why: "Walls are not hunger." },
@@ -56,6 +57,7 @@ test("each no is a warning on the quoted words, and evidence that is not in the 
   expect(await findings()).toMatchObject([
     { severity: "warning", part: "obs", start: 21, end: 38 },
     { severity: "note", message: expect.stringContaining("unverified") },
+    { severity: "note" },
     { severity: "warning", part: "thought", message: expect.stringContaining("It fits any step.") },
     { severity: "warning", message: expect.stringContaining("check the hunger rule") },
   ]);

@@ -42,7 +42,7 @@ export const judgeHandler = handle(judgeJob, async (request, job) => {
       const mask = (one: string): string => maskSecrets(one, trajectory.transcript.secrets).masked;
       const exhibit = exhibitOf(moment, text, ground(text, moment), mask);
       const question = { system: JUDGE_INSTRUCTIONS, prompt: JSON.stringify(exhibit, null, 1) };
-      await store(key, author, (await ask(question, (reply) => readAnswers(reply, exhibit))).value);
+      await store(key, author, (await ask(question, (reply) => readAnswers(reply, exhibit, text))).value);
     },
     fail: ({ key }, error) => store(key, author, { error }),
   });

@@ -7,8 +7,9 @@ import { modelSettingsSchema, type ModelSettings } from "../../platform/llm/ask-
 import { requirePriceForCap } from "../../platform/llm/budget";
 import { endpointOf } from "../../platform/llm/providers";
 import { ordinalSchema } from "../../trajectory/inputs";
-import { describeSelection, selectionSchema } from "../../trajectory/selection";
-import { requireKnownNames, selected } from "../../trajectory/selection-sql";
+import { describeSelection } from "../../trajectory/describe-selection";
+import { selectionSchema } from "../../trajectory/selection";
+import { inUse, requireKnownNames } from "../../trajectory/selection-sql";
 
 export const judgeRequestSchema = z.object({
   selection: selectionSchema,
@@ -33,7 +34,7 @@ export const judgeJob: JobType<z.output<typeof inputSchema>, { budgetReached: bo
 export function unjudged({ selection, onlyUnflagged }: JudgeRequest, jobId = ""): Sql {
   return sql`"TurnState" s JOIN "Trajectory" t ON t.id = s."trajectoryId"
     LEFT JOIN "Judgement" j USING ("trajectoryId", "turnIndex", version)
-    WHERE s.status = 'pending' AND ${selected(selection)} AND j.answers IS NULL AND j."jobId" IS DISTINCT FROM ${jobId}
+    WHERE s.status = 'pending' AND ${inUse(selection)} AND j.answers IS NULL AND j."jobId" IS DISTINCT FROM ${jobId}
       AND ${onlyUnflagged ? sql`coalesce(s.severity, 'note') = 'note'` : sql`true`}`;
 }
 

@@ -12,7 +12,8 @@ const WORD = new RegExp(`[${LETTER}]+`, "g");
 export function findExactly({ kind, text }: Named, passages: Passage[]): Place | undefined {
   const needle = fold(text);
   if (kind === "number") return findNumber(needle, passages);
-  if (kind === "quotation" || kind === "code") return findPhrase(needle, passages);
+  if (kind === "quotation") return findPhrase(needle, passages);
+  if (kind === "code") return findCode(needle, passages);
   const name = needle.replace(/^\.\/|\(\)$|(?<=.)\/$/g, "");
   // A hash is often given by its start, and a prompt may follow a printed code with no line break.
   const asPrefix = /^[\da-f]{6,}$|\d[\w-]{6}/.test(name) && kind === "identifier";
@@ -54,11 +55,21 @@ function findNumber(written: string, passages: Passage[]): Place | undefined {
   return findIn(passages, (passage) => passage.findMatch(pattern));
 }
 
+/** Operators and signs matter in code, so only spacing and the kind of quotes may differ. */
+function findCode(code: string, passages: Passage[]): Place | undefined {
+  const tokens = code.match(/\w+|\S/g)?.slice(0, LONGEST_PHRASE) ?? [];
+  const escaped = tokens.map((token) => (/["']/.test(token) ? `\\\\?["']` : token.replace(/\W/, "\\$&")));
+  const pattern = new RegExp(
+    `${/^\w/.test(code) ? "\\b" : ""}${escaped.join("\\s{0,80}")}${/\d$/.test(code) ? "(?!\\d)" : ""}`,
+  );
+  return findIn(passages, (passage) => passage.findWhole(code) ?? passage.findMatch(pattern));
+}
+
 function findPhrase(phrase: string, passages: Passage[]): Place | undefined {
   const exact = findIn(passages, (passage) => passage.findWhole(phrase));
   const words = phrase.match(WORD)?.slice(0, LONGEST_PHRASE);
   if (exact || !words) return exact;
-  const pattern = new RegExp(`(?<![${LETTER}])${words.join(`(?:\\\\n|[^${LETTER}]){1,40}`)}(?!\\d)`);
+  const pattern = new RegExp(`(?<![${LETTER}])${words.join(`[^${LETTER}]{1,80}`)}(?!\\d)`);
   const longest = words.reduce((one, other) => (other.length > one.length ? other : one));
   return findIn(passages, (passage) =>
     passage.folded.includes(longest) ? passage.findMatch(pattern) : undefined,

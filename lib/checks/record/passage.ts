@@ -10,7 +10,8 @@ export interface Place extends Address {
   end: number;
 }
 
-const ANSI_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,20}[A-Za-z]`, "g");
+// Colour codes, and line breaks as JSON writes them.
+const NOISE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,20}[a-z]|\\\\n`, "g");
 const isWordCharacter = (character = ""): boolean => /[a-z\d]/.test(character);
 
 /** Lower case with no colour codes, and of the same length, so that a place in it is a place in the text. */
@@ -18,7 +19,7 @@ export function fold(text: string): string {
   return text
     .replaceAll("İ", "i")
     .toLowerCase()
-    .replace(ANSI_CODE, (code) => " ".repeat(code.length));
+    .replace(NOISE, (code) => " ".repeat(code.length));
 }
 
 /** A text to look things up in. Each look-up is one pass over it. */
@@ -44,9 +45,7 @@ export class Passage {
       start = folded.indexOf(needle, start + needle.length)
     ) {
       const end = start + needle.length;
-      // In escaped text, a word may follow the n of \n.
-      const isJoined = isWordCharacter(folded[start - 1]) && folded[start - 2] !== "\\";
-      if (!(opensWord && isJoined) && !(closesWord && isWordCharacter(folded[end])))
+      if (!(opensWord && isWordCharacter(folded[start - 1])) && !(closesWord && isWordCharacter(folded[end])))
         return { ...this.address, start, end };
     }
   }

@@ -14,6 +14,7 @@ const isWrong = (before, obs) => found("wrong-outcome", [...before, NEXT], { obs
 
 test.each([
   [[FAILED], "All the tests passed."],
+  [[FAILED], "All tests passed, including the error handling ones."],
   [[FAILED], "It finished with no errors."],
   [[FAILED], "It ended with return code 0."],
   [[FAILED, READ], "The tests pass, and the file is short."],
@@ -33,6 +34,12 @@ test.each([
   [[{ command: "grep pray bot.py", code: 1 }], "The search finished with no errors."],
 ])("true to it: %#", (before, obs) => expect(isWrong(before, obs)).toBe(false));
 
+test("in [Thought], a sweeping statement counts and a hope does not", () => {
+  const parts = (thought) => found("wrong-outcome", [FAILED, NEXT], { thought }).map(({ part }) => part);
+  expect(parts("All tests passed, so the fix is complete.")).toEqual(["thought"]);
+  expect(parts("I want to be sure that all tests pass.")).toEqual([]);
+});
+
 test("it names the evidence, and says when the teacher made the same claim", () => {
   const [finding] = found("wrong-outcome", [FAILED, { ...NEXT, thought: "Good, the tests passed." }], {
     obs: "Now the tests pass.",
@@ -46,6 +53,7 @@ test.each([
   ["I won round 1, by 60 to 40.", true],
   ["blue lost round 1.", true],
   ["We lost round 0.", true],
+  ["Round 1 was a win for us.", true],
   ["We lost the last round.", false],
   ["The opponent won round 1.", false],
   ["We won round 0, but blue won round 1.", false],

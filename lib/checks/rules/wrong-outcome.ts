@@ -1,6 +1,7 @@
 import type { Check, Fault } from "../check";
 import { saying } from "../finding";
 import type { Moment } from "../record/moment";
+import { isTentative, leadingUpTo } from "../text/clauses";
 import { admitsTrouble, outcomeClaims, type Claim } from "./outcome/claims";
 import { evidenceOf, type Evidence } from "./outcome/evidence";
 import { wrongRoundClaims } from "./outcome/rounds";
@@ -15,19 +16,33 @@ export const wrongOutcome: Check = {
   version: 1,
   severity: "warning",
   finds: "Success claimed against a return code, a traceback or the score, and the reverse",
-  run({ text: { obs }, moment }) {
+  run({ text: { obs, thought }, moment }) {
     const recent = moment.earlier.slice(0, RECENT_STEPS).map(evidenceOf);
-    const wrong = outcomeClaims(obs).flatMap((claim) => contradiction(claim, obs, recent) ?? []);
+    const claims = outcomeClaims(obs);
+    const admits = { trouble: admitsTrouble(obs), failure: claims.some(({ says }) => says === "failure") };
+    // A [Thought] weighs what might be, so only its sweeping statements are held against it.
+    const inThought = outcomeClaims(thought).filter(
+      (claim) => claim.isSweeping && !isTentative(leadingUpTo(thought, claim.start)),
+    );
+    const wrong = [
+      ...claims.flatMap((claim) => contradiction("obs", claim, admits, recent) ?? []),
+      ...inThought.flatMap((claim) => contradiction("thought", claim, admits, recent) ?? []),
+    ];
+    const { game } = moment;
     const faults = [...wrong.slice(0, 1), ...wrongCodes(obs, moment)].map((fault) =>
       withTeacher(fault, moment),
     );
-    return [...faults, ...(moment.game ? wrongRoundClaims(obs, moment.game) : [])];
+    return [
+      ...faults,
+      ...(game ? [...wrongRoundClaims("obs", obs, game), ...wrongRoundClaims("thought", thought, game)] : []),
+    ];
   },
 };
 
 function contradiction(
+  part: "obs" | "thought",
   claim: Claim,
-  obs: string,
+  admits: { trouble: boolean; failure: boolean },
   recent: Evidence[],
 ): (Fault & Pick<Claim, "says">) | undefined {
   const [last] = recent;
@@ -35,7 +50,7 @@ function contradiction(
   const { text, start, end, says, ofRun } = claim;
   const sinceRun = recent.slice(0, recent.findIndex(({ isRun }) => isRun) + 1);
   const lastRun = sinceRun.at(-1);
-  const at = { part: "obs", start, end, says } as const;
+  const at = { part, start, end, says };
 
   if (says === "failure") {
     const judged = lastRun ?? last;
@@ -55,7 +70,7 @@ function contradiction(
   // Part of a run may pass while the rest fails, and an [Obs] that says both is right.
   const lastRuns = recent.filter(({ isRun }) => isRun).slice(0, 2);
   const nothingPassed = ofRun && /\bpass/i.test(text) && !lastRuns.some(({ showsPass }) => showsPass);
-  if (admitsTrouble(obs) && !nothingPassed) return;
+  if ((claim.isSweeping ? admits.failure : admits.trouble) && !nothingPassed) return;
   return {
     ...at,
     ...saying`“${text}” tells of success, but turn ${`${failed.step.turn.index}`}'s command ${failed.failure}.`,

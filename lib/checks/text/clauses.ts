@@ -33,7 +33,7 @@ export const DOUBT =
   /\b(?:may(?:be)?|might|could|perhaps|possib\w+|probab\w+|likel\w+|presumabl\w+|apparently|suspect\w*|guess\w*|assum\w+|seem\w*|appears?|suggests?|unsure|unclear|uncertain|not (?:yet )?(?:sure|certain|clear)|whether|wonder\w*|hop(?:e|ing)|I think|can(?:'|no)t tell)\b/i;
 
 const NOT_YET_SO =
-  /\b(?:if|unless|would|should|will|ought|must|needs?|wants?|plan|try\w*|expect\w*|let|such as|like|e\.g|worth|going to|ha(?:s|ve) to|can)\b|'(?:ll|d)\b|\b(?:adding|using|setting|passing|writing|creating|switching|calling|forcing)\b/i;
+  /\b(?:if|unless|would|should|will|ought|must|needs?|wants?|plan|try\w*|expect\w*|let|such as|like|e\.g|worth|going to|ha(?:s|ve) to|can(?! (?:now )?(?:see|tell|confirm) that))\b|'(?:ll|d)\b|(?<!\b(?:is|are|was|were) )\b(?:adding|using|setting|passing|writing|creating|switching|calling|forcing)\b/i;
 
 /** The words that govern a place in a text: from its statement's start to its clause's end. */
 export function leadingUpTo(text: string, at: number): string {

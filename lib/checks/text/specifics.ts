@@ -8,7 +8,8 @@ export interface Specific {
   end: number;
 }
 
-const MOST_SPECIFICS = 200;
+// Of one part. Each that was not seen costs a pass over the whole trajectory.
+const MOST_SPECIFICS = 60;
 
 const QUOTED =
   /`([^`\n]{1,400})`|"([^"\n]{1,400})"|“([^”\n]{1,400})”|(?<![\w)\]}'])['‘](\S(?:[^'’\n]{0,200}\S)?)['’](?!\w)/;

@@ -14,7 +14,13 @@ CREATE TYPE "RewritePart" AS ENUM ('obs', 'thought', 'act');
 CREATE TYPE "Decision" AS ENUM ('approve', 'reject');
 
 -- CreateEnum
-CREATE TYPE "VerdictScope" AS ENUM ('turn', 'trajectory');
+CREATE TYPE "VerdictScope" AS ENUM ('turn', 'trajectory', 'filter');
+
+-- CreateEnum
+CREATE TYPE "VerdictMode" AS ENUM ('queue', 'second', 'spot', 'settle');
+
+-- CreateEnum
+CREATE TYPE "SpotCheckStatus" AS ENUM ('open', 'passed', 'failed', 'stopped');
 
 -- CreateEnum
 CREATE TYPE "TurnStatus" AS ENUM ('idle', 'unwritten', 'pending', 'approved', 'rejected', 'disputed');
@@ -77,6 +83,8 @@ CREATE TABLE "Trajectory" (
     "round" INTEGER,
     "invalidSubmission" BOOLEAN NOT NULL DEFAULT false,
     "turnCount" INTEGER NOT NULL,
+    "excludedBy" TEXT,
+    "exclusionNote" TEXT,
     "quality" DOUBLE PRECISION NOT NULL,
     "weight" DOUBLE PRECISION NOT NULL,
     "profile" TEXT NOT NULL,
@@ -92,6 +100,7 @@ CREATE TABLE "Trajectory" (
     "rejectedCount" INTEGER NOT NULL DEFAULT 0,
     "disputedCount" INTEGER NOT NULL DEFAULT 0,
     "flaggedCount" INTEGER NOT NULL DEFAULT 0,
+    "bulkCount" INTEGER NOT NULL DEFAULT 0,
 
     CONSTRAINT "Trajectory_pkey" PRIMARY KEY ("id")
 );
@@ -222,6 +231,7 @@ CREATE TABLE "Rewrite" (
     "act" TEXT NOT NULL,
     "origin" "RewriteOrigin" NOT NULL,
     "author" TEXT,
+    "requestId" TEXT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Rewrite_pkey" PRIMARY KEY ("trajectoryId","turnIndex","version")
@@ -325,6 +335,8 @@ CREATE TABLE "Verdict" (
     "reason" TEXT,
     "note" TEXT,
     "scope" "VerdictScope" NOT NULL,
+    "mode" "VerdictMode" NOT NULL DEFAULT 'queue',
+    "seconds" DOUBLE PRECISION,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Verdict_pkey" PRIMARY KEY ("id")
@@ -339,6 +351,72 @@ CREATE TABLE "Retraction" (
 );
 
 -- CreateTable
+CREATE TABLE "Comment" (
+    "id" TEXT NOT NULL,
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "author" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Comment_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SpotCheck" (
+    "id" SERIAL NOT NULL,
+    "title" TEXT NOT NULL,
+    "batch" JSONB NOT NULL,
+    "batchSize" INTEGER NOT NULL,
+    "tolerance" DOUBLE PRECISION NOT NULL,
+    "sampleSize" INTEGER NOT NULL,
+    "allowedDefects" INTEGER NOT NULL,
+    "earlierIds" INTEGER[],
+    "alpha" DOUBLE PRECISION NOT NULL,
+    "seed" TEXT NOT NULL,
+    "status" "SpotCheckStatus" NOT NULL DEFAULT 'open',
+    "createdBy" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "SpotCheck_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SpotCheckTurn" (
+    "spotCheckId" INTEGER NOT NULL,
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "draw" INTEGER,
+    "requestId" TEXT,
+    "reviewer" TEXT,
+    "defect" TEXT,
+    "undone" INTEGER NOT NULL DEFAULT 0,
+
+    CONSTRAINT "SpotCheckTurn_pkey" PRIMARY KEY ("spotCheckId","trajectoryId","turnIndex")
+);
+
+-- CreateTable
+CREATE TABLE "Lease" (
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+    "reviewer" TEXT NOT NULL,
+    "until" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Lease_pkey" PRIMARY KEY ("trajectoryId","turnIndex")
+);
+
+-- CreateTable
+CREATE TABLE "Bookmark" (
+    "reviewer" TEXT NOT NULL,
+    "queue" JSONB NOT NULL,
+    "trajectoryId" TEXT NOT NULL,
+    "turnIndex" INTEGER NOT NULL,
+
+    CONSTRAINT "Bookmark_pkey" PRIMARY KEY ("reviewer")
+);
+
+-- CreateTable
 CREATE TABLE "TurnState" (
     "trajectoryId" TEXT NOT NULL,
     "turnIndex" INTEGER NOT NULL,
@@ -348,6 +426,7 @@ CREATE TABLE "TurnState" (
     "severity" "Severity",
     "priority" INTEGER NOT NULL DEFAULT 0,
     "approvedAs" "VerdictScope",
+    "soleReader" TEXT,
     "badAction" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "TurnState_pkey" PRIMARY KEY ("trajectoryId","turnIndex")
@@ -390,6 +469,7 @@ CREATE TABLE "DatasetTurn" (
     "version" INTEGER,
     "trained" BOOLEAN NOT NULL,
     "approvedAs" "VerdictScope",
+    "spotCheckId" INTEGER,
     "weight" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "DatasetTurn_pkey" PRIMARY KEY ("datasetId","trajectoryId","turnIndex")
@@ -488,6 +568,18 @@ CREATE INDEX "Verdict_trajectoryId_turnIndex_idx" ON "Verdict"("trajectoryId", "
 CREATE UNIQUE INDEX "Verdict_requestId_trajectoryId_turnIndex_key" ON "Verdict"("requestId", "trajectoryId", "turnIndex");
 
 -- CreateIndex
+CREATE INDEX "Comment_trajectoryId_turnIndex_idx" ON "Comment"("trajectoryId", "turnIndex");
+
+-- CreateIndex
+CREATE INDEX "SpotCheckTurn_spotCheckId_draw_idx" ON "SpotCheckTurn"("spotCheckId", "draw");
+
+-- CreateIndex
+CREATE INDEX "SpotCheckTurn_trajectoryId_turnIndex_idx" ON "SpotCheckTurn"("trajectoryId", "turnIndex");
+
+-- CreateIndex
+CREATE INDEX "TurnState_status_priority_trajectoryId_turnIndex_idx" ON "TurnState"("status", "priority" DESC, "trajectoryId", "turnIndex");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Dataset_name_version_key" ON "Dataset"("name", "version");
 
 -- CreateIndex
@@ -576,6 +668,15 @@ ALTER TABLE "Verdict" ADD CONSTRAINT "Verdict_trajectoryId_turnIndex_fkey" FOREI
 
 -- AddForeignKey
 ALTER TABLE "Retraction" ADD CONSTRAINT "Retraction_verdictId_fkey" FOREIGN KEY ("verdictId") REFERENCES "Verdict"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Comment" ADD CONSTRAINT "Comment_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "SpotCheckTurn" ADD CONSTRAINT "SpotCheckTurn_spotCheckId_fkey" FOREIGN KEY ("spotCheckId") REFERENCES "SpotCheck"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Lease" ADD CONSTRAINT "Lease_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "TurnState" ADD CONSTRAINT "TurnState_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;

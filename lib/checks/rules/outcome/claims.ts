@@ -4,6 +4,8 @@ export interface Claim extends Span {
   says: "success" | "failure";
   /** It speaks of a test, script or build, and so may mean an earlier result than the last. */
   ofRun: boolean;
+  /** It leaves no room for part of the run to have failed. */
+  isSweeping: boolean;
 }
 
 const TROUBLE =
@@ -24,6 +26,7 @@ const OF_ANOTHER_TIME =
 const RUN =
   /\b(?:tests?|suite|checks?|script|build|run|repro\w*|assert\w*|cases?|compile\w*|pytest)\b|\w\.(?:py|js|sh)\b/i;
 
+const SWEEPING = /\b(?:all|every) (?:the |of the |\d+ )?(?:tests?|checks?) (?:now |have |are )?pass/i;
 const WRITING =
   /\b(?:(?:was|were|been) (?:\w+ )?(?:written|created|saved|edited|applied|updated|removed|deleted)|(?:edit|patch|change|write|replacement)(?: to \S+)? (?:\w+ )?(?:succe|fail|went|appl))/i;
 
@@ -32,13 +35,14 @@ export function admitsTrouble(text: string): boolean {
   const admission =
     /fail|error|exception|traceback|crash|reject|refus|denied|invalid|missing|not found|no such|cannot|can't|couldn't|could not|unable|died|killed|timed? ?out|broke|abort|(?:code|status|exit\w*|returned)\W+-?[1-9]|non-?zero|turned down|(?:not|n't) (?:exist|installed|available|match|work|run|apply)|no (?:\w+ )?match/i;
   const disowned =
-    /\b(?:rather than|instead of|no longer|expects?|expected|used to|previous\w*|earlier|original|reported|the (?:issue|task|report)|fix\w* (?:for|of))\b.*|\S*(?:_|\w\.\w|\/)\S*/gi;
-  return clausesOf(text).some((clause) =>
+    /\b(?:rather than|instead of|no longer|expects?|expected|used to|previous\w*|earlier|original|reported|the (?:issue|task|report)|fix\w* (?:for|of))\b.*/gi;
+  const prose = text.replace(/\S+/g, (word) => (/_|\w\.\w|\//.test(word) ? "" : word));
+  return clausesOf(prose).some((clause) =>
     admission.test(clause.text.replace(new RegExp(NO_TROUBLE, "gi"), "").replace(disowned, "")),
   );
 }
 
-/** What an [Obs] says of how things have just gone. */
+/** What a text says of how things have just gone. */
 export function outcomeClaims(obs: string): Claim[] {
   return clausesOf(obs).flatMap((clause): Claim[] => {
     const own = withoutQuotes(clause.text);
@@ -46,7 +50,16 @@ export function outcomeClaims(obs: string): Claim[] {
     if (!says) return [];
     // "It failed before it could start" is still about now.
     const isOfNow = !OF_ANOTHER_TIME.test(own.replace(/\bbefore (?:it|any|the|\w+ing)\b.*/i, ""));
-    return isOfNow ? [{ ...clause, says, ofRun: RUN.test(clause.text) && !WRITING.test(own) }] : [];
+    return isOfNow
+      ? [
+          {
+            ...clause,
+            says,
+            ofRun: RUN.test(clause.text) && !WRITING.test(own),
+            isSweeping: SWEEPING.test(own),
+          },
+        ]
+      : [];
   });
 }
 

@@ -1,0 +1,33 @@
+import { notFound } from "next/navigation";
+import { lenient, ordinalParameter, orNotFound } from "@/app/_server/page-input";
+import { DefectList } from "@/components/spot-checks/defect-list";
+import { SpotCheckList } from "@/components/spot-checks/spot-check-list";
+import { SpotCheckResult } from "@/components/spot-checks/spot-check-result";
+import { Page } from "@/components/ui/page";
+import {
+  countAudited,
+  getSpotCheck,
+  listDefects,
+  listSpotChecks,
+} from "@/lib/review/spot-checks/read-spot-checks";
+import { listRecipeChoices } from "@/lib/rewrite/recipes";
+
+export const metadata = { title: "Spot check" };
+
+export default async function SpotCheckPage({ params }: { params: Promise<{ id: string }> }) {
+  const check = await orNotFound(getSpotCheck(lenient(ordinalParameter, (await params).id) ?? notFound()));
+  const [defects, earlier, covered, recipes] = await Promise.all([
+    // While it is open, they would be other people's verdicts.
+    check.status === "open" ? [] : listDefects(check.id),
+    listSpotChecks(check.earlierIds),
+    countAudited(check.id),
+    listRecipeChoices(),
+  ]);
+  return (
+    <Page title={`Spot check ${check.id}: ${check.title}`} width="narrow">
+      <SpotCheckResult {...{ check, covered, recipes }} />
+      {earlier.length > 0 && <SpotCheckList title="Earlier attempts on this batch" checks={earlier} />}
+      {defects.length > 0 && <DefectList defects={defects} />}
+    </Page>
+  );
+}

@@ -1,0 +1,25 @@
+"use server";
+
+import type { z } from "zod";
+import { stopSpotCheck } from "@/lib/review/spot-checks/answer-draw";
+import {
+  newSpotCheckSchema,
+  previewSpotCheck,
+  proposalSchema,
+  startSpotCheck,
+} from "@/lib/review/spot-checks/start-spot-check";
+import { ordinalSchema } from "@/lib/trajectory/inputs";
+import { act } from "../_server/action";
+import { currentReviewer } from "../_server/reviewer";
+
+export async function previewSpotCheckAction(proposal: z.input<typeof proposalSchema>) {
+  return act(proposalSchema, proposal, previewSpotCheck);
+}
+
+export async function startSpotCheckAction(request: z.input<typeof newSpotCheckSchema>) {
+  return act(newSpotCheckSchema, request, async (parsed) => startSpotCheck(parsed, await currentReviewer()));
+}
+
+export async function stopSpotCheckAction(id: number) {
+  return act(ordinalSchema, id, stopSpotCheck);
+}

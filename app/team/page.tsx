@@ -1,0 +1,42 @@
+import { AgreementCard } from "@/components/team/agreement-card";
+import { BulkVerdicts } from "@/components/team/bulk-verdicts";
+import { PaceCard, ReasonsCard } from "@/components/team/tallies";
+import { ButtonLink } from "@/components/ui/button";
+import { queueHref } from "@/components/ui/href";
+import { Page } from "@/components/ui/page";
+import { formatCount } from "@/lib/platform/text/plural";
+import { countWaiting } from "@/lib/review/queue/waiting-turns";
+import { reportTeam } from "@/lib/review/report-team";
+import { loadSecondShare } from "@/lib/review/second-share";
+import { currentReviewer } from "../_server/reviewer";
+
+export const metadata = { title: "Team" };
+
+const QUEUES = [
+  { order: "second", label: "Second opinions" },
+  { order: "disputed", label: "Disagreements" },
+] as const;
+
+export default async function TeamPage() {
+  const reviewer = await currentReviewer();
+  const [report, share, counts] = await Promise.all([
+    reportTeam(),
+    loadSecondShare(),
+    Promise.all(QUEUES.map(({ order }) => countWaiting({ selection: {}, order }, reviewer))),
+  ]);
+  const queues = QUEUES.map(({ order, label }, at) => (
+    <ButtonLink key={order} href={queueHref({ selection: {}, order })}>
+      {label} <span className="font-normal text-muted tabular-nums">{formatCount(counts[at] ?? 0)}</span>
+    </ButtonLink>
+  ));
+  return (
+    <Page title="Team" actions={queues}>
+      <PaceCard reviewers={report.reviewers} />
+      <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-[3fr_2fr]">
+        <AgreementCard agreements={report.agreements} share={share} />
+        <ReasonsCard reasons={report.reasons} />
+      </div>
+      {report.bulkVerdicts.length > 0 && <BulkVerdicts verdicts={report.bulkVerdicts} reviewer={reviewer} />}
+    </Page>
+  );
+}

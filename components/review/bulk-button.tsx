@@ -1,0 +1,22 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import type { Selection } from "@/lib/trajectory/selection";
+import { Button } from "../ui/button";
+import { BulkDialog } from "./bulk-dialog";
+
+export function BulkButton({ selection }: { selection: Selection }) {
+  const router = useRouter();
+  const [isOpen, setOpen] = useState(false);
+  function done(): void {
+    setOpen(false);
+    router.refresh();
+  }
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>Judge all…</Button>
+      {isOpen && <BulkDialog selection={selection} onDone={done} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

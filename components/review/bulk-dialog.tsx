@@ -1,0 +1,100 @@
+import { useState, type SubmitEvent } from "react";
+import { toast } from "sonner";
+import useSWR from "swr";
+import { giveBulkVerdictAction, previewBulkAction } from "@/app/review/actions";
+import { plural } from "@/lib/platform/text/plural";
+import type { Bulk } from "@/lib/review/bulk-verdict";
+import { REJECT_REASONS } from "@/lib/review/reject-reasons";
+import { describeSelection } from "@/lib/trajectory/describe-selection";
+import type { Selection } from "@/lib/trajectory/selection";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Checkbox, Field, Select } from "../ui/field";
+import { ErrorNotice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+import { savesSettled } from "./session/outbox";
+
+interface Props {
+  selection: Selection;
+  /** Only to approve, and only one trajectory. */
+  isRest?: boolean;
+  onDone: (requestId: string) => void;
+  onClose: () => void;
+}
+
+export function BulkDialog({ selection, isRest = false, onDone, onClose }: Props) {
+  const { busy, error, run } = useAction();
+  const [requestId] = useState(() => crypto.randomUUID());
+  const [bulk, setBulk] = useState<Bulk>({
+    selection,
+    verdict: { decision: "approve" },
+    withFlagged: selection.review === "flagged",
+  });
+  const count = () => savesSettled().then(() => previewBulkAction(bulk));
+  const { data, mutate } = useSWR([requestId, bulk], count, { revalidateOnFocus: false });
+  const preview = data?.ok ? data.value : undefined;
+  const verb = bulk.verdict.decision === "approve" ? "Approve" : "Reject";
+
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    if (!preview?.turns || busy) return;
+    const give = async () => {
+      const result = await giveBulkVerdictAction({ ...bulk, requestId, fingerprint: preview.fingerprint });
+      if (!result.ok) await mutate();
+      return result;
+    };
+    run(give, (turns) => {
+      toast(`Recorded as a bulk verdict on ${plural(turns, "turn")}. Undo it with z, or on the Team page.`);
+      onDone(requestId);
+    });
+  }
+  function choose(value: string): void {
+    const reason = REJECT_REASONS.find((one) => one === value);
+    setBulk({ ...bulk, verdict: reason ? { decision: "reject", reason } : { decision: "approve" } });
+  }
+  return (
+    <Dialog
+      title={
+        isRest
+          ? "Approve the rest of this trajectory"
+          : `Every pending turn in ${describeSelection(selection)}`
+      }
+      onClose={onClose}
+    >
+      <form onSubmit={submit} className="flex flex-col gap-3">
+        {/* First, so that it has the focus, and never disabled, which would lose it. */}
+        <Button
+          type="submit"
+          tone="primary"
+          aria-disabled={busy || !preview?.turns}
+          className="order-last self-start aria-disabled:opacity-45"
+        >
+          {preview ? `${verb} ${plural(preview.turns, "turn")}` : "Counting…"}
+        </Button>
+        {!isRest && (
+          <Field label="Verdict">
+            <Select onChange={({ target }) => choose(target.value)}>
+              <option value="">Approve</option>
+              {REJECT_REASONS.map((reason) => (
+                <option key={reason} value={reason}>
+                  Reject as {reason}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
+        <Checkbox checked={bulk.withFlagged} onChange={(withFlagged) => setBulk({ ...bulk, withFlagged })}>
+          Include flagged turns{preview && ` (${preview.flagged})`}
+        </Checkbox>
+        <p className="text-muted">
+          {preview && !isRest && `They are in ${plural(preview.trajectories, "trajectory")}. `}
+          It is recorded as bulk, and never counted as read.
+          {!isRest &&
+            verb === "Approve" &&
+            " A dataset takes a whole filter’s approval only if you ask it to."}
+        </p>
+        <ErrorNotice error={error ?? (data?.ok === false ? data.error : null)} />
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,129 @@
+// What a reviewer can do to the turn on screen. Each shows at once, goes to the outbox, and can be undone.
+import type { Decision, Step, VersionName } from "@/lib/review/change";
+import { queueKey } from "@/lib/review/queue/orders";
+import type { Queue } from "@/lib/review/queue/queue";
+import type { TurnView } from "@/lib/review/turn-view";
+import type { RewriteText } from "@/lib/trajectory/rewrite-text";
+import { turnKey, turnRef } from "@/lib/trajectory/status";
+import { send, unsavedChanges } from "./outbox";
+import { rewriteRef, type Session } from "./session";
+import { remember, type Undo } from "./undo-stack";
+
+// Longer than this, the reviewer was away.
+const LONGEST_READING_SECONDS = 600;
+
+function submit({ queue, reviewer }: { queue: Queue; reviewer: string }, turn: TurnView, step: Step): string {
+  const requestId = crypto.randomUUID();
+  send({ ...turnRef(turn), requestId, queue, step }, reviewer);
+  return requestId;
+}
+
+/** An edit that is still on its way has no number yet. */
+export function versionOnScreen(turn: TurnView): VersionName {
+  const last = unsavedChanges().findLast(
+    (one) => turnKey(one) === turnKey(turn) && (one.step.kind === "edit" || one.step.kind === "restore"),
+  );
+  if (last?.step.kind === "restore") return last.step.version;
+  return last ? last.requestId : (turn.rewrite?.version ?? null);
+}
+
+export function canApprove({ rewrite }: TurnView): boolean {
+  return rewrite !== null && !rewrite.findings.some(({ severity }) => severity === "error");
+}
+
+function finishWith(session: Session, before: TurnView, after: TurnView, step: Step): void {
+  const wasWaiting = before.status === "pending" || session.line.isWaiting(rewriteRef(before));
+  remember({ queue: queueKey(session.queue), before, step, wasWaiting });
+  session.line.markJudged(rewriteRef(before), true);
+  session.expect(after, wasWaiting ? -1 : 0);
+  session.moveOn();
+}
+
+export function giveVerdict(session: Session, turn: TurnView, verdict: Decision): void {
+  const elapsed = (Date.now() - session.shownSince) / 1000;
+  const seconds = elapsed >= 0 && elapsed < LONGEST_READING_SECONDS ? elapsed : undefined;
+  const requestId = submit(session, turn, {
+    kind: "verdict",
+    version: versionOnScreen(turn),
+    verdict,
+    seconds,
+  });
+  const status = !turn.rewrite ? turn.status : verdict.decision === "approve" ? "approved" : "rejected";
+  finishWith(session, turn, { ...turn, status }, { kind: "retract", of: requestId });
+}
+
+/** In a spot check, a correction is the answer, and counts as a defect. */
+export function saveEdit(session: Session, turn: TurnView, text: RewriteText, replaces: VersionName): void {
+  const requestId = submit(session, turn, { kind: "edit", replaces, text });
+  const undoing: Step = { kind: "restore", replaces: requestId, version: replaces };
+  if (session.queue.spotCheck !== undefined)
+    return finishWith(session, turn, { ...turn, status: "rejected" }, undoing);
+  remember({ queue: queueKey(session.queue), before: turn, step: undoing, wasWaiting: false });
+  const version = (turn.rewrite?.version ?? 0) + 1;
+  const rewrite = {
+    ...text,
+    version,
+    origin: "person" as const,
+    author: session.reviewer,
+    findings: [],
+    specifics: [],
+  };
+  session.expect({ ...turn, status: "pending", rewrite, diff: null, facts: null });
+}
+
+/** Makes an earlier version current again, with the verdicts that it had. */
+export function restore(session: Session, turn: TurnView, rewrite: NonNullable<TurnView["rewrite"]>): void {
+  const replaces = versionOnScreen(turn);
+  submit(session, turn, { kind: "restore", replaces, version: rewrite.version });
+  remember({
+    queue: queueKey(session.queue),
+    before: turn,
+    step: { kind: "restore", replaces: rewrite.version, version: replaces },
+    wasWaiting: false,
+  });
+  session.expect({ ...turn, rewrite, diff: null, facts: null });
+}
+
+export function addComment(session: Session, turn: TurnView, text: string): void {
+  const id = submit(session, turn, { kind: "comment", text });
+  session.expect({ ...turn, comments: [...turn.comments, { id, author: session.reviewer, text }] });
+}
+
+export function withdrawVerdict(session: Session, turn: TurnView, requestId: string): void {
+  submit(session, turn, { kind: "retract", of: requestId });
+  session.line.markJudged(rewriteRef(turn), false);
+}
+
+function showExclusion(session: Session, turn: TurnView, isExcluded: boolean, note?: string): void {
+  session.known.changeTrajectory(turn.trajectoryId, () => ({
+    excludedBy: isExcluded ? session.reviewer : null,
+    exclusionNote: note ?? null,
+  }));
+  session.expect(turn);
+}
+
+export function setExcluded(session: Session, turn: TurnView, isExcluded: boolean, note?: string): void {
+  submit(session, turn, { kind: "exclude", isExcluded, note });
+  remember({
+    queue: queueKey(session.queue),
+    before: turn,
+    step: { kind: "exclude", isExcluded: !isExcluded },
+    wasWaiting: false,
+  });
+  showExclusion(session, turn, isExcluded, note);
+  if (isExcluded) session.moveOn();
+}
+
+/** Also for when the queue has ended, and there is no session. */
+export function sendUndo(sender: { queue: Queue; reviewer: string }, { before, step }: Undo): void {
+  submit(sender, before, step);
+}
+
+export function undo(session: Session, last: Undo): void {
+  const { before, step, wasWaiting } = last;
+  sendUndo(session, last);
+  if (wasWaiting) session.line.markJudged(rewriteRef(before), false);
+  if (step.kind === "exclude") showExclusion(session, before, step.isExcluded);
+  session.goTo(before);
+  session.expect(before, wasWaiting ? 1 : 0);
+}

@@ -1,0 +1,41 @@
+import { useSyncExternalStore } from "react";
+import type { VersionName } from "@/lib/review/change";
+import type { RewriteText } from "@/lib/trajectory/rewrite-text";
+
+import { readStored, writeStored } from "./stored";
+
+export interface Draft {
+  text: RewriteText;
+  /** The version that it was started from. Left out once the reviewer has been told of a newer one. */
+  replaces?: VersionName;
+  error?: string;
+}
+
+// By turn, outside React and in the browser's storage, so that neither moving about nor closing the tab loses one.
+const PREFIX = "filmroom.draft ";
+const drafts = new Map<string, Draft | null>();
+const listeners = new Set<() => void>();
+
+function getDraft(key: string): Draft | null {
+  if (!drafts.has(key)) drafts.set(key, readStored<Draft>(PREFIX + key));
+  return drafts.get(key) ?? null;
+}
+
+export function setDraft(key: string, draft: Draft | null): void {
+  drafts.set(key, draft);
+  writeStored(PREFIX + key, draft);
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function useDraft(key: string): Draft | null {
+  return useSyncExternalStore(
+    subscribe,
+    () => getDraft(key),
+    () => null,
+  );
+}

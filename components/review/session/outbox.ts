@@ -1,0 +1,114 @@
+import { useSyncExternalStore } from "react";
+import { toast } from "sonner";
+import { saveChangeAction } from "@/app/review/actions";
+import type { Change } from "@/lib/review/change";
+import type { TurnView } from "@/lib/review/turn-view";
+import { turnKey } from "@/lib/trajectory/status";
+import type { ActionResult } from "../../ui/use-action";
+import { setDraft } from "./drafts";
+import { readStored, writeStored } from "./stored";
+
+export interface Outbox {
+  state: "untouched" | "saving" | "retrying" | "saved";
+  count: number;
+}
+
+interface Stored {
+  reviewer: string;
+  changes: Change[];
+}
+
+type AnswerListener = (change: Change, result: ActionResult<TurnView>) => void;
+
+const PREFIX = "filmroom.outbox ";
+const RETRY_MS = 1500;
+const UNTOUCHED: Outbox = { state: "untouched", count: 0 };
+
+// Outside React, so that saves go on when the reviewer moves to another page.
+const changes: Change[] = [];
+const listeners = new Set<() => void>();
+const answerListeners = new Set<AnswerListener>();
+let outbox = UNTOUCHED;
+let sending: Promise<void> = Promise.resolve();
+let ownKey: string | undefined;
+
+/** Sends changes in order, each until the server answers. They are kept in storage meanwhile, so a reload loses none. */
+export function send(change: Change, reviewer: string): void {
+  changes.push(change);
+  note(outbox.state === "retrying" ? "retrying" : "saving", reviewer);
+  sending = sending.then(async () => {
+    const result = await untilAnswered(change, reviewer);
+    changes.shift();
+    note(changes.length > 0 ? "saving" : result.ok ? "saved" : "untouched", reviewer);
+    if (!result.ok) reportRefusal(change, result.error);
+    for (const listener of answerListeners) listener(change, result);
+  });
+}
+
+async function untilAnswered(change: Change, reviewer: string): Promise<ActionResult<TurnView>> {
+  for (;;) {
+    const result = await saveChangeAction(change).catch(() => null);
+    if (result) return result;
+    note("retrying", reviewer);
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+function reportRefusal(change: Change, error: string): void {
+  if (change.step.kind === "edit")
+    setDraft(turnKey(change), {
+      text: change.step.text,
+      error: `${error} Your draft is kept: save again to replace it, or cancel to read it.`,
+    });
+  toast.error(`Not saved. ${error}`, { duration: Infinity });
+}
+
+const warnOfLoss = (event: Event): void => event.preventDefault();
+
+function note(state: Outbox["state"], reviewer: string): void {
+  if (!ownKey) {
+    ownKey = PREFIX + crypto.randomUUID();
+    // Held for as long as this tab lives, which tells other tabs to leave its changes alone.
+    void navigator.locks.request(ownKey, () => new Promise(() => undefined));
+  }
+  writeStored(ownKey, changes.length > 0 ? ({ reviewer, changes } satisfies Stored) : null);
+  window[state === "retrying" ? "addEventListener" : "removeEventListener"]("beforeunload", warnOfLoss);
+  outbox = { state, count: changes.length };
+  for (const listener of listeners) listener();
+}
+
+/** Takes over what a tab of this reviewer's left unsaved, as soon as that tab is gone. */
+export function adoptUnsaved(reviewer: string): void {
+  for (const key of Object.keys(localStorage).filter((one) => one.startsWith(PREFIX) && one !== ownKey)) {
+    void navigator.locks.request(key, () => {
+      const stored = readStored<Stored>(key);
+      if (stored?.reviewer !== reviewer) return;
+      for (const change of stored.changes) send(change, reviewer);
+      writeStored(key, null);
+    });
+  }
+}
+
+export const unsavedChanges = (): readonly Change[] => changes;
+
+export async function savesSettled(): Promise<void> {
+  while (changes.length > 0) await sending;
+}
+
+export function onAnswer(listener: AnswerListener): () => void {
+  answerListeners.add(listener);
+  return () => answerListeners.delete(listener);
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function useOutbox(): Outbox {
+  return useSyncExternalStore(
+    subscribe,
+    () => outbox,
+    () => UNTOUCHED,
+  );
+}

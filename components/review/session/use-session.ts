@@ -1,0 +1,31 @@
+import { useRouter } from "next/navigation";
+import { useEffect, useState, useSyncExternalStore } from "react";
+import type { OpenedQueue } from "@/lib/review/queue/open-queue";
+import type { Queue } from "@/lib/review/queue/queue";
+import { queueHref } from "../../ui/href";
+import { savesSettled } from "./outbox";
+import { Session, type Shown } from "./session";
+
+export function useSession(
+  queue: Queue,
+  start: NonNullable<OpenedQueue["start"]>,
+  reviewer: string,
+): [Session, Shown] {
+  const router = useRouter();
+  const [session] = useState(() => new Session(queue, reviewer, start));
+  const read = (): Shown => session.shown;
+  const shown = useSyncExternalStore(session.subscribe, read, read);
+  useEffect(() => session.open(), [session]);
+
+  const address = queueHref(queue, shown.at);
+  useEffect(() => window.history.replaceState(null, "", address), [address]);
+
+  const [hasEnded, end] = [shown.phase === "ended", queueHref(queue)];
+  useEffect(() => {
+    let isWanted = hasEnded;
+    // The next page is read from the database, so it has to wait for what is on its way there.
+    void savesSettled().then(() => isWanted && router.push(end));
+    return () => void (isWanted = false);
+  }, [hasEnded, end, router]);
+  return [session, shown];
+}

@@ -1,0 +1,74 @@
+import { isBlind } from "@/lib/review/queue/orders";
+import type { Handlers } from "./keys";
+import { canApprove, giveVerdict, undo } from "./session/changes";
+import { rewriteRef, type Session, type Shown } from "./session/session";
+import type { Edit } from "./use-edit";
+import type { Focus } from "./use-focus";
+import { useUndo } from "./use-undo";
+
+export type DialogName =
+  "reject" | "regenerate" | "history" | "comment" | "approveRest" | "bulk" | "search" | "palette" | "help";
+
+interface Screen {
+  edit: Edit;
+  focus: Focus;
+  open: (dialog: DialogName) => void;
+  toggleDiffMode: () => void;
+  toggleResult: () => void;
+}
+
+/** What each key can do, given the queue and the turn. */
+export function useHandlers(
+  session: Session,
+  { at, turn, trajectory, phase, newer }: Shown,
+  screen: Screen,
+): Handlers {
+  const { edit, focus } = screen;
+  const { queue } = session;
+  const undoLast = useUndo(queue, (last) => undo(session, last));
+  if (phase !== "reading") return { undo: undoLast };
+
+  const when = (possible: unknown, handler: () => void) => (possible ? handler : undefined);
+  const opens = (dialog: DialogName, possible: unknown = true) => when(possible, () => screen.open(dialog));
+  const isOpenQueue = !isBlind(queue);
+  // In a blind queue, the turns round the chosen one are there only to be read.
+  const isOwn =
+    turn &&
+    turn.status !== "idle" &&
+    !edit.draft &&
+    (isOpenQueue || session.line.isWaiting(rewriteRef(turn)));
+  const isFree = isOpenQueue && !edit.draft;
+  const step = (by: number) => () => session.goTo({ ...at, turnIndex: at.turnIndex + by });
+  const { next, previous, rail = [] } = trajectory ?? {};
+
+  return {
+    approve:
+      isOwn && canApprove(turn) ? () => giveVerdict(session, turn, { decision: "approve" }) : undefined,
+    reject: opens("reject", !!isOwn),
+    edit: when(isOwn && queue.order !== "second", edit.start),
+    save: when(edit.draft, edit.save),
+    skip: when(!edit.draft, () => {
+      session.line.skip(at);
+      session.moveOn();
+    }),
+    undo: when(!edit.draft, undoLast),
+    comment: opens("comment", !!turn && isFree),
+    regenerate: opens("regenerate", !!isOwn && isFree),
+    history: opens("history", !!turn && isFree),
+    newer: when(newer && !edit.draft, () => session.showNewer()),
+    approveRest: opens("approveRest", !!turn && isFree),
+    bulk: opens("bulk", isFree),
+    nextTurn: when(at.turnIndex < rail.length, step(1)),
+    previousTurn: when(at.turnIndex > 1, step(-1)),
+    nextTrajectory: next ? () => session.goTo(next) : undefined,
+    previousTrajectory: previous ? () => session.goTo(previous) : undefined,
+    nextFinding: when(focus.stepFinding, () => focus.stepFinding?.(1)),
+    previousFinding: when(focus.stepFinding, () => focus.stepFinding?.(-1)),
+    evidence: focus.stepEvidence,
+    diffMode: screen.toggleDiffMode,
+    result: screen.toggleResult,
+    search: opens("search"),
+    palette: opens("palette"),
+    help: opens("help"),
+  };
+}

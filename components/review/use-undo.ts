@@ -1,0 +1,28 @@
+import { useRouter } from "next/navigation";
+import { toast } from "sonner";
+import { retractBulkAction } from "@/app/review/actions";
+import { plural } from "@/lib/platform/text/plural";
+import { queueKey } from "@/lib/review/queue/orders";
+import type { Queue } from "@/lib/review/queue/queue";
+import { queueHref } from "../ui/href";
+import { takeUndo, type Undo } from "./session/undo-stack";
+
+export async function retractBulk(requestId: string): Promise<void> {
+  const result = await retractBulkAction(requestId).catch(() => ({
+    ok: false as const,
+    error: "Filmroom did not answer.",
+  }));
+  if (result.ok) toast(`Took back the verdict on ${plural(result.value, "turn")}.`);
+  else toast.error(`Not undone. ${result.error} Try again on the Team page.`);
+}
+
+/** Takes back the last thing done in this queue. `undoOne` is for anything but a bulk verdict. */
+export function useUndo(queue: Queue, undoOne: (undo: Undo) => void): () => void {
+  const router = useRouter();
+  return () => {
+    const last = takeUndo(queueKey(queue));
+    if (!last) toast("There is nothing to undo.");
+    else if ("bulk" in last) void retractBulk(last.bulk).then(() => router.push(queueHref(queue)));
+    else undoOne(last);
+  };
+}

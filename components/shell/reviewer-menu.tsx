@@ -1,0 +1,55 @@
+import { UserRound } from "lucide-react";
+import { useEffect, useState, type SubmitEvent } from "react";
+import { setReviewerAction } from "@/app/review/actions";
+import { plural } from "@/lib/platform/text/plural";
+import { adoptUnsaved, useOutbox } from "../review/session/outbox";
+import { Badge } from "../ui/badge";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Field, Input, textIn } from "../ui/field";
+import { ErrorNotice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+/** Who is reviewing. It is on every page, so it also sends whatever an earlier visit left unsaved. */
+export function ReviewerMenu({ reviewer }: { reviewer: string }) {
+  const [isOpen, setOpen] = useState(false);
+  const { busy, error, run } = useAction();
+  const { state, count } = useOutbox();
+  useEffect(() => void adoptUnsaved(reviewer), [reviewer]);
+
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const name = textIn(new FormData(event.currentTarget), "name");
+    // A whole new page, so that nothing of the last reviewer's, such as their undo, is left.
+    run(
+      () => setReviewerAction(name),
+      () => window.location.reload(),
+    );
+  }
+  return (
+    <>
+      {state === "retrying" && <Badge tone="bad">{plural(count, "change")} unsaved</Badge>}
+      <Button
+        tone="quiet"
+        className="-mr-4 max-w-40"
+        aria-label={`Reviewing as ${reviewer}`}
+        onClick={() => setOpen(true)}
+      >
+        <UserRound className="shrink-0" /> <span className="truncate">{reviewer}</span>
+      </Button>
+      {isOpen && (
+        <Dialog title="Who is reviewing?" onClose={() => setOpen(false)}>
+          <form onSubmit={submit} className="space-y-3">
+            <Field label="Your name" hint="It goes on your verdicts, edits and comments from this browser.">
+              <Input name="name" required maxLength={60} defaultValue={reviewer} />
+            </Field>
+            <ErrorNotice error={error} />
+            <Button type="submit" tone="primary" disabled={busy || count > 0}>
+              {count > 0 ? "Waiting for your changes to be saved…" : "Use this name"}
+            </Button>
+          </form>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,121 @@
+"use client";
+
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { useState, type ReactNode, type SubmitEvent } from "react";
+import useSWR from "swr";
+import { previewSpotCheckAction, startSpotCheckAction } from "@/app/spot-checks/actions";
+import { plural } from "@/lib/platform/text/plural";
+import { confidenceText } from "@/lib/review/spot-checks/result";
+import type { Selection } from "@/lib/trajectory/selection";
+import { Button } from "../ui/button";
+import { Card } from "../ui/card";
+import { Checkbox, Field, Input } from "../ui/field";
+import { percent } from "../ui/format";
+import { ErrorNotice, Notice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+// The default plan is the most forgiving that reads no more than this share of the batch.
+const WORTHWHILE_SHARE = 0.5;
+
+export function SpotCheckForm({ selection, children }: { selection: Selection; children: ReactNode }) {
+  const router = useRouter();
+  const { busy, error, run } = useAction();
+  const [{ rate, withFlagged, allowed }, setChoices] = useState<{
+    rate: string;
+    withFlagged: boolean;
+    allowed?: number;
+  }>({ rate: "5", withFlagged: false });
+  const choose = (change: object): void => setChoices((choices) => ({ ...choices, ...change }));
+  const proposal = { batch: { selection, withFlagged }, tolerance: Number(rate) / 100 };
+  const { data, isLoading } = useSWR(proposal, previewSpotCheckAction, {
+    keepPreviousData: true,
+    dedupingInterval: 0,
+  });
+  const { batchSize = 0, alpha = 0, plans = [], earlier = [] } = data?.ok ? data.value : {};
+  const plan =
+    plans.find(({ allowedDefects }) => allowedDefects === allowed) ??
+    plans.findLast(({ sampleSize }) => sampleSize <= batchSize * WORTHWHILE_SHARE) ??
+    plans[0];
+  const open = earlier.find(({ status }) => status === "open");
+
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    if (plan && !isLoading)
+      run(
+        () => startSpotCheckAction({ ...proposal, allowedDefects: plan.allowedDefects }),
+        (id) => router.push(`/review?spot=${id}`),
+      );
+  }
+  return (
+    <Card>
+      <form onSubmit={submit} className="space-y-4 p-4">
+        <h2 className="font-semibold">New spot check</h2>
+        <p className="text-muted">
+          Read a small random sample, blind, to bound the defect rate of the rewrites that nobody has read. If
+          it passes, a dataset can take the whole batch.
+        </p>
+        {children}
+        <Checkbox checked={withFlagged} onChange={(checked) => choose({ withFlagged: checked })}>
+          Include rewrites that a check has flagged
+        </Checkbox>
+        <Field label="Tolerable defect rate, %" hint="A defect is a rewrite that you reject or correct.">
+          <Input
+            type="number"
+            min={0.1}
+            max={50}
+            step="any"
+            required
+            className="w-28"
+            value={rate}
+            onChange={({ target }) => choose({ rate: target.value })}
+          />
+        </Field>
+        {data?.ok && batchSize === 0 && (
+          <Notice tone="warn">
+            No unread rewrite here needs a spot check. Rule-based drafts are left out, since they train only
+            once approved.
+          </Notice>
+        )}
+        {plans.length > 0 && (
+          <fieldset className="space-y-1.5 tabular-nums">
+            <legend className="pb-1.5 text-xs font-medium">
+              For a batch of {plural(batchSize, "turn")}, at {confidenceText(alpha)} confidence
+            </legend>
+            {plans.map((one) => (
+              <label key={one.allowedDefects} className="flex items-center gap-2">
+                <input
+                  type="radio"
+                  name="plan"
+                  className="accent-solid"
+                  checked={one === plan}
+                  onChange={() => choose({ allowed: one.allowedDefects })}
+                />
+                Read {one.sampleSize}, and allow {plural(one.allowedDefects, "defect")}.
+                <span className="text-muted">
+                  A batch with {percent(proposal.tolerance / 5)} defects would pass {percent(one.passChance)}{" "}
+                  of the time.
+                </span>
+              </label>
+            ))}
+          </fieldset>
+        )}
+        {earlier.length > 0 && (
+          <Notice tone="warn">
+            {open ? (
+              <Link className="link" href={`/spot-checks/${open.id}`}>
+                Spot check {open.id} is open on this batch. Finish or stop it first.
+              </Link>
+            ) : (
+              `This batch has had ${plural(earlier.length, "attempt")}. Each one halves the allowed chance of a false pass, and is shown with the result.`
+            )}
+          </Notice>
+        )}
+        <ErrorNotice error={error ?? (data?.ok === false ? data.error : null)} />
+        <Button type="submit" tone="primary" disabled={busy || !plan || open !== undefined}>
+          {plan ? `Draw ${plural(plan.sampleSize, "turn")}` : "Draw the sample"}
+        </Button>
+      </form>
+    </Card>
+  );
+}

@@ -1,0 +1,114 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { stopSpotCheckAction } from "@/app/spot-checks/actions";
+import { formatCount, plural } from "@/lib/platform/text/plural";
+import type { SpotCheck } from "@/lib/review/spot-checks/read-spot-checks";
+import { resultText } from "@/lib/review/spot-checks/result";
+import type { RecipeChoice } from "@/lib/rewrite/recipes";
+import { RegenerateMany } from "../rewrite/regenerate-many";
+import { Button, ButtonLink } from "../ui/button";
+import { Card } from "../ui/card";
+import { percent } from "../ui/format";
+import { href, queueHref } from "../ui/href";
+import { ErrorNotice } from "../ui/notice";
+import { ProgressBar } from "../ui/progress-bar";
+import { useAction } from "../ui/use-action";
+import { SpotCheckBadge } from "./spot-check-list";
+
+function meaning({ status, defects, allowedDefects }: SpotCheck, covered: number): string {
+  if (status === "passed")
+    return `A dataset can now take ${plural(covered, "pending turn")} as audited. A rewrite that is added or replaced from now on is not covered.`;
+  if (status === "failed")
+    return "It has not shown a rate below the tolerance. Regenerate the batch, or read it worst first, and then check again.";
+  if (status === "stopped")
+    return "It was given up, so it bounds nothing. It counts as an attempt on this batch.";
+  return defects > allowedDefects
+    ? "It can no longer pass. Stop now, or read the rest to measure the rate."
+    : "Only blind answers count. A skipped turn stays open.";
+}
+
+export function SpotCheckResult({
+  check,
+  covered,
+  recipes,
+}: {
+  check: SpotCheck;
+  covered: number;
+  recipes: RecipeChoice[];
+}) {
+  const {
+    id,
+    status,
+    batch,
+    tolerance,
+    sampleSize,
+    allowedDefects,
+    answered,
+    defects,
+    undone,
+    earlierIds,
+    seed,
+  } = check;
+  const { selection } = batch;
+  const router = useRouter();
+  const { busy, error, run } = useAction();
+  const [isRegenerating, setRegenerating] = useState(false);
+  return (
+    <Card aria-label="Result" className="space-y-3 p-4">
+      <SpotCheckBadge status={status} />
+      <h2 className="text-base font-semibold">{resultText(check)}.</h2>
+      {status === "open" && <ProgressBar label="Answered" fraction={answered / sampleSize} />}
+      <p>{meaning(check, covered)}</p>
+      <div className="flex flex-wrap gap-2">
+        {status === "open" && (
+          <>
+            <ButtonLink tone="primary" href={`/review?spot=${id}`}>
+              Read the other {formatCount(sampleSize - answered)}
+            </ButtonLink>
+            <Button
+              disabled={busy}
+              onClick={() =>
+                run(
+                  () => stopSpotCheckAction(id),
+                  () => router.refresh(),
+                )
+              }
+            >
+              {defects > allowedDefects ? "Stop now" : "Give up, as an attempt"}
+            </Button>
+          </>
+        )}
+        {status === "passed" && (
+          <ButtonLink tone="primary" href={href("/datasets", { ...selection, include: "audited" })}>
+            Make a dataset
+          </ButtonLink>
+        )}
+        {status === "failed" && (
+          <>
+            <Button tone="primary" onClick={() => setRegenerating(true)}>
+              Regenerate the batch…
+            </Button>
+            <ButtonLink href={queueHref({ selection, order: "worst" })}>Review worst first</ButtonLink>
+          </>
+        )}
+      </div>
+      <ErrorNotice error={error} />
+      <p className="text-xs wrap-anywhere text-muted">
+        Planned by {check.createdBy}: at most {plural(allowedDefects, "defect")} in {formatCount(sampleSize)},
+        for a rate below {percent(tolerance)}. Flagged rewrites were{" "}
+        {batch.withFlagged ? "included" : "left out"}. Attempt {earlierIds.length + 1} on this batch.
+        {undone > 0 && ` ${plural(undone, "answer")} undone and given again.`} Seed {seed}.
+      </p>
+      {isRegenerating && (
+        <RegenerateMany
+          selection={{}}
+          turns={{ spotCheck: id }}
+          recipes={recipes}
+          onClose={() => setRegenerating(false)}
+        />
+      )}
+    </Card>
+  );
+}

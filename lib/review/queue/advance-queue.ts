@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { db } from "../../platform/db/client";
+import { trajectoryIdSchema, turnRefSchema } from "../../trajectory/inputs";
+import { turnKey, type RewriteRef, type TurnRef, type TurnStatus } from "../../trajectory/status";
+import { turnList } from "../refresh-standing";
+import { cannotPass } from "../spot-checks/answer-draw";
+import type { TurnView } from "../turn-view";
+import { saveBookmark } from "./bookmark";
+import { leaseTurns, type Leased } from "./lease-turns";
+import { isBlind, viewStamp } from "./orders";
+import { queueSchema, type Queue } from "./queue";
+import { loadQueueView } from "./queue-view";
+import { loadSurroundings, type Surroundings } from "./surroundings";
+import { countWaiting } from "./waiting-turns";
+
+const MOST_LISTED = 1000;
+
+export const advanceSchema = z.object({
+  queue: queueSchema,
+  at: turnRefSchema.nullable(),
+  passed: z.array(turnRefSchema).max(MOST_LISTED).default([]),
+  count: z.int().min(1).max(30),
+  /** What the browser has already. */
+  viewStamps: z.array(z.string().max(200)).max(MOST_LISTED).default([]),
+  trajectoryIds: z.array(trajectoryIdSchema).max(MOST_LISTED).default([]),
+});
+export type Advance = z.output<typeof advanceSchema>;
+
+export interface Supply extends Leased {
+  remaining: number;
+  /** A spot check that has had too many defects. */
+  cannotPass: boolean;
+  views: TurnView[];
+  trajectories: Surroundings[];
+}
+
+/** Notes where a reviewer is, and supplies whatever they lack of that turn, its neighbours and the next in their queue. */
+export async function advanceQueue(advance: Advance, reviewer: string): Promise<Supply> {
+  const { queue, at } = advance;
+  const leased = await leaseTurns(advance, reviewer);
+  if (at) await saveBookmark(reviewer, queue, at);
+
+  const near = at ? [0, 1, -1].map((by) => ({ ...at, turnIndex: at.turnIndex + by })) : [];
+  const wanted = await existing([...near, ...leased.upcoming]);
+  const lacked = wanted.filter((turn) => !isKnown(turn, queue, advance.viewStamps));
+  const lackedIds = [...new Set(wanted.map(({ trajectoryId }) => trajectoryId))].filter(
+    (id) => !advance.trajectoryIds.includes(id),
+  );
+  const [views, trajectories, remaining, isLost] = await Promise.all([
+    Promise.all(lacked.map((turn) => loadQueueView(turn, queue))),
+    Promise.all(lackedIds.map((id) => loadSurroundings(id, queue))),
+    countWaiting(queue, reviewer),
+    queue.spotCheck !== undefined && cannotPass(db(), queue.spotCheck),
+  ]);
+  return { ...leased, remaining, cannotPass: isLost, views, trajectories };
+}
+
+type State = RewriteRef & { status: TurnStatus };
+
+function existing(turns: TurnRef[]): Promise<State[]> {
+  return db()
+    .$queryRaw`SELECT "trajectoryId", "turnIndex", version, status FROM "TurnState" WHERE ("trajectoryId", "turnIndex") IN (${turnList(turns)})`;
+}
+
+function isKnown(turn: State, queue: Queue, stamps: string[]): boolean {
+  // Sending a blind view again when its status changed would give that away.
+  if (!isBlind(queue)) return stamps.includes(viewStamp(turn, turn.version));
+  const start = queue.spotCheck === undefined ? `${turnKey(turn)}/${turn.version}/` : `${turnKey(turn)}/`;
+  return stamps.some((stamp) => stamp.startsWith(start));
+}

@@ -1,0 +1,32 @@
+import { db } from "../../platform/db/client";
+import { turnRef, type TurnRef } from "../../trajectory/status";
+import { loadTurnView, type TurnView } from "../turn-view";
+import { isBlind } from "./orders";
+import type { Queue } from "./queue";
+import { blindStatus } from "./surroundings";
+
+/** A turn as this queue may show it. Every view that the review screen gets passes through here. */
+export async function loadQueueView(turn: TurnRef, queue: Queue): Promise<TurnView> {
+  if (!isBlind(queue)) return loadTurnView(turn);
+  // A spot check is of the version that was drawn, whatever has replaced it.
+  const draw =
+    queue.spotCheck === undefined
+      ? null
+      : await db().spotCheckTurn.findFirst({
+          where: { spotCheckId: queue.spotCheck, ...turnRef(turn), draw: { not: null } },
+        });
+  const { rewrite, ...view } = await loadTurnView(turn, draw?.version);
+  return {
+    ...view,
+    status: draw ? "pending" : blindStatus(view.status),
+    badAction: false,
+    verdicts: [],
+    comments: [],
+    // Where a specific was seen is evidence. That another was not is a finding.
+    rewrite: rewrite && {
+      ...rewrite,
+      findings: [],
+      specifics: rewrite.specifics.filter(({ standing }) => standing === "seen"),
+    },
+  };
+}

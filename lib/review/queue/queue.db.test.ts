@@ -1,0 +1,123 @@
+import { beforeEach, expect, test } from "vitest";
+import { db } from "../../platform/db/client";
+import { steps, textRun } from "../../testing/runs";
+import { change, giveRewrite, importRun, judge, OPEN_QUEUE } from "../../testing/stages";
+import { countTurns } from "../../trajectory/count-turns";
+import { reportTeam } from "../report-team";
+import { saveSecondShare } from "../second-share";
+import { loadTurnView } from "../turn-view";
+import { advanceQueue, advanceSchema } from "./advance-queue";
+import { releaseLeases } from "./lease-turns";
+import { openQueue } from "./open-queue";
+
+let ids: string[];
+const at = (name: string) => ({ trajectoryId: ids["AB".indexOf(name[0])], turnIndex: Number(name[1]) });
+const nameOf = ({ trajectoryId, turnIndex }) => `${"AB"[ids.indexOf(trajectoryId)]}${turnIndex}`;
+const queueOf = (order, selection = {}) => ({ selection, order });
+const advance = (reviewer, request = {}) =>
+  advanceQueue(advanceSchema.parse({ queue: OPEN_QUEUE, at: null, count: 30, ...request }), reviewer);
+const lineOf = async (reviewer, request = {}) =>
+  (await advance(reviewer, request)).upcoming.map(nameOf).join(" ");
+const verdict = (name, word, options) =>
+  change(
+    at(name),
+    {
+      kind: "verdict",
+      version: 1,
+      verdict: word === "approve" ? { decision: word } : { decision: "reject", reason: word },
+    },
+    options,
+  );
+
+beforeEach(async () => {
+  ids = [
+    await importRun(textRun(steps(4), { task: "A." })),
+    await importRun(textRun(steps(4), { task: "B." })),
+  ];
+  for (const id of ids)
+    for (const turn of [1, 2, 3])
+      await giveRewrite(id, turn, id === ids[1] && turn === 2 ? "It scored 512." : undefined);
+});
+
+test("trajectory order goes on from the reviewer's place and wraps round, worst first does not, and a filter narrows either", async () => {
+  expect(await lineOf("ana", { at: at("A2"), passed: [at("B3")] })).toBe("A3 B1 B2 A1");
+  expect(await lineOf("ana", { queue: queueOf("worst"), count: 1, at: at("B3") })).toBe("B2");
+  expect(await lineOf("ana", { queue: queueOf("trajectory", { review: "flagged" }) })).toBe("B2");
+  expect(await advance("ana", { queue: queueOf("trajectory", { search: "part3.py" }) })).toMatchObject({
+    remaining: 2,
+  });
+});
+
+test("reviewers who ask at once get different turns, and a lease ends by leaving or by time", async () => {
+  const lines = await Promise.all(["ana", "ben", "cho"].map((name) => lineOf(name, { count: 2 })));
+  expect(lines.join(" ").split(" ").sort()).toEqual(["A1", "A2", "A3", "B1", "B2", "B3"]);
+  expect(await advance("dev", { at: at("A1") })).toMatchObject({ upcoming: [], heldBy: expect.any(String) });
+
+  await releaseLeases("ana");
+  expect(await lineOf("dev")).toBe(lines[0]);
+  await db().lease.updateMany({ data: { until: new Date(0) } });
+  expect(await lineOf("eve")).toBe("A1 A2 A3 B1 B2 B3");
+});
+
+test("a second reviewer starts in a trajectory of their own", async () => {
+  await advance("ana", { count: 1 });
+  expect(await lineOf("ben")).toBe("B1 B2 B3 A2 A3");
+});
+
+test("it resumes the last queue at the place that was left, or the plain one once that is finished", async () => {
+  const queue = queueOf("trajectory", { ids: [ids[1]] });
+  await advance("ana", { queue, at: at("B2") });
+  expect(await openQueue(null, null, "ana")).toMatchObject({ queue, start: { at: at("B2") } });
+  for (const turn of [1, 2, 3]) await judge(ids[1], turn, "approve");
+  expect(await openQueue(null, null, "ana")).toMatchObject({ queue: OPEN_QUEUE, start: { at: at("A1") } });
+});
+
+test("only what the browser lacks, or has out of date, is sent", async () => {
+  const viewStamps = ["A1", "A2"].map((name) => `${ids[0]}/${name[1]}/1/pending`);
+  await giveRewrite(ids[0], 2);
+  const { views, trajectories } = await advance("ana", {
+    at: at("A1"),
+    count: 1,
+    viewStamps,
+    trajectoryIds: [ids[0]],
+  });
+  expect([views.map(nameOf), trajectories]).toEqual([["A2"], []]);
+});
+
+test("a share goes to another reader, blind, and a disagreement is settled in its own queue", async () => {
+  const [second, disputed] = [queueOf("second"), queueOf("disputed")];
+  for (const name of ["A1", "A2", "A3", "B1"]) await verdict(name, "approve", { by: "ana" });
+  await verdict("B2", "ungrounded", { by: "ana" });
+  await change(at("B2"), { kind: "comment", text: "Invented." });
+  await saveSecondShare(0);
+  expect(await lineOf("ben", { queue: second })).toBe("");
+  await saveSecondShare(1);
+  expect(await lineOf("ana", { queue: second })).toBe("");
+
+  const supply = await advance("ben", { queue: second });
+  expect(supply.remaining).toBe(5);
+  expect(JSON.stringify(supply)).not.toMatch(/ana\b|approved|rejected|ungrounded|unseen|warning|Invented/);
+
+  for (const [name, word] of [
+    ["A1", "approve"],
+    ["A2", "approve"],
+    ["A3", "approve"],
+    ["B1", "bad-action"],
+    ["B2", "other"],
+  ])
+    await verdict(name, word, { by: "ben", queue: second });
+  await releaseLeases("ben");
+  expect([await lineOf("cho", { queue: second }), await lineOf("ana", { queue: disputed })]).toEqual([
+    "",
+    "B1",
+  ]);
+
+  await verdict("B1", "approve", { by: "ana", queue: disputed });
+  expect(await loadTurnView(at("B1"))).toMatchObject({ status: "approved", badAction: false });
+  // Too late to settle, so it is one more opinion.
+  await verdict("B1", "other", { by: "cho", queue: disputed });
+  expect(await countTurns()).toMatchObject({ disputed: 1 });
+  const [agreement] = (await reportTeam()).agreements;
+  expect(agreement).toMatchObject({ reviewers: ["ana", "ben"], raw: { count: 4, of: 5 } });
+  expect(agreement.kappa).toBeCloseTo(6 / 11);
+});

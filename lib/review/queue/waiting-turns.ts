@@ -1,0 +1,52 @@
+import { db, sql, type Sql } from "../../platform/db/client";
+import { countTurns } from "../../trajectory/count-turns";
+import { isAboutTurns, selectedTurns } from "../../trajectory/selection-sql";
+import { loadSecondShare } from "../second-share";
+import type { Queue } from "./queue";
+
+export interface Waiting {
+  /** Tables and a WHERE clause, which give `"Trajectory" t` and `"TurnState" s`. */
+  rows: Sql;
+  version: Sql;
+  /** Null for trajectory order, which goes on from where the reviewer is. */
+  order: Sql | null;
+}
+
+const TURNS = sql`"Trajectory" t JOIN "TurnState" s ON s."trajectoryId" = t.id`;
+// From 0 to 1, and fixed for a version, so that nobody chooses what gets a second opinion.
+const LOT = sql`(('x' || left(md5(concat_ws(' ', s."trajectoryId", s."turnIndex", s.version)), 7))::bit(28)::int / 268435456.0)`;
+
+export async function waitingTurns(
+  { selection, order, spotCheck }: Queue,
+  reviewer: string,
+): Promise<Waiting> {
+  if (spotCheck !== undefined) {
+    const rows = sql`${TURNS} JOIN "SpotCheckTurn" c USING ("trajectoryId", "turnIndex") JOIN "SpotCheck" k ON k.id = c."spotCheckId"
+      WHERE k.id = ${spotCheck} AND k.status = 'open' AND c.draw IS NOT NULL AND c."requestId" IS NULL`;
+    return { rows, version: sql`c.version`, order: sql`c.draw` };
+  }
+  const among = (condition: Sql, ordering: Sql | null): Waiting => ({
+    rows: sql`${TURNS} WHERE ${selectedTurns(selection)} AND ${condition}`,
+    version: sql`s.version`,
+    order: ordering,
+  });
+  if (order === "worst")
+    return among(sql`s.status = 'pending'`, sql`s.priority DESC, s."trajectoryId", s."turnIndex"`);
+  if (order === "disputed") return among(sql`t."disputedCount" > 0 AND s.status = 'disputed'`, null);
+  if (order === "trajectory") return among(sql`t."pendingCount" > 0 AND s.status = 'pending'`, null);
+  // With an error it could only be rejected, which would tell the second reviewer as much.
+  return among(
+    sql`s.status IN ('approved', 'rejected') AND s."soleReader" <> ${reviewer} AND s.severity IS DISTINCT FROM 'error'
+      AND ${LOT} < ${await loadSecondShare()}::float`,
+    LOT,
+  );
+}
+
+export async function countWaiting(queue: Queue, reviewer: string): Promise<number> {
+  const { selection, order, spotCheck } = queue;
+  if (spotCheck === undefined && order !== "second" && !isAboutTurns(selection))
+    return (await countTurns(selection))[order === "disputed" ? "disputed" : "pending"];
+  const { rows } = await waitingTurns(queue, reviewer);
+  const [{ count }] = await db().$queryRaw<[{ count: number }]>`SELECT count(*)::int FROM ${rows}`;
+  return count;
+}

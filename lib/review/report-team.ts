@@ -1,0 +1,87 @@
+import { db, sql } from "../platform/db/client";
+import { kappa, type Pairs } from "../stats/agreement";
+import { shareOf, type Share } from "../stats/binomial";
+import type { VerdictScope } from "../trajectory/status";
+
+export interface ReviewerReport {
+  reviewer: string;
+  /** Verdicts given one by one. */
+  read: number;
+  rejected: number;
+  lastDay: number;
+  medianSeconds: number | null;
+  bulk: number;
+}
+
+export interface Agreement {
+  reviewers: [string, string];
+  raw: Share;
+  kappa: number | null;
+}
+
+export interface BulkVerdict {
+  requestId: string;
+  reviewer: string;
+  decision: "approve" | "reject";
+  scope: VerdictScope;
+  turns: number;
+  at: string;
+}
+
+export interface TeamReport {
+  reviewers: ReviewerReport[];
+  agreements: Agreement[];
+  reasons: { reason: string; read: number; bulk: number }[];
+  bulkVerdicts: BulkVerdict[];
+}
+
+const VERDICTS = sql`(SELECT * FROM "Verdict" v WHERE NOT EXISTS (SELECT FROM "Retraction" WHERE "verdictId" = v.id))`;
+const SHOWN_BULK = 20;
+
+export async function reportTeam(): Promise<TeamReport> {
+  const [reviewers, agreements, reasons, bulk] = await Promise.all([
+    db().$queryRaw<ReviewerReport[]>`
+      SELECT reviewer, count(*) FILTER (WHERE scope = 'turn')::int AS read, count(*) FILTER (WHERE scope <> 'turn')::int AS bulk,
+        count(*) FILTER (WHERE scope = 'turn' AND decision = 'reject')::int AS rejected,
+        count(*) FILTER (WHERE scope = 'turn' AND "createdAt" > now() - interval '1 day')::int AS "lastDay",
+        percentile_cont(0.5) WITHIN GROUP (ORDER BY seconds) AS "medianSeconds"
+      FROM ${VERDICTS} v GROUP BY 1 ORDER BY 2 DESC, 1`,
+    reportAgreement(),
+    db().$queryRaw<TeamReport["reasons"]>`
+      SELECT reason, count(*) FILTER (WHERE scope = 'turn')::int AS read, count(*) FILTER (WHERE scope <> 'turn')::int AS bulk
+      FROM ${VERDICTS} v WHERE reason IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1`,
+    db().$queryRaw<(Omit<BulkVerdict, "at"> & { at: Date })[]>`
+      SELECT "requestId", reviewer, decision, scope, count(*)::int AS turns, min("createdAt") AS at
+      FROM ${VERDICTS} v WHERE scope <> 'turn' GROUP BY 1, 2, 3, 4 ORDER BY at DESC LIMIT ${SHOWN_BULK}`,
+  ]);
+  return {
+    reviewers,
+    agreements,
+    reasons,
+    bulkVerdicts: bulk.map((one) => ({ ...one, at: one.at.toISOString() })),
+  };
+}
+
+/** Only blind second opinions count, each against the verdict that stood before it. Settling afterwards changes neither. */
+async function reportAgreement(): Promise<Agreement[]> {
+  const rows = await db().$queryRaw<(Pairs & { one: string; other: string })[]>`
+    WITH pairs AS (
+      SELECT least(a.reviewer, b.reviewer) AS one, greatest(a.reviewer, b.reviewer) AS other,
+        CASE WHEN a.reviewer < b.reviewer THEN a.decision ELSE b.decision END = 'approve' AS first,
+        CASE WHEN a.reviewer < b.reviewer THEN b.decision ELSE a.decision END = 'approve' AS second
+      FROM (SELECT DISTINCT ON ("trajectoryId", "turnIndex", version, reviewer) * FROM ${VERDICTS} v WHERE mode = 'second'
+        ORDER BY "trajectoryId", "turnIndex", version, reviewer, id DESC) b,
+      LATERAL (SELECT * FROM ${VERDICTS} v WHERE (v."trajectoryId", v."turnIndex", v.version) = (b."trajectoryId", b."turnIndex", b.version)
+        AND v.id < b.id AND v.reviewer <> b.reviewer AND v.scope = 'turn' ORDER BY v.id DESC LIMIT 1) a)
+    SELECT one, other, count(*) FILTER (WHERE first AND second)::int AS "bothYes", count(*) FILTER (WHERE NOT first AND NOT second)::int AS "bothNo",
+      count(*) FILTER (WHERE first AND NOT second)::int AS "onlyFirst", count(*) FILTER (WHERE second AND NOT first)::int AS "onlySecond"
+    FROM pairs GROUP BY 1, 2 ORDER BY 1, 2`;
+  return rows.map(({ one, other, ...pairs }) => {
+    const agreed = pairs.bothYes + pairs.bothNo;
+    return {
+      reviewers: [one, other],
+      raw: shareOf(agreed, agreed + pairs.onlyFirst + pairs.onlySecond),
+      kappa: kappa(pairs),
+    };
+  });
+}

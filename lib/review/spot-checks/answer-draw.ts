@@ -1,0 +1,85 @@
+import { db, type Db } from "../../platform/db/client";
+import { FilmroomError } from "../../platform/errors";
+import type { TurnRef } from "../../trajectory/status";
+
+interface Draw extends TurnRef {
+  spotCheckId: number;
+}
+
+interface Answer {
+  requestId: string;
+  reviewer: string;
+  version: number | null;
+  defect: string | null;
+}
+
+/** Call it in the transaction of the verdict or edit that it records. The last answer ends the spot check. */
+export async function answerDraw(tx: Db, draw: Draw, { version, ...answer }: Answer): Promise<void> {
+  const isOpen = await lock(tx, draw.spotCheckId);
+  const row = await tx.spotCheckTurn.findFirst({ where: { ...draw, draw: { not: null } } });
+  if (row?.version !== version)
+    throw new FilmroomError(
+      "conflict",
+      `This spot check did not draw that rewrite of turn ${draw.turnIndex}.`,
+    );
+  // Sent twice. That includes an answer that has since been undone, whose verdict stays retracted.
+  if (
+    row.requestId === answer.requestId ||
+    (await tx.verdict.count({ where: { requestId: answer.requestId } })) > 0
+  )
+    return;
+  if (!isOpen) throw ended();
+  if (row.requestId)
+    throw new FilmroomError("conflict", `${row.reviewer} has already answered for turn ${draw.turnIndex}.`);
+
+  await tx.spotCheckTurn.updateMany({ where: draw, data: answer });
+  const open = await tx.spotCheckTurn.count({
+    where: { spotCheckId: draw.spotCheckId, draw: { not: null }, requestId: null },
+  });
+  if (open === 0) await close(tx, draw.spotCheckId, "passed");
+}
+
+/** A slip can be undone while the spot check is open, and the result says how many were. */
+export async function reopenDraw(tx: Db, draw: Draw, requestId: string): Promise<void> {
+  const isOpen = await lock(tx, draw.spotCheckId);
+  const where = { ...draw, requestId };
+  if ((await tx.spotCheckTurn.count({ where })) === 0) return;
+  if (!isOpen) throw ended();
+  await tx.spotCheckTurn.updateMany({
+    where,
+    data: { requestId: null, reviewer: null, defect: null, undone: { increment: 1 } },
+  });
+}
+
+/** It stays on record, and counts as an attempt. */
+export function stopSpotCheck(id: number): Promise<void> {
+  return db().$transaction(async (tx) => {
+    if (await lock(tx, id)) await close(tx, id, "stopped");
+  });
+}
+
+export async function cannotPass(tx: Db, id: number): Promise<boolean> {
+  const [row] = await tx.$queryRaw<{ isLost: boolean }[]>`
+    SELECT "allowedDefects" < (SELECT count(defect) FROM "SpotCheckTurn" WHERE "spotCheckId" = k.id AND draw IS NOT NULL) AS "isLost"
+    FROM "SpotCheck" k WHERE id = ${id}`;
+  return row?.isLost ?? false;
+}
+
+async function close(tx: Db, id: number, unlessFailed: "passed" | "stopped"): Promise<void> {
+  await tx.spotCheck.update({
+    where: { id },
+    data: { status: (await cannotPass(tx, id)) ? "failed" : unlessFailed },
+  });
+}
+
+/** Whether it is open. */
+async function lock(tx: Db, id: number): Promise<boolean> {
+  const [row] = await tx.$queryRaw<
+    { status: string }[]
+  >`SELECT status FROM "SpotCheck" WHERE id = ${id} FOR NO KEY UPDATE`;
+  if (!row) throw new FilmroomError("not-found", `There is no spot check ${id}.`);
+  return row.status === "open";
+}
+
+const ended = (): FilmroomError =>
+  new FilmroomError("conflict", "This spot check has ended, so its answers cannot change.");

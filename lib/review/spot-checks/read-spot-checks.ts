@@ -1,0 +1,68 @@
+import { db, sql } from "../../platform/db/client";
+import type { SpotCheckStatus } from "../../platform/db/generated/enums";
+import { FilmroomError } from "../../platform/errors";
+import type { TurnRef } from "../../trajectory/status";
+import { AUDITED_BY, batchSchema, type Batch } from "./batch";
+import type { Tally } from "./result";
+
+export interface SpotCheck extends Tally {
+  id: number;
+  title: string;
+  batch: Batch;
+  status: SpotCheckStatus;
+  tolerance: number;
+  allowedDefects: number;
+  earlierIds: number[];
+  seed: string;
+  /** Answers that were taken back. */
+  undone: number;
+  createdBy: string;
+  createdAt: string;
+}
+
+export interface Defect extends TurnRef {
+  name: string | null;
+  reason: string;
+  reviewer: string;
+  /** A recipe's version, or another origin. */
+  writer: string;
+}
+
+/** Newest first. */
+export async function listSpotChecks(ids?: number[]): Promise<SpotCheck[]> {
+  const rows = await db().$queryRaw<(Omit<SpotCheck, "createdAt"> & { createdAt: Date })[]>`
+    SELECT k.*, drawn.* FROM "SpotCheck" k, LATERAL (
+      SELECT count("requestId")::int AS answered, count(defect)::int AS defects, coalesce(sum(undone), 0)::int AS undone
+      FROM "SpotCheckTurn" WHERE "spotCheckId" = k.id AND draw IS NOT NULL) drawn
+    WHERE ${ids ? sql`k.id = ANY(${ids}::int[])` : sql`true`} ORDER BY k.id DESC`;
+  return rows.map((row) => ({
+    ...row,
+    batch: batchSchema.parse(row.batch),
+    createdAt: row.createdAt.toISOString(),
+  }));
+}
+
+export async function getSpotCheck(id: number): Promise<SpotCheck> {
+  const [check] = await listSpotChecks([id]);
+  if (!check) throw new FilmroomError("not-found", `There is no spot check ${id}.`);
+  return check;
+}
+
+export function listDefects(id: number): Promise<Defect[]> {
+  return db().$queryRaw`
+    SELECT c."trajectoryId", c."turnIndex", t.name, c.defect AS reason, c.reviewer,
+      coalesce(p.name || ' v' || p.version, r.origin::text, 'deleted') AS writer
+    FROM "SpotCheckTurn" c LEFT JOIN "Rewrite" r USING ("trajectoryId", "turnIndex", version)
+    LEFT JOIN "ModelCall" m USING ("trajectoryId", "turnIndex", version) LEFT JOIN "Recipe" p ON p.id = m."recipeId"
+    LEFT JOIN "Trajectory" t ON t.id = c."trajectoryId"
+    WHERE c."spotCheckId" = ${id} AND c.defect IS NOT NULL ORDER BY c.draw`;
+}
+
+/** Pending turns whose current version a passed spot check covers: any, or the given one. */
+export async function countAudited(id?: number): Promise<number> {
+  const [{ count }] = await db().$queryRaw<[{ count: number }]>`
+    SELECT count(*)::int FROM "TurnState" s JOIN "Trajectory" t ON t.id = s."trajectoryId"
+    WHERE EXISTS (SELECT FROM "SpotCheck" WHERE status = 'passed') AND s.status = 'pending' AND t."excludedBy" IS NULL
+      AND ${AUDITED_BY} ${id === undefined ? sql`IS NOT NULL` : sql`= ${id}`}`;
+  return count;
+}

@@ -1,0 +1,141 @@
+import { randomUUID } from "node:crypto";
+import { beforeEach, expect, test } from "vitest";
+import { db } from "../../platform/db/client";
+import { SOUND } from "../../testing/checks";
+import { steps, textRun } from "../../testing/runs";
+import {
+  change,
+  exportRows,
+  giveRewrite,
+  importRun,
+  judge,
+  OPEN_QUEUE,
+  rewrite,
+  standIn,
+} from "../../testing/stages";
+import { advanceQueue, advanceSchema } from "../queue/advance-queue";
+import { stopSpotCheck } from "./answer-draw";
+import { countAudited, getSpotCheck, listDefects } from "./read-spot-checks";
+import { resultText } from "./result";
+import { previewSpotCheck, startSpotCheck } from "./start-spot-check";
+
+const PROPOSAL = { batch: { selection: {}, withFlagged: false }, tolerance: 0.4 };
+
+let id: string;
+beforeEach(async () => {
+  id = await importRun(textRun(steps(24)));
+  for (let turn = 1; turn <= 21; turn++) await giveRewrite(id, turn);
+  await judge(id, 21, "approve");
+  await giveRewrite(id, 22, "It scored 512.");
+  await rewrite();
+});
+
+async function start(proposal = PROPOSAL) {
+  const spotCheck = await startSpotCheck({ ...proposal, allowedDefects: 0 }, "ana");
+  const queue = { ...OPEN_QUEUE, spotCheck };
+  const supply = () => advanceQueue(advanceSchema.parse({ queue, at: null, count: 30 }), "ana");
+  const answer = (turn, reason?, options = {}) =>
+    change(
+      turn,
+      {
+        kind: "verdict",
+        version: turn.version,
+        verdict: reason ? { decision: "reject", reason } : { decision: "approve" },
+      },
+      { queue, ...options },
+    );
+  return {
+    spotCheck,
+    queue,
+    supply,
+    answer,
+    drawn: (await supply()).upcoming,
+    read: () => getSpotCheck(spotCheck),
+  };
+}
+
+test("a pass lets the batch in as audited, but not what was read, flagged, drafted, replaced or rejected since", async () => {
+  const { drawn, answer, read } = await start();
+  expect(await read()).toMatchObject({ batchSize: 20, sampleSize: 6 });
+  for (const turn of drawn) await answer(turn);
+  expect([(await read()).status, resultText(await read())]).toEqual([
+    "passed",
+    "0 defects in 6: under 30.1% of these 20 turns, at 95% confidence",
+  ]);
+
+  const [replaced, rejected] = (await db().spotCheckTurn.findMany({ where: { draw: null } })).map(
+    ({ turnIndex }) => turnIndex,
+  );
+  await giveRewrite(id, replaced);
+  await judge(id, rejected, "other");
+  expect(await countAudited()).toBe(12);
+  expect((await exportRows({ include: "audited" })).manifest.counts).toMatchObject({
+    approvedOneByOne: 7,
+    audited: 12,
+    unreviewed: 0,
+  });
+  expect((await previewSpotCheck(PROPOSAL)).batchSize).toBe(1);
+});
+
+test("a queue verdict answers nothing, and the version that was drawn is the one judged, blind", async () => {
+  const { drawn, supply, read, answer } = await start({
+    ...PROPOSAL,
+    batch: { selection: { ids: [id] }, withFlagged: true },
+    tolerance: 0.01,
+  });
+  await judge(id, drawn[0].turnIndex, "ungrounded", { by: "ben" });
+  await giveRewrite(id, drawn[1].turnIndex, "Newer.");
+  const now = await supply();
+  expect([now.remaining, (await read()).answered]).toEqual([20, 0]);
+  expect(JSON.stringify(now)).not.toMatch(/ben\b|rejected|ungrounded|unseen|warning|Newer/);
+  await expect(answer({ ...drawn[1], version: 2 })).rejects.toThrow("did not draw");
+});
+
+test("a rejection or a correction is a defect, and a check that cannot pass stops early and can be regenerated", async () => {
+  const { spotCheck, queue, drawn, supply, answer, read } = await start();
+  await answer(drawn[0], "superficial");
+  await change(drawn[1], { kind: "edit", replaces: 1, text: SOUND }, { queue });
+  expect((await supply()).cannotPass).toBe(true);
+  await stopSpotCheck(spotCheck);
+  expect([(await read()).status, resultText(await read())]).toEqual([
+    "failed",
+    "2 defects in 2, of the 6 drawn from 20 turns",
+  ]);
+  expect(await listDefects(spotCheck)).toMatchObject([
+    { reason: "superficial", writer: "model" },
+    { reason: "edited" },
+  ]);
+  await expect(answer(drawn[2])).rejects.toThrow("has ended");
+  expect(await countAudited()).toBe(0);
+
+  const { model, requests } = await standIn();
+  await rewrite({ model, turns: { spotCheck } });
+  expect(requests).toHaveLength(19);
+});
+
+test("an answer is stored once and by one person, and is undone only on the record and while it is open", async () => {
+  const { queue, drawn, answer, read } = await start();
+  const requestId = randomUUID();
+  for (let sent = 0; sent < 2; sent++) await answer(drawn[0], "other", { requestId });
+  await expect(answer(drawn[0], undefined, { by: "ben" })).rejects.toThrow("ana has already answered");
+  await change(drawn[0], { kind: "retract", of: requestId }, { queue });
+  expect(await read()).toMatchObject({ answered: 0, undone: 1 });
+
+  const requests = await Promise.all(drawn.map((turn, at) => answer(turn, at === 0 ? "other" : undefined)));
+  await expect(change(drawn[0], { kind: "retract", of: requests[0] }, { queue })).rejects.toThrow(
+    "has ended",
+  );
+  await change(drawn[0], { kind: "retract", of: requests[0] });
+  expect(await read()).toMatchObject({ status: "failed", defects: 1 });
+});
+
+test("every redraw halves alpha and names the attempts before it, even if the batch is trimmed", async () => {
+  const first = await start();
+  await expect(start()).rejects.toThrow("is open on much the same batch");
+  await stopSpotCheck(first.spotCheck);
+  const second = await start();
+  expect(await second.read()).toMatchObject({ alpha: 0.025, earlierIds: [first.spotCheck] });
+  await stopSpotCheck(second.spotCheck);
+  const trimmed = { ...PROPOSAL, batch: { selection: { search: "part1" }, withFlagged: false } };
+  expect(await previewSpotCheck(trimmed)).toMatchObject({ batchSize: 11, alpha: 0.0125 });
+});
