@@ -1,6 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { test } from "./filmroom";
+import { expectAccessible, test } from "./filmroom";
+import { answer, draw } from "./spot-checks";
 
 const EXAMPLE = "Example: BattleSnake";
 
@@ -20,6 +21,9 @@ for (const colorScheme of ["light", "dark"] as const) {
       "/rewrite/recipe",
       "/settings",
       "/jobs",
+      "/checks",
+      "/spot-checks",
+      "/team",
     ]) {
       await page.goto(address);
       const { violations } = await new AxeBuilder({ page }).analyze();
@@ -29,11 +33,33 @@ for (const colorScheme of ["light", "dark"] as const) {
   });
 }
 
-test("a new user finds work waiting, and removes the example in one click", async ({ page }) => {
+test("a new user finds work waiting", async ({ page }) => {
   await page.goto("/");
   await expect(
     page.getByRole("listitem").filter({ hasText: EXAMPLE }).getByRole("link", { name: "Review 101" }),
   ).toBeVisible();
+});
+
+test("on the example, with no model, a small spot check passes and lets its batch into a dataset", async ({
+  page,
+}) => {
+  await page.goto(`/spot-checks?collection=${EXAMPLE}`);
+  await draw(page, "25", /^Read 10, and allow 0/);
+  await expectAccessible(page);
+  await page.keyboard.press("s");
+  for (let toGo = 10; toGo > 0; toGo--) await answer(page, "a", toGo);
+
+  await expect(page.getByRole("region", { name: "Result" })).toContainText(
+    "0 defects in 10: under 24.2% of these 91 turns, at 95% confidence.",
+  );
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Make a dataset" }).click();
+  await expect(page.getByLabel("Turns that carry loss")).toHaveValue("audited");
+  await expect(page.getByRole("main").getByRole("status").first()).toContainText("78 turns from 9 trajectories will carry loss. Left out: 13");
+});
+
+test("the example is removed in one click", async ({ page }) => {
+  await page.goto("/");
   await page.getByRole("button", { name: "Remove the example" }).click();
   await expect(page.getByText(EXAMPLE)).toHaveCount(0);
 });

@@ -1,38 +1,8 @@
-import { expect, type Page } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { soundThought, steps, textRun } from "../lib/testing/runs";
 import { jsonLines } from "../lib/testing/tree";
 import { expectAccessible, test } from "./filmroom";
-
-async function draw(page: Page, tolerance: string, plan: RegExp) {
-  await page.getByLabel("Tolerable defect rate").fill(tolerance);
-  await page.getByRole("radio", { name: plan }).check();
-  await page.keyboard.press("Enter");
-  await page.waitForURL(/spot=\d+&trajectory/);
-}
-
-async function answer(page: Page, keys: string, toGo: number) {
-  await expect(page.getByText(`${toGo} to go`, { exact: true })).toBeVisible();
-  await page.getByRole("article").waitFor();
-  await page.keyboard.type(keys);
-}
-
-test("on the example, with no model, a small spot check passes and lets its batch into a dataset", async ({
-  page,
-}) => {
-  await page.goto("/spot-checks?collection=Example");
-  await draw(page, "25", /^Read 10, and allow 0/);
-  await expectAccessible(page);
-  await page.keyboard.press("s");
-  for (let toGo = 10; toGo > 0; toGo--) await answer(page, "a", toGo);
-
-  await expect(page.getByRole("region", { name: "Result" })).toContainText(
-    "0 defects in 10: under 24.2% of these 91 turns, at 95% confidence.",
-  );
-  await expectAccessible(page);
-  await page.getByRole("link", { name: "Make a dataset" }).click();
-  await expect(page.getByLabel("Turns that carry loss")).toHaveValue("audited");
-  await expect(page.getByRole("main").getByRole("status").first()).toContainText("79 turns");
-});
+import { answer, draw } from "./spot-checks";
 
 test("one that cannot pass is stopped early, shows its defects, and is named at the next attempt", async ({
   page,

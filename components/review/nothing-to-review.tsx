@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { plural } from "@/lib/platform/text/plural";
 import { queueKey } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
@@ -15,6 +14,7 @@ import { sendUndo } from "./session/changes";
 import { savesSettled } from "./session/outbox";
 import { canUndo } from "./session/undo-stack";
 import { useUndo } from "./use-undo";
+import { useReopen } from "./use-reopen";
 
 interface Props {
   queue: Queue;
@@ -25,13 +25,13 @@ interface Props {
 }
 
 export function NothingToReview({ queue, counts, leased, reviewer }: Props) {
-  const router = useRouter();
+  const reopen = useReopen();
   const { selection } = queue;
   const { trajectories, approved, unwritten } = counts;
   // The verdict that emptied the queue can still be taken back.
   const undo = useUndo(queue, (last) => {
     sendUndo({ queue, reviewer }, last);
-    void savesSettled().then(() => router.push(queueHref(queue, last.before)));
+    void savesSettled().then(() => reopen(queueHref(queue, last.before)));
   });
   useKeys({ undo });
 

@@ -1,4 +1,3 @@
-import { useRouter } from "next/navigation";
 import { toast } from "sonner";
 import { retractBulkAction } from "@/app/review/actions";
 import { plural } from "@/lib/platform/text/plural";
@@ -6,6 +5,7 @@ import { queueKey } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
 import { queueHref } from "../ui/href";
 import { takeUndo, type Undo } from "./session/undo-stack";
+import { useReopen } from "./use-reopen";
 
 export async function retractBulk(requestId: string): Promise<void> {
   const result = await retractBulkAction(requestId).catch(() => ({
@@ -18,11 +18,11 @@ export async function retractBulk(requestId: string): Promise<void> {
 
 /** Takes back the last thing done in this queue. `undoOne` is for anything but a bulk verdict. */
 export function useUndo(queue: Queue, undoOne: (undo: Undo) => void): () => void {
-  const router = useRouter();
+  const reopen = useReopen();
   return () => {
     const last = takeUndo(queueKey(queue));
     if (!last) toast("There is nothing to undo.");
-    else if ("bulk" in last) void retractBulk(last.bulk).then(() => router.push(queueHref(queue)));
+    else if ("bulk" in last) void retractBulk(last.bulk).then(() => reopen(queueHref(queue)));
     else undoOne(last);
   };
 }
