@@ -5,6 +5,7 @@ import { approve } from "./commands/approve";
 import { check } from "./commands/check";
 import { dataset } from "./commands/dataset";
 import { exportCommand } from "./commands/export";
+import { holdOutCommand } from "./commands/hold-out";
 import { importCommand } from "./commands/import";
 import { importRewritesCommand } from "./commands/import-rewrites";
 import { judge } from "./commands/judge";
@@ -36,6 +37,7 @@ const COMMANDS = [
   judge,
   approve,
   reject,
+  holdOutCommand,
   dataset,
   exportCommand,
   worker,

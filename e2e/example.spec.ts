@@ -47,15 +47,23 @@ test("on the example, with no model, a small spot check passes and lets its batc
   await draw(page, "25", /^Read 10, and allow 0/);
   await expectAccessible(page);
   await page.keyboard.press("s");
-  for (let toGo = 10; toGo > 0; toGo--) await answer(page, "a", toGo);
+  for (let toGo = 10; toGo > 0; toGo--) await answer(page, toGo > 1 ? "a" : "x1", toGo);
+  // That last one was a slip.
+  await expect(page.getByRole("button", { name: "Finish" })).toBeFocused();
+  await page.keyboard.press("z");
+  await page.waitForURL(/spot=\d+&trajectory/);
+  await answer(page, "a", 1);
+  await expect(page.getByRole("button", { name: "Finish" })).toBeFocused();
+  await page.keyboard.press("Enter");
 
   await expect(page.getByRole("region", { name: "Result" })).toContainText(
-    "0 defects in 10: under 24.2% of these 91 turns, at 95% confidence.",
+    "0 defects in 10, with 1 more taken back: under 24.2% of these 91 turns, at 95% confidence.",
   );
   await expectAccessible(page);
   await page.getByRole("link", { name: "Make a dataset" }).click();
   await expect(page.getByLabel("Turns that carry loss")).toHaveValue("audited");
-  await expect(page.getByRole("main").getByRole("status").first()).toContainText("78 turns from 9 trajectories will carry loss. Left out: 13");
+  await page.getByLabel("Mask an [Obs]").uncheck();
+  await expect(page.getByText("78 turns from 9 trajectories will carry loss.")).toBeVisible();
 });
 
 test("the example is removed in one click", async ({ page }) => {

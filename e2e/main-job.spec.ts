@@ -70,7 +70,7 @@ test("from upload to a downloaded file", async ({ page, filmroom }) => {
   await expect(page.getByText("6 turns from 2 trajectories will carry loss.")).toBeVisible();
   await page.getByRole("button", { name: "Freeze and export" }).click();
   const downloading = page.waitForEvent("download");
-  await page.getByRole("region", { name: "react-sft" }).getByRole("link", { name: "Download" }).click();
+  await page.getByRole("region", { name: "Export" }).getByRole("link", { name: "Download" }).click();
   const files = unzipSync(readFileSync(await (await downloading).path()));
 
   expect(Object.keys(files)).toEqual(["README.md", "manifest.json", "train.jsonl", "validation.jsonl"]);

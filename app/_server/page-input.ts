@@ -34,6 +34,8 @@ export function queueFrom(query: Query): Queue | null {
     lenient(queueSchema.shape.order, query.queue),
     lenient(ordinalParameter, query.spot),
   ];
+  // These queues are of judged turns, and a filter by findings or verdicts would undo the blindness of one.
+  if (order === "second" || order === "disputed") delete selection.review;
   if (spotCheck !== undefined) return { selection: {}, order: "trajectory", spotCheck };
   return (order ?? query.trajectory) || Object.keys(selection).length > 0
     ? { selection, order: order ?? "trajectory" }

@@ -1,33 +1,37 @@
 "use server";
 
-import { revalidatePath } from "next/cache";
 import { z } from "zod";
-import { freezeDataset, startExport } from "@/lib/datasets/freeze-dataset";
+import { exportOptionsSchema } from "@/lib/datasets/export-options";
+import { freezeControl, freezeDataset, startExport } from "@/lib/datasets/freeze-dataset";
+import { holdingSchema, holdOut, type Holding } from "@/lib/datasets/hold-out";
 import { getDataset } from "@/lib/datasets/read-datasets";
-import { datasetNameSchema, datasetSettingsSchema, type DatasetSettingsInput } from "@/lib/datasets/settings";
-import { previewDataset } from "@/lib/datasets/turn-choices";
+import { datasetNameSchema, datasetSettingsSchema } from "@/lib/datasets/settings";
 import { act } from "../_server/action";
 
-const EXPORT = { runner: "worker", format: "messages" } as const;
+// Most people want the messages export next, so freezing writes it too.
+const FREEZING = { runner: "worker", exporting: exportOptionsSchema.parse({}) } as const;
 
-export async function previewDatasetAction(settings: DatasetSettingsInput) {
-  return act(datasetSettingsSchema, settings, previewDataset);
-}
+const newDatasetSchema = z.object({ name: datasetNameSchema, settings: datasetSettingsSchema });
+const exportSchema = exportOptionsSchema.extend({ id: z.uuid() });
 
-export async function freezeDatasetAction(dataset: { name: string; settings: DatasetSettingsInput }) {
+export async function freezeDatasetAction(dataset: z.input<typeof newDatasetSchema>) {
   return act(
-    z.object({ name: datasetNameSchema, settings: datasetSettingsSchema }),
+    newDatasetSchema,
     dataset,
-    async ({ name, settings }) => {
-      await freezeDataset(name, settings, EXPORT);
-      revalidatePath("/datasets");
-    },
+    async ({ name, settings }) => (await freezeDataset(name, settings, FREEZING)).id,
   );
 }
 
-export async function exportDatasetAction(datasetId: string) {
-  return act(z.uuid(), datasetId, async (id) => {
-    await startExport(await getDataset({ id }), EXPORT);
-    revalidatePath("/datasets");
-  });
+export async function freezeControlAction(datasetId: string) {
+  return act(z.uuid(), datasetId, async (id) => (await freezeControl(await getDataset({ id }), FREEZING)).id);
+}
+
+export async function exportDatasetAction(request: Record<string, unknown>) {
+  return act(exportSchema, request, async ({ id, ...exporting }) =>
+    startExport(await getDataset({ id }), { runner: "worker", exporting }),
+  );
+}
+
+export async function holdOutAction(holding: Holding) {
+  return act(holdingSchema, holding, holdOut);
 }

@@ -1,11 +1,9 @@
-import { DatasetCard } from "@/components/datasets/dataset-card";
-import { DatasetForm } from "@/components/datasets/dataset-form";
+import { DatasetBuilder } from "@/components/datasets/dataset-builder";
+import { DatasetList } from "@/components/datasets/dataset-list";
 import { SelectionFilters } from "@/components/trajectories/selection-filters";
-import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
-import { exportedFiles } from "@/lib/datasets/dataset-files";
 import { listDatasets } from "@/lib/datasets/read-datasets";
-import { getJob } from "@/lib/platform/jobs/read-jobs";
+import { listTokenizers } from "@/lib/datasets/student/tokenizers";
 import { listFacets } from "@/lib/trajectory/facets";
 import { selectionFrom, type Query } from "../_server/page-input";
 
@@ -15,34 +13,16 @@ export default async function DatasetsPage({ searchParams }: { searchParams: Pro
   const query = await searchParams;
   const selection = selectionFrom(query);
   const [datasets, facets] = await Promise.all([listDatasets(), listFacets(selection)]);
-  const cards = datasets.map(async (dataset) => {
-    // The job first: if it is done, its files are there.
-    const job = dataset.jobId ? await getJob(dataset.jobId) : null;
-    return (
-      <DatasetCard
-        key={dataset.id}
-        dataset={dataset}
-        job={job}
-        files={exportedFiles(dataset.id, "messages")}
-      />
-    );
-  });
+  const start = {
+    include: query.include === "audited" ? "audited" : "approved",
+    tokenizer: datasets[0]?.settings.tokenizer,
+  } as const;
   return (
     <Page title="Datasets">
-      <div className="grid items-start gap-4 lg:grid-cols-[26rem_1fr]">
-        <DatasetForm selection={selection} include={query.include === "audited" ? "audited" : "approved"}>
-          <SelectionFilters selection={selection} facets={facets} />
-        </DatasetForm>
-        <div className="min-w-0 space-y-4">
-          {await Promise.all(cards)}
-          {datasets.length === 0 && (
-            <Card className="px-6 py-12 text-center text-muted">
-              No datasets yet. Freezing one fixes its turns and their wording for good, whatever is reviewed
-              later.
-            </Card>
-          )}
-        </div>
-      </div>
+      {datasets.length > 0 && <DatasetList datasets={datasets} />}
+      <DatasetBuilder selection={selection} start={start} tokenizers={listTokenizers()}>
+        <SelectionFilters selection={selection} facets={facets} />
+      </DatasetBuilder>
     </Page>
   );
 }

@@ -12,10 +12,12 @@ import { currentReviewer, rememberReviewer, reviewerNameSchema } from "../_serve
 
 const countedBulkSchema = bulkSchema.extend({ requestId: z.uuid(), fingerprint: z.string().max(30) });
 
-/** Answers with the turn as it then stands. */
-export async function saveChangeAction(change: Change) {
-  return act(changeSchema, change, async (parsed) => {
-    await applyChange(parsed, await currentReviewer());
+const signedChangeSchema = changeSchema.extend({ reviewer: reviewerNameSchema });
+
+/** Answers with the turn as it then stands. The name is the one that was on screen, which another tab may since have changed. */
+export async function saveChangeAction(change: Change, reviewer: string) {
+  return act(signedChangeSchema, { ...change, reviewer }, async (parsed) => {
+    await applyChange(parsed, parsed.reviewer);
     return loadQueueView(parsed, parsed.queue);
   });
 }

@@ -1,7 +1,7 @@
 "use server";
 
 import type { z } from "zod";
-import { stopSpotCheck } from "@/lib/review/spot-checks/answer-draw";
+import { endSpotCheck } from "@/lib/review/spot-checks/answer-draw";
 import {
   newSpotCheckSchema,
   previewSpotCheck,
@@ -20,6 +20,6 @@ export async function startSpotCheckAction(request: z.input<typeof newSpotCheckS
   return act(newSpotCheckSchema, request, async (parsed) => startSpotCheck(parsed, await currentReviewer()));
 }
 
-export async function stopSpotCheckAction(id: number) {
-  return act(ordinalSchema, id, stopSpotCheck);
+export async function endSpotCheckAction(id: number) {
+  return act(ordinalSchema, id, endSpotCheck);
 }

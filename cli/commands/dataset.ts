@@ -1,31 +1,42 @@
 import { Option, type Command } from "commander";
+import { statSync } from "node:fs";
 import { datasetJob } from "@/lib/datasets/dataset-jobs";
-import { freezeDataset } from "@/lib/datasets/freeze-dataset";
+import { EXCLUSION_NAMES } from "@/lib/datasets/exclusions";
+import { freezeControl, freezeDataset } from "@/lib/datasets/freeze-dataset";
+import { PRESET_NAMES, PRESETS, type PresetName } from "@/lib/datasets/presets";
 import { getDataset } from "@/lib/datasets/read-datasets";
 import {
   datasetNameSchema,
   datasetSettingsSchema,
   INCLUDES,
+  OVERLAPS,
   TARGETS,
   WEIGHTS,
 } from "@/lib/datasets/settings";
-import { previewDataset } from "@/lib/datasets/turn-choices";
+import { addTokenizerFolder } from "@/lib/datasets/student/tokenizers";
 import { parseInput } from "@/lib/platform/errors";
 import { jobResult } from "@/lib/platform/jobs/read-jobs";
-import { plural } from "@/lib/platform/text/plural";
-import { collectionOption, number, parsedBy, teacherOption } from "../options";
+import { formatCount, plural } from "@/lib/platform/text/plural";
+import { collectionOption, number, ordinal, parsedBy, teacherOption } from "../options";
 import { print, warn } from "../output";
 import { runHere, withDatabase } from "../run";
 
+interface Options {
+  collection?: string;
+  teacher?: string;
+  preset?: PresetName;
+  tokenizer?: string;
+}
+
 export function dataset(program: Command): void {
-  program
-    .command("dataset")
-    .description("work with datasets")
+  const group = program.command("dataset").description("work with datasets");
+  group
     .command("create")
     .description("freeze a dataset; the same name again makes its next version")
     .argument("<name>", "what to call it", parsedBy(datasetNameSchema))
     .addOption(collectionOption())
     .addOption(teacherOption())
+    .addOption(new Option("--preset <recipe>", "settings to start from").choices(PRESET_NAMES))
     .addOption(new Option("--target <target>", "the words to train on (default: react)").choices(TARGETS))
     .addOption(
       new Option(
@@ -36,34 +47,59 @@ export function dataset(program: Command): void {
     .addOption(new Option("--weights <weights>", "of samples (default: uniform)").choices(WEIGHTS))
     .option("--window <k>", "turns in a sample (default: 6)", number)
     .option("--stride <s>", "turns between the starts of samples (default: 3)", number)
+    .addOption(
+      new Option(
+        "--overlap <how>",
+        "train a turn in each window that holds it, or once (default: each)",
+      ).choices(OVERLAPS),
+    )
+    .option("--tokenizer <hub id or folder>", "the student's; without one, tokens are estimated")
+    .option("--max-tokens <n>", "in a sample (default: no limit)", number)
     .option("--validation <fraction>", "share of tournaments or tasks set aside (default: 0.1)", number)
     .option("--seed <n>", "of that split (default: 0)", number)
     .option("--filter-approvals", "count the approval of a whole filter as an approval")
+    .option("--skip-failed-check", "leave out runs that submitted on a failed check")
     .option("--keep-invalid", "keep rounds whose submission was invalid")
+    .option("--keep-unshown", "train on an [Obs] even where its window does not show what it cites")
     .option("--keep-secrets", "do not mask likely keys and tokens")
-    .action(
-      (name: string, { collection, teacher, ...options }: { collection?: string; teacher?: string }) => {
-        const settings = parseInput(datasetSettingsSchema, {
-          ...options,
-          selection: { collection, teacher },
-        });
-        return withDatabase(async () => {
-          const { id, version, jobId } = await freezeDataset(name, settings, { runner: "command" });
-          await runHere(jobId, "Freezing trajectories");
-          await jobResult(datasetJob, jobId);
-          const counts = (await getDataset({ id })).manifest?.counts;
-          const { invalidTurns } = await previewDataset(settings);
-          if (invalidTurns > 0)
-            warn(
-              `Left out ${plural(invalidTurns, "turn")} of rounds with an invalid submission; --keep-invalid keeps them.`,
-            );
-          if (counts?.validation === 0 && settings.validation > 0)
-            warn("There is no validation split: that needs two tournaments or tasks.");
-          print(
-            { name, version, ...counts },
-            () => `Froze "${name}", version ${version}: ${plural(counts?.samples ?? 0, "sample")}.`,
-          );
-        });
-      },
+    .action(async (name: string, { collection, teacher, preset, tokenizer, ...options }: Options) => {
+      const isFolder =
+        tokenizer !== undefined && statSync(tokenizer, { throwIfNoEntry: false })?.isDirectory();
+      const settings = parseInput(datasetSettingsSchema, {
+        ...(preset && PRESETS[preset].settings),
+        ...options,
+        selection: { collection, teacher },
+        tokenizer: isFolder ? await addTokenizerFolder(tokenizer) : tokenizer,
+      });
+      await withDatabase(async () => finish(await freezeDataset(name, settings, { runner: "command" })));
+    });
+
+  group
+    .command("control")
+    .description("freeze NAME-control: the same samples in the teacher's original words")
+    .argument("<name>", "a dataset of rewrites")
+    .option("--dataset-version <n>", "default: the latest", ordinal)
+    .action((name: string, { datasetVersion }: { datasetVersion?: number }) =>
+      withDatabase(async () =>
+        finish(
+          await freezeControl(await getDataset({ name, version: datasetVersion }), { runner: "command" }),
+        ),
+      ),
     );
+}
+
+async function finish({ id, jobId }: { id: string; jobId: string }): Promise<void> {
+  await runHere(jobId, "Freezing trajectories");
+  await jobResult(datasetJob, jobId);
+  const { name, version, settings, manifest } = await getDataset({ id });
+  const { counts, exclusions = [] } = manifest ?? {};
+  for (const { reason, turns } of exclusions)
+    warn(`No loss on ${formatCount(turns)}: ${EXCLUSION_NAMES[reason]}.`);
+  if (counts?.validation === 0 && settings.validation > 0)
+    warn("There is no validation split: that needs two tournaments or tasks.");
+  const excluded = Object.fromEntries(exclusions.map(({ reason, turns }) => [reason, turns]));
+  print(
+    { name, version, ...counts, excluded },
+    () => `Froze "${name}", version ${version}: ${plural(counts?.samples ?? 0, "sample")}.`,
+  );
 }

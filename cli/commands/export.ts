@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { datasetJob } from "@/lib/datasets/dataset-jobs";
+import { COMMAND_FORMS, exportOptionsSchema } from "@/lib/datasets/export-options";
 import { EXPORT_FORMAT_NAMES } from "@/lib/datasets/formats";
 import { startExport } from "@/lib/datasets/freeze-dataset";
 import { getDataset } from "@/lib/datasets/read-datasets";
@@ -13,7 +14,6 @@ import { print } from "../output";
 import { runHere, withDatabase } from "../run";
 
 interface Options {
-  format: string;
   out: string;
   datasetVersion?: number;
   force?: boolean;
@@ -25,13 +25,18 @@ export function exportCommand(program: Command): void {
     .description("write a frozen dataset's files")
     .argument("<name>", "the dataset")
     .addOption(new Option("--format <format>").choices(EXPORT_FORMAT_NAMES).default("messages"))
+    .addOption(new Option("--commands <form>", "of shell commands").choices(COMMAND_FORMS).default("source"))
+    .option("--drop-weights", "export to a format that has no sample weights")
     .requiredOption("--out <dir>", "the folder to write them in")
     .option("--dataset-version <n>", "default: the latest", ordinal)
     .option("--force", "overwrite files that are not an earlier export's")
-    .action((name: string, { format, out, datasetVersion, force }: Options) =>
+    .action((name: string, { out, datasetVersion, force, ...options }: Options) =>
       withDatabase(async () => {
         const dataset = await getDataset({ name, version: datasetVersion });
-        const jobId = await startExport(dataset, { runner: "command", format });
+        const jobId = await startExport(dataset, {
+          runner: "command",
+          exporting: exportOptionsSchema.parse(options),
+        });
         await runHere(jobId, "Exporting samples");
         const written = (await jobResult(datasetJob, jobId)).files;
         if (!force) await requireNothingOverwritten(out, written);

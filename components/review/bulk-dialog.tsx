@@ -7,6 +7,7 @@ import type { Bulk } from "@/lib/review/bulk-verdict";
 import { REJECT_REASONS } from "@/lib/review/reject-reasons";
 import { describeSelection } from "@/lib/trajectory/describe-selection";
 import type { Selection } from "@/lib/trajectory/selection";
+import type { TurnRef } from "@/lib/trajectory/status";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Checkbox, Field, Select } from "../ui/field";
@@ -18,17 +19,19 @@ interface Props {
   selection: Selection;
   /** Only to approve, and only one trajectory. */
   isRest?: boolean;
+  skipped?: TurnRef[];
   onDone: (requestId: string) => void;
   onClose: () => void;
 }
 
-export function BulkDialog({ selection, isRest = false, onDone, onClose }: Props) {
+export function BulkDialog({ selection, isRest = false, skipped = [], onDone, onClose }: Props) {
   const { busy, error, run } = useAction();
   const [requestId] = useState(() => crypto.randomUUID());
   const [bulk, setBulk] = useState<Bulk>({
     selection,
     verdict: { decision: "approve" },
     withFlagged: selection.review === "flagged",
+    except: skipped,
   });
   const count = () => savesSettled().then(() => previewBulkAction(bulk));
   const { data, mutate } = useSWR([requestId, bulk], count, { revalidateOnFocus: false });
@@ -86,6 +89,14 @@ export function BulkDialog({ selection, isRest = false, onDone, onClose }: Props
         <Checkbox checked={bulk.withFlagged} onChange={(withFlagged) => setBulk({ ...bulk, withFlagged })}>
           Include flagged turns{preview && ` (${preview.flagged})`}
         </Checkbox>
+        {skipped.length > 0 && (
+          <Checkbox
+            checked={bulk.except === undefined}
+            onChange={(isTaken) => setBulk({ ...bulk, except: isTaken ? undefined : skipped })}
+          >
+            Include turns that you skipped ({skipped.length})
+          </Checkbox>
+        )}
         <p className="text-muted">
           {preview && !isRest && `They are in ${plural(preview.trajectories, "trajectory")}. `}
           It is recorded as bulk, and never counted as read.

@@ -1,9 +1,11 @@
 "use client";
 
+import Link from "next/link";
 import { plural } from "@/lib/platform/text/plural";
 import { queueKey } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
 import type { Totals } from "@/lib/trajectory/count-turns";
+import { describeSelection } from "@/lib/trajectory/describe-selection";
 import { ButtonLink } from "../ui/button";
 import { EmptyState } from "../ui/empty-state";
 import { href, queueHref } from "../ui/href";
@@ -62,7 +64,15 @@ export function NothingToReview({ queue, counts, leased, reviewer }: Props) {
   );
   return (
     <EmptyState title="Nothing is waiting for review" actions={actions}>
-      {why(queue, counts, leased)}
+      {why(queue, counts, leased)}{" "}
+      {Object.keys(selection).length > 0 && (
+        <>
+          This queue is narrowed to {describeSelection(selection)}.{" "}
+          <Link prefetch={false} className="link" href={queueHref({ ...queue, selection: {} })}>
+            Look everywhere
+          </Link>
+        </>
+      )}
     </EmptyState>
   );
 }

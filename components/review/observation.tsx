@@ -1,4 +1,5 @@
 import type { Place } from "@/lib/checks/record/passage";
+import type { RailTurn } from "@/lib/review/queue/surroundings";
 import type { MessageView, TurnView } from "@/lib/review/turn-view";
 import { Evidence } from "../turn/evidence";
 import { MessageFacts, Messages } from "../turn/messages";
@@ -22,9 +23,12 @@ function describe({ turnIndex, part }: Place, now: number): string {
 /** What the agent had just seen, or the place that a specific in the rewrite leads to. */
 export function Observation({
   turn,
+  before,
   place,
   onBack,
 }: {
+  /** The turn whose result it is. */
+  before?: RailTurn;
   turn: TurnView;
   place: Place | null;
   onBack: () => void;
@@ -41,7 +45,15 @@ export function Observation({
   return (
     <Card aria-label="Observation" className="divide-y overflow-hidden">
       <CardTitle title={place && !isHere ? "Evidence" : "Observation"}>
-        {place ? describe(place, turnIndex) : caption}
+        {place ? (
+          describe(place, turnIndex)
+        ) : before?.summary && observation.length > 0 ? (
+          <span className="max-w-[60%] truncate">
+            After <code className="text-ink">{before.summary}</code>
+          </span>
+        ) : (
+          caption
+        )}
         {(!place || isHere) && loneFacts(observation)}
         {place && (
           <Button tone="quiet" className="-mr-2 ml-auto h-7!" onClick={onBack}>
@@ -53,7 +65,11 @@ export function Observation({
         <Evidence {...{ trajectoryId, place }} known={shown?.omitted === 0 ? shown.head : undefined} />
       )}
       {!place && observation.length > 0 && (
-        <Messages messages={observation} address={{ trajectoryId, turnIndex, part: "observation" }} />
+        <Messages
+          messages={observation}
+          fromEnd={before?.tags.includes("check")}
+          address={{ trajectoryId, turnIndex, part: "observation" }}
+        />
       )}
     </Card>
   );

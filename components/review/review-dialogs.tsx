@@ -43,12 +43,20 @@ export function ReviewDialogs({ dialog, session, turn, handlers, onClose }: Prop
   if (dialog === "palette" || dialog === "search")
     return <Palette {...{ queue, handlers, onClose }} onlySearch={dialog === "search"} />;
   if (dialog === "bulk")
-    return <BulkDialog selection={queue.selection} onClose={onClose} onDone={closing(afterBulk)} />;
+    return (
+      <BulkDialog
+        selection={queue.selection}
+        skipped={session.line.skippedTurns}
+        onClose={onClose}
+        onDone={closing(afterBulk)}
+      />
+    );
   if (!turn) return null;
   if (dialog === "approveRest")
     return (
       <BulkDialog
         selection={{ ids: [turn.trajectoryId] }}
+        skipped={session.line.skippedTurns.filter(({ trajectoryId }) => trajectoryId === turn.trajectoryId)}
         isRest
         onClose={onClose}
         onDone={closing(afterBulk)}

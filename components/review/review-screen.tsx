@@ -58,7 +58,10 @@ export function ReviewScreen({ queue, start, reviewer }: Props) {
       />
       <div key={turnKey(at)} className="overflow-y-auto p-3">
         {turn ? (
-          <TurnPanel {...{ turn, edit, focus, diffMode, handlers, resultShown }}>
+          <TurnPanel
+            {...{ turn, edit, focus, diffMode, handlers, resultShown }}
+            before={trajectory?.rail[at.turnIndex - 2]}
+          >
             <TurnNotices {...{ session, shown, turn, handlers }} />
           </TurnPanel>
         ) : (

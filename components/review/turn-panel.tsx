@@ -1,6 +1,7 @@
 import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { plural } from "@/lib/platform/text/plural";
+import type { RailTurn } from "@/lib/review/queue/surroundings";
 import type { TurnView } from "@/lib/review/turn-view";
 import { Commands } from "../turn/commands";
 import { Messages } from "../turn/messages";
@@ -18,6 +19,7 @@ import type { Focus } from "./use-focus";
 
 interface Props {
   turn: TurnView;
+  before: RailTurn | undefined;
   edit: Edit;
   focus: Focus;
   diffMode: DiffMode;
@@ -27,12 +29,12 @@ interface Props {
   children: ReactNode;
 }
 
-export function TurnPanel({ turn, edit, focus, diffMode, resultShown, handlers, children }: Props) {
+export function TurnPanel({ turn, before, edit, focus, diffMode, resultShown, handlers, children }: Props) {
   const { trajectoryId, turnIndex, commands, result } = turn;
   return (
     <article aria-label={`Turn ${turnIndex}`} className="mx-auto max-w-[96rem] space-y-3">
       {children}
-      <Observation turn={turn} place={focus.place} onBack={() => focus.follow(null)} />
+      <Observation turn={turn} before={before} place={focus.place} onBack={() => focus.follow(null)} />
       <Reasoning
         {...{ turn, edit, handlers }}
         mode={diffMode}

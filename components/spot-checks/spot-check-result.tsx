@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { stopSpotCheckAction } from "@/app/spot-checks/actions";
+import { endSpotCheckAction } from "@/app/spot-checks/actions";
 import { formatCount, plural } from "@/lib/platform/text/plural";
 import type { SpotCheck } from "@/lib/review/spot-checks/read-spot-checks";
 import { resultText } from "@/lib/review/spot-checks/result";
@@ -16,14 +16,20 @@ import { ErrorNotice } from "../ui/notice";
 import { ProgressBar } from "../ui/progress-bar";
 import { useAction } from "../ui/use-action";
 import { SpotCheckBadge } from "./spot-check-list";
+import { UndoAnswer } from "./undo-answer";
 
-function meaning({ status, defects, allowedDefects }: SpotCheck, covered: number): string {
+function meaning(
+  { status, defects, allowedDefects, answered, sampleSize }: SpotCheck,
+  covered: number,
+): string {
   if (status === "passed")
     return `A dataset can now take ${plural(covered, "pending turn")} as audited. A rewrite that is added or replaced from now on is not covered.`;
   if (status === "failed")
     return "It has not shown a rate below the tolerance. Regenerate the batch, or read it worst first, and then check again.";
   if (status === "stopped")
     return "It was given up, so it bounds nothing. It counts as an attempt on this batch.";
+  if (answered === sampleSize)
+    return "Every turn has been answered. Finishing puts the result on record, for good.";
   return defects > allowedDefects
     ? "It can no longer pass. Stop now, or read the rest to measure the rate."
     : "Only blind answers count. A skipped turn stays open.";
@@ -33,7 +39,9 @@ export function SpotCheckResult({
   check,
   covered,
   recipes,
+  reviewer,
 }: {
+  reviewer: string;
   check: SpotCheck;
   covered: number;
   recipes: RecipeChoice[];
@@ -47,7 +55,7 @@ export function SpotCheckResult({
     allowedDefects,
     answered,
     defects,
-    undone,
+
     earlierIds,
     seed,
   } = check;
@@ -55,6 +63,11 @@ export function SpotCheckResult({
   const router = useRouter();
   const { busy, error, run } = useAction();
   const [isRegenerating, setRegenerating] = useState(false);
+  const end = (): void =>
+    run(
+      () => endSpotCheckAction(id),
+      () => router.refresh(),
+    );
   return (
     <Card aria-label="Result" className="space-y-3 p-4">
       <SpotCheckBadge status={status} />
@@ -62,20 +75,20 @@ export function SpotCheckResult({
       {status === "open" && <ProgressBar label="Answered" fraction={answered / sampleSize} />}
       <p>{meaning(check, covered)}</p>
       <div className="flex flex-wrap gap-2">
-        {status === "open" && (
+        {status === "open" && answered === sampleSize && (
+          <>
+            <Button autoFocus tone="primary" disabled={busy} onClick={end}>
+              Finish
+            </Button>
+            <UndoAnswer spotCheck={id} reviewer={reviewer} />
+          </>
+        )}
+        {status === "open" && answered < sampleSize && (
           <>
             <ButtonLink tone="primary" href={`/review?spot=${id}`}>
               Read the other {formatCount(sampleSize - answered)}
             </ButtonLink>
-            <Button
-              disabled={busy}
-              onClick={() =>
-                run(
-                  () => stopSpotCheckAction(id),
-                  () => router.refresh(),
-                )
-              }
-            >
+            <Button disabled={busy} onClick={end}>
               {defects > allowedDefects ? "Stop now" : "Give up, as an attempt"}
             </Button>
           </>
@@ -98,8 +111,8 @@ export function SpotCheckResult({
       <p className="text-xs wrap-anywhere text-muted">
         Planned by {check.createdBy}: at most {plural(allowedDefects, "defect")} in {formatCount(sampleSize)},
         for a rate below {percent(tolerance)}. Flagged rewrites were{" "}
-        {batch.withFlagged ? "included" : "left out"}. Attempt {earlierIds.length + 1} on this batch.
-        {undone > 0 && ` ${plural(undone, "answer")} undone and given again.`} Seed {seed}.
+        {batch.withFlagged ? "included" : "left out"}. Attempt {earlierIds.length + 1} on this batch. Seed{" "}
+        {seed}.
       </p>
       {isRegenerating && (
         <RegenerateMany

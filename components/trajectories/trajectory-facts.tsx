@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
 import { Card } from "../ui/card";
+import { HoldOut } from "./hold-out";
 import { OutcomeBadge } from "./outcome-badge";
 
 export function TrajectoryFacts({ trajectory }: { trajectory: TrajectoryRow }) {
@@ -29,6 +30,7 @@ export function TrajectoryFacts({ trajectory }: { trajectory: TrajectoryRow }) {
       <p className="font-mono text-xs wrap-anywhere text-muted">
         <span className="text-ink select-all">{id}</span> · {source}
       </p>
+      <HoldOut trajectory={trajectory} />
     </Card>
   );
 }

@@ -8,12 +8,13 @@ interface Props {
   /** A class that sets the folded height. */
   height: string;
   label: string;
+  fromEnd?: boolean;
   onUnfold?: () => void;
   children: ReactNode;
 }
 
 /** Keeps long text to a height at which it still scrolls, and offers to unfold it only if it does not fit. */
-export function Fold({ height, label, onUnfold, children }: Props) {
+export function Fold({ height, label, fromEnd = false, onUnfold, children }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const [overflows, setOverflows] = useState(false);
   const [open, setOpen] = useState(false);
@@ -23,10 +24,11 @@ export function Fold({ height, label, onUnfold, children }: Props) {
     if (!element) return;
     const measure = (): void => setOverflows(element.scrollHeight > element.clientHeight + 1);
     measure();
+    if (fromEnd) element.scrollTop = element.scrollHeight;
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     return () => observer.disconnect();
-  }, []);
+  }, [fromEnd]);
 
   function toggle(): void {
     if (!open) onUnfold?.();

@@ -10,14 +10,20 @@ interface Props {
   address: TextAddress;
   /** Label even a lone message, when no title above does. */
   labelled?: boolean;
+  /** Show a long one's end first, where a test run says how it went. */
+  fromEnd?: boolean;
 }
 
 /** An observation or a result: one message, or one for each of several parallel calls. */
-export function Messages({ messages, address, labelled = false }: Props) {
+export function Messages({ messages, address, labelled = false, fromEnd = false }: Props) {
   const results = messages.filter(({ notice }) => !notice);
-  const height = messages.length > 1 ? "max-h-32" : "max-h-66";
+  const height = messages.length > 1 ? "max-h-32" : "max-h-56";
+  const isCapped = !labelled && messages.length > 2;
   return (
-    <div className="divide-y bg-sunken">
+    <div
+      className={`divide-y bg-sunken ${isCapped ? "max-h-64 overflow-y-auto" : ""}`}
+      tabIndex={isCapped ? 0 : undefined}
+    >
       {messages.map((message, position) => (
         <div key={position}>
           {(labelled || messages.length > 1) && (
@@ -32,7 +38,11 @@ export function Messages({ messages, address, labelled = false }: Props) {
               <MessageFacts message={message} />
             </div>
           )}
-          <Fold height={height} label={`Unfold ${plural(message.lines, "line")}`}>
+          <Fold
+            height={height}
+            fromEnd={fromEnd || Boolean(message.returnCode)}
+            label={`Unfold ${plural(message.lines, "line")}`}
+          >
             {/* Not a pre, whose first line break HTML would drop. */}
             <div className="px-3 py-2 font-mono text-xs leading-[1.6] verbatim">
               {message.lines === 0 ? (

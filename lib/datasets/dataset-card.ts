@@ -1,40 +1,42 @@
 import { formatCount } from "../platform/text/plural";
+import { contentFacts, settingFacts, type Fact } from "./describe-dataset";
+import { EXCLUSION_NAMES } from "./exclusions";
+import type { ExportOptions } from "./export-options";
+import { EXPORT_FORMATS } from "./formats";
 import type { Manifest } from "./manifest";
 import type { Dataset } from "./read-datasets";
 import { SPLITS } from "./split";
 
+const TARGETS = {
+  react:
+    "Each trained reply is the teacher's command, unchanged, after its reasoning rewritten as [Obs][Thought][Act]. The rewrites were made after the fact: they may be grounded, but they are not a record of what the teacher thought.",
+  original: "Each trained reply is the teacher's, as written.",
+};
+
 /** A README in the Hugging Face Hub's form. */
 export function datasetCard(
-  { name, version, settings }: Dataset,
-  { counts, teachers, contentHash }: Manifest,
+  { name, version, settings, controlOf }: Dataset,
+  manifest: Manifest,
+  options: ExportOptions,
+  extension: string,
 ): string {
+  const { counts, exclusions } = manifest;
+  const { label, usage, carriesWeights } = EXPORT_FORMATS[options.format];
   // `datasets` refuses an empty file.
   const files = SPLITS.filter((split) => counts[split] > 0).map(
-    (split) => `      - split: ${split}\n        path: ${split}.jsonl`,
+    (split) => `      - split: ${split}\n        path: ${split}.${extension}`,
   );
-  const target =
-    settings.target === "react"
-      ? "Each trained reply is the teacher's command, unchanged, after its reasoning rewritten as [Obs][Thought][Act]. The rewrites were made after the fact: they may be grounded, but they are not a record of what the teacher thought."
-      : "Each trained reply is the teacher's, as written.";
-  const rows: [string, string | number][] = [
-    ["Teachers", teachers.map(asText).join(", ") || "not recorded"],
-    ["Trajectories", counts.trajectories],
-    ["Training samples", counts.train],
-    ["Validation samples", counts.validation],
-    ["Turns that carry loss", counts.trainedTurns],
-    ["… approved one by one", counts.approvedOneByOne],
-    ["… approved with their whole trajectory", counts.approvedWithTrajectory],
-    ["… approved with a whole filter", counts.approvedWithFilter],
-    ["… covered by a spot check", counts.audited],
-    ["… approved by nobody", counts.unreviewed],
-    ["… that are rule-based drafts", counts.ruleBasedDrafts],
-    ["Secrets masked", settings.keepSecrets ? "none: they were kept" : counts.maskedSecrets],
-    ["Commands changed by that", counts.maskedCommands],
-    ["Included", settings.include],
-    ["Weights", settings.weights],
-    ["Window and stride", `${settings.window} and ${settings.stride}`],
-    ["Content hash", contentHash],
+  const notes = [
+    usage,
+    controlOf && "It is a matched control: it has the windows, masks and split of a dataset of rewrites.",
+    settings.weights === "quality" &&
+      !carriesWeights &&
+      `**${label} has no sample weights, so this export leaves them out.**`,
+    options.commands !== "source" &&
+      `Shell commands are ${options.commands === "fenced" ? "fenced" : "tool calls"}, though each run's own prompt may describe the other form.`,
+    `The split is by tournament, or by task where there is none${counts.groups < 2 && settings.validation > 0 ? ", and one group alone cannot be split" : ""}.`,
   ];
+  const excluded = exclusions.map(({ reason, turns }): Fact => [EXCLUSION_NAMES[reason], formatCount(turns)]);
   return `---
 pretty_name: ${JSON.stringify(`${name}, version ${version}`)}
 task_categories: [text-generation]
@@ -46,15 +48,18 @@ ${files.join("\n")}
 
 # ${asText(name)}, version ${version}
 
-Coding-agent trajectories for supervised fine-tuning, exported by Filmroom. ${target}
+Coding-agent trajectories for supervised fine-tuning, exported by Filmroom. ${TARGETS[settings.target]}
 
-| | |
-|---|---|
-${rows.map(([label, value]) => `| ${label} | ${typeof value === "number" ? formatCount(value) : value} |`).join("\n")}
+${notes.filter(Boolean).join(" ")}
 
-Train only on assistant messages whose \`weight\` is 1; the others are context. A row's own \`weight\` is its sample's.
-The split is by tournament, or by task where there is none${counts.validation === 0 && settings.validation > 0 ? ", and one group alone cannot be split" : ""}.
+${[table("Contents", contentFacts(manifest, settings)), table("Selected turns that carry no loss", excluded), table("Settings", settingFacts(settings))].filter(Boolean).join("\n\n")}
 `;
+}
+
+function table(title: string, facts: Fact[]): string {
+  return facts.length === 0
+    ? ""
+    : `## ${title}\n\n| | |\n|---|---|\n${facts.map(([label, value]) => `| ${label} | ${asText(value)} |`).join("\n")}`;
 }
 
 function asText(text: string): string {

@@ -1,13 +1,22 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homePath } from "../platform/config";
+import type { ExportOptions } from "./export-options";
+
+type Variant = Pick<ExportOptions, "format" | "commands">;
+
+/** Inside a dataset's samples folder. */
+export const TOKENIZER_FOLDER = "tokenizer";
 
 export const samplesFolder = (datasetId: string): string => homePath("datasets", datasetId);
 
-export const exportFolder = (datasetId: string, format: string): string =>
-  homePath("exports", datasetId, format);
+export const exportName = ({ format, commands }: Variant): string =>
+  commands === "source" ? format : `${format}-${commands}`;
+
+export const exportFolder = (datasetId: string, variant: Variant): string =>
+  homePath("exports", datasetId, exportName(variant));
 
 /** The names of an export's files, or none if it has not been written. */
-export function exportedFiles(datasetId: string, format: string): string[] {
-  const folder = exportFolder(datasetId, format);
+export function exportedFiles(datasetId: string, variant: Variant): string[] {
+  const folder = exportFolder(datasetId, variant);
   return existsSync(folder) ? readdirSync(folder).sort() : [];
 }

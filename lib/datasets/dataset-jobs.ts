@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { JobType } from "../platform/jobs/job-type";
 
+import { exportOptionsSchema } from "./export-options";
+
 const inputSchema = z.object({
   datasetId: z.uuid(),
-  /** The export format to write, if any. */
-  format: z.string().optional(),
+  exporting: exportOptionsSchema.optional(),
 });
 
 /** Writes a dataset's samples unless they exist, and then an export of them. */

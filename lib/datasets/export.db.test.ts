@@ -28,8 +28,10 @@ import {
 } from "../testing/stages";
 import { exportFolder } from "./dataset-files";
 import { datasetJob } from "./dataset-jobs";
+import { exportOptionsSchema } from "./export-options";
 import type { MessagesRow } from "./formats/messages";
 import { startExport } from "./freeze-dataset";
+import { getDataset } from "./read-datasets";
 import type { DatasetSettingsInput } from "./settings";
 
 const replies = ({ messages }: MessagesRow) => messages.filter((message) => message.role === "assistant");
@@ -210,16 +212,17 @@ test("a frozen dataset exports the same bytes after more reviewing, and after it
   expect(manifest.counts).toMatchObject({ trainedTurns: 1, approvedOneByOne: 1, ruleBasedDrafts: 1 });
   expect(card).toContain("| … that are rule-based drafts | 1 |");
 
+  const exporting = exportOptionsSchema.parse({});
   const exportAgain = async () => {
     const { files } = await jobResult(
       datasetJob,
-      await finish(await startExport(dataset, { runner: "command", format: "messages" })),
+      await finish(await startExport(await getDataset({ id: dataset.id }), { runner: "command", exporting })),
     );
     return files.map((file) => readFileSync(file, "utf8"));
   };
   const before = await exportAgain();
   await judge(id, 1, "ungrounded");
   await deleteCollection("runs");
-  rmSync(exportFolder(dataset.id, "messages"), { recursive: true });
+  rmSync(exportFolder(dataset.id, exporting), { recursive: true });
   expect(await exportAgain()).toEqual(before);
 });

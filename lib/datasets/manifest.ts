@@ -1,26 +1,79 @@
 import { z } from "zod";
+import { turnRefSchema } from "../trajectory/inputs";
+import { EXCLUSIONS } from "./exclusions";
+
+const count = z.number();
+const tallied = z.array(z.object({ name: z.string(), count }));
+const histogramSchema = z.array(z.object({ from: z.number(), to: z.number(), count }));
+export type Histogram = z.infer<typeof histogramSchema>;
+
+const excludedSchema = z.object({
+  reason: z.enum(EXCLUSIONS),
+  turns: count,
+  examples: z.array(turnRefSchema),
+});
+export type ExcludedTurns = z.infer<typeof excludedSchema>;
+
+/** What cutting the samples shows. A preview has this much. */
+const shapeSchema = z.object({
+  counts: z.object({
+    trajectories: count,
+    samples: count,
+    train: count,
+    validation: count,
+    /** Tournaments, and tasks where there is none. */
+    groups: count,
+    trainedTurns: count,
+    tokens: count,
+    trainedTokens: count,
+    longestSample: count,
+    /** Samples that hold both rewrites and original words. */
+    mixedSamples: count,
+    shortenedSamples: count,
+    narrowedSamples: count,
+    /** How often a turn was masked in a window that did not show what its [Obs] cites. */
+    unshownMasks: count,
+    /** Distinct secrets of each trajectory that were masked in its samples. */
+    maskedSecrets: count,
+    /** Turns whose command held one: the only commands that differ from their source. */
+    maskedCommands: count,
+  }),
+  lengths: histogramSchema,
+  weights: histogramSchema,
+  exclusions: z.array(excludedSchema),
+});
+export type Shape = z.infer<typeof shapeSchema>;
+
+const approvalsSchema = z.object({
+  approvedOneByOne: count,
+  approvedWithTrajectory: count,
+  approvedWithFilter: count,
+  audited: count,
+  unreviewed: count,
+  ruleBasedDrafts: count,
+});
+export type Approvals = z.infer<typeof approvalsSchema>;
 
 /** What a dataset holds, counted when its samples were written. */
 export const manifestSchema = z.object({
   /** Of the frozen samples. */
   contentHash: z.string(),
-  counts: z.object({
-    trajectories: z.number(),
-    samples: z.number(),
-    train: z.number(),
-    validation: z.number(),
-    trainedTurns: z.number(),
-    approvedOneByOne: z.number(),
-    approvedWithTrajectory: z.number(),
-    approvedWithFilter: z.number(),
-    audited: z.number(),
-    unreviewed: z.number(),
-    ruleBasedDrafts: z.number(),
-    /** Distinct secrets of each trajectory that were masked in its samples. */
-    maskedSecrets: z.number(),
-    /** Turns whose command held one: the only commands that differ from their source. */
-    maskedCommands: z.number(),
-  }),
+  ...shapeSchema.shape,
+  counts: shapeSchema.shape.counts.extend(approvalsSchema.shape),
   teachers: z.array(z.string()),
+  /** Trajectories by collection and format, and trained turns by whoever wrote their words. */
+  sources: tallied,
+  recipes: tallied,
+  /** `bound` is for the `turns` that this dataset took of the batch. */
+  spotChecks: z.array(
+    z.object({
+      id: z.int(),
+      result: z.string(),
+      attempt: z.int(),
+      alpha: z.number(),
+      turns: count,
+      bound: z.number(),
+    }),
+  ),
 });
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -3,18 +3,19 @@ import path from "node:path";
 import type { Readable } from "node:stream";
 import { ZipFile } from "yazl";
 import { FilmroomError } from "../platform/errors";
-import { exportedFiles, exportFolder } from "./dataset-files";
+import { exportedFiles, exportFolder, exportName } from "./dataset-files";
+import type { ExportOptions } from "./export-options";
 import { getDataset } from "./read-datasets";
 
 /** One file of an export, or with no `file`, all of them as a zip. */
 export async function openDownload(
   id: string,
-  format: string,
+  options: ExportOptions,
   file?: string,
 ): Promise<{ name: string; content: Readable }> {
   const dataset = await getDataset({ id });
-  const files = exportedFiles(dataset.id, format);
-  const folder = exportFolder(dataset.id, format);
+  const files = exportedFiles(dataset.id, options);
+  const folder = exportFolder(dataset.id, options);
   if (files.length === 0 || (file !== undefined && !files.includes(file))) {
     throw new FilmroomError("not-found", "There is no such export. Export the dataset again.");
   }
@@ -26,5 +27,8 @@ export async function openDownload(
   for (const name of files)
     zip.addFile(path.join(folder, name), name, { mtime: new Date(dataset.createdAt) });
   zip.end();
-  return { name: `${dataset.name.replace(/[^\w.-]+/g, "-")}-v${dataset.version}-${format}.zip`, content };
+  return {
+    name: `${dataset.name.replace(/[^\w.-]+/g, "-")}-v${dataset.version}-${exportName(options)}.zip`,
+    content,
+  };
 }

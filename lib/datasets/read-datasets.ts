@@ -13,6 +13,7 @@ export interface Dataset {
   manifest: Manifest | null;
   /** The last job that worked on it. */
   jobId: string | null;
+  controlOf: string | null;
 }
 
 export async function listDatasets(): Promise<Dataset[]> {

@@ -5,6 +5,10 @@ import { commandSchema, messageSchema, type Turn } from "../trajectory/turn";
 /** A frozen sample. Every export format is written from this, and from nothing that can change. */
 export const sampleSchema = z.object({
   trajectory: z.string(),
+  /** Its tournament, or its task where it has none. */
+  group: z.string(),
+  tokens: z.number(),
+  trainedTokens: z.number(),
   weight: z.number(),
   system: z.string().nullable(),
   task: z.string(),
@@ -24,6 +28,7 @@ export const sampleSchema = z.object({
   ),
 });
 export type Sample = z.infer<typeof sampleSchema>;
+export type Unmeasured = Omit<Sample, "tokens" | "trainedTokens">;
 export type SampleTurn = Sample["turns"][number];
 
 /** The command comes from the turn itself, in the form that its source used. */

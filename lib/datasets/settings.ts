@@ -5,6 +5,13 @@ export const TARGETS = ["react", "original"] as const;
 export const INCLUDES = ["approved", "audited", "passing", "all"] as const;
 export const WEIGHTS = ["uniform", "quality"] as const;
 
+export const OVERLAPS = ["each", "once"] as const;
+
+/** A Hub id, or `local/NAME` for one that was added from a folder. It is also a path inside the data folder. */
+export const tokenizerNameSchema = z
+  .string()
+  .regex(/^\w[\w.-]{0,95}\/\w[\w.-]{0,95}$/, "must be a Hub id, such as Qwen/Qwen3-Coder-30B-A3B-Instruct");
+
 export const datasetNameSchema = z
   .string()
   .trim()
@@ -21,6 +28,14 @@ export const datasetSettingsSchema = z
     weights: z.enum(WEIGHTS).default("uniform"),
     window: z.int().min(1).max(10_000).default(6),
     stride: z.int().min(1).optional(),
+    /** Whether a turn that lies in several windows is trained in each. */
+    overlap: z.enum(OVERLAPS).default("each"),
+    tokenizer: tokenizerNameSchema.optional(),
+    maxTokens: z.int().min(16).max(10_000_000).optional(),
+    /** Train on an [Obs] even where its window no longer shows what it cites. */
+    keepUnshown: z.boolean().default(false),
+    /** Leave out runs that submitted on a failed check. */
+    skipFailedCheck: z.boolean().default(false),
     validation: z.number().min(0).lt(1).default(0.1),
     seed: z.int().default(0),
     /** Count the approval of a whole filter as an approval. */

@@ -1,45 +1,107 @@
-import { db, sql, type Sql } from "../platform/db/client";
+import { db, joinSql, sql, type Sql } from "../platform/db/client";
 import { AUDITED_BY } from "../review/spot-checks/batch";
-import { inUse } from "../trajectory/selection-sql";
+import { selected } from "../trajectory/selection-sql";
+import type { TurnRef } from "../trajectory/status";
+import { MOST_EXAMPLES, type Exclusion } from "./exclusions";
+import type { ExcludedTurns } from "./manifest";
 import type { DatasetSettings } from "./settings";
 
-// Conditions on `"TurnState" s`. docs/datasets.md gives the same rules in words.
+/** What a dataset takes of one turn. */
+export interface Choice extends TurnRef {
+  /** The rewrite to show, or null for the original words. */
+  version: number | null;
+  exclusion: string | null;
+  weight: number;
+}
 
-const STANDS = sql`s.status IN ('pending', 'approved')`;
+// Conditions on `"Trajectory" t` and `"TurnState" s`. docs/datasets.md gives the same rules in words.
 const CLEAN = sql`coalesce(s.severity, 'note') = 'note'`;
-function carriesLoss({ target, include, filterApprovals }: DatasetSettings): Sql {
+const FAILED_CHECK = sql`t."behaviorCounts" -> 'failed-check-submit' IS NOT NULL`;
+export const HELD_OUT = sql`(t."heldOut" OR EXISTS (SELECT FROM "Tournament" WHERE id = t."tournamentId" AND "heldOut"))`;
+
+function exclusionOf({
+  target,
+  include,
+  filterApprovals,
+  keepInvalid,
+  skipFailedCheck,
+}: DatasetSettings): Sql {
   const approved = sql`(s.status = 'approved' AND (${filterApprovals} OR s."approvedAs" <> 'filter'))`;
   const audited = sql`(${approved} OR ${AUDITED_BY} IS NOT NULL)`;
   const included = { approved, audited, passing: sql`(${CLEAN} OR ${audited})`, all: sql`true` }[include];
-  const trainable = sql`${STANDS} AND s.severity IS DISTINCT FROM 'error' AND (s.origin <> 'offline' OR ${approved})`;
-  const everyTurn = target === "original" && include === "all";
-  return sql`(NOT s."badAction" AND ${everyTurn ? sql`s.status <> 'idle'` : sql`${trainable} AND ${included}`})`;
+  const isUnapprovedDraft = sql`(s.origin = 'offline' AND NOT ${approved})`;
+  const rules: [Exclusion | null, Sql][] = [
+    ["held-out", HELD_OUT],
+    ["excluded", sql`t."excludedBy" IS NOT NULL`],
+    ["invalid", sql`${!keepInvalid} AND t."invalidSubmission"`],
+    ["failed-check", sql`${skipFailedCheck} AND ${FAILED_CHECK}`],
+    ["idle", sql`s.status = 'idle'`],
+    ["bad-action", sql`s."badAction"`],
+    [null, sql`${target === "original" && include === "all"}::boolean`],
+    ["unwritten", sql`s.status = 'unwritten'`],
+    ["rejected", sql`s.status = 'rejected'`],
+    ["disputed", sql`s.status = 'disputed'`],
+    ["error", sql`s.severity = 'error'`],
+    [null, sql`NOT ${isUnapprovedDraft} AND ${included}`],
+    ["filter-approved", sql`s.status = 'approved'`],
+    ["draft", isUnapprovedDraft],
+    ["flagged", sql`NOT ${CLEAN}`],
+  ];
+  return sql`CASE ${joinSql(
+    rules.map(([reason, applies]) => sql`WHEN ${applies} THEN ${reason}::text`),
+    " ",
+  )} ELSE 'unapproved' END`;
 }
 
-/** One row for every selected turn. The preview counts these rows and freezing stores them, so the two agree. */
+/** One row for every selected turn. The preview reads these rows and freezing stores them, so the two agree. */
 export function turnChoices(settings: DatasetSettings): Sql {
-  const trained = carriesLoss(settings);
-  const showsRewrite = settings.target === "react" ? sql`${trained} OR (${STANDS} AND ${CLEAN})` : sql`false`;
+  const isReact = settings.target === "react";
+  // OFFSET keeps the planner from working the exclusion out twice.
   return sql`
-    SELECT t.id AS "trajectoryId", s."turnIndex", CASE WHEN ${showsRewrite} THEN s.version END AS version,
-      ${trained} AS trained, s."approvedAs", ${AUDITED_BY} AS "spotCheckId", ${settings.weights === "quality" ? sql`t.weight` : sql`1.0::float`} AS weight,
-      bool_or(${trained}) OVER (PARTITION BY t.id) AS "hasTrainedTurn",
-      (t."invalidSubmission" AND NOT ${settings.keepInvalid}) AS "leftOutAsInvalid"
-    FROM "Trajectory" t JOIN "TurnState" s ON s."trajectoryId" = t.id WHERE ${inUse(settings.selection)}`;
+    SELECT s."trajectoryId", s."turnIndex", chosen.exclusion, s."approvedAs",
+      CASE WHEN ${isReact} AND (chosen.exclusion IS NULL OR (s.status IN ('pending', 'approved') AND ${CLEAN})) THEN s.version END AS version,
+      CASE WHEN ${isReact} AND chosen.exclusion IS NULL THEN ${AUDITED_BY} END AS "spotCheckId",
+      ${settings.weights === "quality" ? sql`t.weight` : sql`1.0::float`} AS weight
+    FROM "Trajectory" t JOIN "TurnState" s ON s."trajectoryId" = t.id, LATERAL (SELECT ${exclusionOf(settings)} AS exclusion OFFSET 0) chosen
+    WHERE ${selected(settings.selection)}`;
 }
 
-export interface DatasetPreview {
-  trajectories: number;
+export interface ChoiceCounts {
+  /** Those with a turn that is to carry loss, in the order that samples are written. */
+  trajectoryIds: string[];
   trainedTurns: number;
-  /** Turns that would be trained but for their round's invalid submission. */
-  invalidTurns: number;
+  /** Of those trajectories, the runs that submitted on a failed check. */
+  failedCheckRuns: number;
+  exclusions: ExcludedTurns[];
 }
 
-export async function previewDataset(settings: DatasetSettings): Promise<DatasetPreview> {
-  const [preview] = await db().$queryRaw<[DatasetPreview]>`
-    SELECT count(DISTINCT "trajectoryId") FILTER (WHERE NOT "leftOutAsInvalid")::int AS trajectories,
-      count(*) FILTER (WHERE NOT "leftOutAsInvalid")::int AS "trainedTurns",
-      count(*) FILTER (WHERE "leftOutAsInvalid")::int AS "invalidTurns"
-    FROM (${turnChoices(settings)}) choices WHERE trained`;
-  return preview;
+/** `choices` is `turnChoices`, or a dataset's stored copy of it. */
+export async function countChoices(choices: Sql): Promise<ChoiceCounts> {
+  const groups = await db().$queryRaw<
+    (TurnRef & { exclusion: Exclusion | null; turns: number; failedCheck: boolean | null })[]
+  >`
+    SELECT c.*, ${FAILED_CHECK} AS "failedCheck" FROM (
+      SELECT "trajectoryId", exclusion, min("turnIndex") AS "turnIndex", count(*)::int AS turns FROM (${choices}) choices GROUP BY 1, 2) c
+    LEFT JOIN "Trajectory" t ON t.id = c."trajectoryId" ORDER BY c."trajectoryId" COLLATE "C"`;
+  const summed = (reason: Exclusion | null) => {
+    const some = groups.filter(({ exclusion }) => exclusion === reason);
+    return { some, turns: some.reduce((sum, { turns }) => sum + turns, 0) };
+  };
+  const trained = summed(null);
+  const exclusions = [...new Set(groups.flatMap(({ exclusion }) => exclusion ?? []))].map((reason) => {
+    const { some, turns } = summed(reason);
+    return {
+      reason,
+      turns,
+      examples: some
+        .slice(0, MOST_EXAMPLES)
+        .map(({ trajectoryId, turnIndex }) => ({ trajectoryId, turnIndex })),
+    };
+  });
+  return {
+    trajectoryIds: trained.some.map(({ trajectoryId }) => trajectoryId),
+    trainedTurns: trained.turns,
+    failedCheckRuns: trained.some.filter(({ failedCheck }) => failedCheck).length,
+    exclusions,
+  };
 }

@@ -20,6 +20,8 @@ const environmentSchema = z.object({
   ),
   ANTHROPIC_API_KEY: text,
   ANTHROPIC_BASE_URL: url(/^https?$/, "must be an http or https address"),
+  HF_ENDPOINT: url(/^https?$/, "must be an http or https address"),
+  HF_TOKEN: text,
   OPENAI_API_KEY: text,
   OPENAI_BASE_URL: url(/^https?$/, "must be an http or https address"),
 });

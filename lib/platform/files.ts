@@ -41,9 +41,17 @@ export async function writeJsonLines(
   return { rows: count, sha256: hash.digest("hex") };
 }
 
+export async function* readLines(file: string): AsyncGenerator<string> {
+  const input = createReadStream(file);
+  try {
+    yield* createInterface({ input, crlfDelay: Infinity });
+  } finally {
+    input.destroy();
+  }
+}
+
 export async function* readJsonLines(file: string): AsyncGenerator<unknown> {
-  for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Infinity }))
-    yield JSON.parse(line);
+  for await (const line of readLines(file)) yield JSON.parse(line);
 }
 
 function unicodeEscape(character: string): string {

@@ -1,9 +1,10 @@
-import { loadCheckable } from "../checks/load-checkable";
+import { loadCheckable, type Checkable } from "../checks/load-checkable";
 import type { Db } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
-import { changeTurns } from "../trajectory/change-turns";
+import { changeTurns, requireExecutedTurn } from "../trajectory/change-turns";
+import { renderRewrite } from "../trajectory/rewrite-text";
 import { turnRef } from "../trajectory/status";
-import type { Change, VersionName } from "./change";
+import type { Change, Step, VersionName } from "./change";
 import { addEdit, restoreVersion } from "./edit-rewrite";
 import { setExclusion } from "./exclude-trajectory";
 import { modeOf } from "./queue/queue";
@@ -11,71 +12,120 @@ import { addVerdict } from "./record-verdict";
 import { addRetractions } from "./retract-verdict";
 import { answerDraw, reopenDraw } from "./spot-checks/answer-draw";
 
+type Of<Kind> = Extract<Step, { kind: Kind }>;
+
 /** In a spot check, the change and the answer that it gives are stored together or not at all. */
 export async function applyChange(change: Change, reviewer: string): Promise<void> {
-  const { requestId, queue, step } = change;
-  const turn = turnRef(change);
-  const draw = queue.spotCheck === undefined ? undefined : { ...turn, spotCheckId: queue.spotCheck };
-  const trajectory = step.kind === "edit" && (await loadCheckable(turn.trajectoryId));
-
-  await changeTurns(turn.trajectoryId, async (tx) => {
-    const numbered = (name: VersionName) => versionNamed(tx, change, name);
-    if (step.kind === "verdict") {
-      const { verdict, seconds } = step;
-      const version = await numbered(step.version);
-      if (draw)
-        await answerDraw(tx, draw, {
-          requestId,
-          reviewer,
-          version,
-          defect: verdict.decision === "reject" ? verdict.reason : null,
-        });
-      await addVerdict(
-        tx,
-        { ...turn, ...verdict, requestId, version, seconds, mode: modeOf(queue) },
-        reviewer,
-      );
-    } else if (step.kind === "retract") {
-      if (draw) await reopenDraw(tx, draw, step.of);
-      await addRetractions(tx, step.of, [turn.trajectoryId], reviewer);
-    } else if (step.kind === "edit" && trajectory) {
-      const replaces = await numbered(step.replaces);
-      if (draw) await answerDraw(tx, draw, { requestId, reviewer, version: replaces, defect: "edited" });
-      await addEdit(tx, trajectory, { ...turn, requestId, replaces, text: step.text }, reviewer);
-    } else if (step.kind === "restore") {
-      if (draw && typeof step.replaces === "string") await reopenDraw(tx, draw, step.replaces);
-      await restoreVersion(tx, {
-        ...turn,
-        replaces: await numbered(step.replaces),
-        version: await numbered(step.version),
-      });
-    } else if (step.kind === "comment") {
-      if ((await tx.turnState.count({ where: turn })) === 0)
-        throw new FilmroomError("not-found", `There is no turn ${turn.turnIndex}.`);
-      await tx.comment.createMany({
-        data: { ...turn, id: requestId, author: reviewer, text: step.text },
-        skipDuplicates: true,
-      });
-    } else if (step.kind === "exclude") {
-      await setExclusion(tx, turn.trajectoryId, step, reviewer);
-    }
+  const { requestId, step, trajectoryId } = change;
+  if (step.kind === "edit") {
+    const trajectory = await loadCheckable(trajectoryId);
+    return changeTurns(trajectoryId, (tx) => edit(tx, trajectory, change, step, reviewer));
+  }
+  await changeTurns(trajectoryId, async (tx) => {
+    if (step.kind === "verdict") return judge(tx, change, step, reviewer);
+    if (step.kind === "retract") return retract(tx, change, step.of, reviewer);
+    if (step.kind === "restore") return restore(tx, change, step, reviewer);
+    if (step.kind === "exclude") return setExclusion(tx, trajectoryId, step, reviewer);
+    if ((await tx.turnState.count({ where: turnRef(change) })) === 0)
+      throw new FilmroomError("not-found", `There is no turn ${change.turnIndex}.`);
+    await tx.comment.createMany({
+      data: { ...turnRef(change), id: requestId, author: reviewer, text: step.text },
+      skipDuplicates: true,
+    });
   });
 }
 
-async function versionNamed(
+const drawOf = (change: Change) =>
+  change.queue.spotCheck === undefined
+    ? undefined
+    : { ...turnRef(change), spotCheckId: change.queue.spotCheck };
+
+async function judge(
   tx: Db,
-  { trajectoryId, turnIndex }: Change,
-  name: VersionName,
-): Promise<number | null> {
-  if (typeof name !== "string") return name;
-  const edit = await tx.rewrite.findFirst({
-    where: { trajectoryId, turnIndex, requestId: name },
-    select: { version: true },
+  change: Change,
+  { verdict, seconds, ...step }: Of<"verdict">,
+  reviewer: string,
+): Promise<void> {
+  const { requestId, queue } = change;
+  const [draw, version] = [drawOf(change), await versionNamed(tx, change, step.version)];
+  if (draw)
+    await answerDraw(tx, draw, {
+      requestId,
+      reviewer,
+      version,
+      defect: verdict.decision === "reject" ? verdict.reason : null,
+    });
+  await addVerdict(
+    tx,
+    { ...turnRef(change), ...verdict, requestId, version, seconds, mode: modeOf(queue) },
+    reviewer,
+  );
+}
+
+async function retract(tx: Db, change: Change, requestId: string, reviewer: string): Promise<void> {
+  const draw = drawOf(change);
+  if (draw) await reopenDraw(tx, draw, requestId);
+  await addRetractions(tx, { requestId, ...turnRef(change) }, reviewer);
+}
+
+async function edit(
+  tx: Db,
+  trajectory: Checkable,
+  change: Change,
+  { text, ...step }: Of<"edit">,
+  reviewer: string,
+): Promise<void> {
+  const { requestId } = change;
+  const [draw, replaces] = [drawOf(change), await versionNamed(tx, change, step.replaces)];
+  if (draw) {
+    await answerDraw(tx, draw, { requestId, reviewer, version: replaces, defect: "edited" });
+    // The drawn version was faulty even if it has been replaced, so a refusal must not take the defect with it.
+    if (
+      (await requireExecutedTurn(tx, change)).version !== replaces &&
+      !(await editOf(tx, change, requestId))
+    ) {
+      const verdict = {
+        decision: "reject",
+        reason: "other",
+        note: `Corrected to: ${renderRewrite(text)}`,
+      } as const;
+      return addVerdict(
+        tx,
+        { ...turnRef(change), ...verdict, requestId, version: replaces, mode: "spot" },
+        reviewer,
+      );
+    }
+  }
+  await addEdit(tx, trajectory, { ...turnRef(change), requestId, replaces, text }, reviewer);
+}
+
+async function restore(
+  tx: Db,
+  change: Change,
+  { replaces, version }: Of<"restore">,
+  reviewer: string,
+): Promise<void> {
+  if (drawOf(change) && typeof replaces === "string") {
+    await retract(tx, change, replaces, reviewer);
+    if (!(await editOf(tx, change, replaces))) return;
+  }
+  await restoreVersion(tx, {
+    ...turnRef(change),
+    replaces: await versionNamed(tx, change, replaces),
+    version: await versionNamed(tx, change, version),
   });
-  if (!edit)
+}
+
+const editOf = (tx: Db, change: Change, requestId: string) =>
+  tx.rewrite.findFirst({ where: { ...turnRef(change), requestId }, select: { version: true } });
+
+async function versionNamed(tx: Db, change: Change, name: VersionName): Promise<number | null> {
+  if (typeof name !== "string") return name;
+  const made = await editOf(tx, change, name);
+  if (!made)
     throw new FilmroomError(
       "conflict",
-      `The edit of turn ${turnIndex} was refused. Its draft is still there.`,
+      `The edit of turn ${change.turnIndex} was refused. Its draft is still there.`,
     );
-  return edit.version;
+  return made.version;
 }

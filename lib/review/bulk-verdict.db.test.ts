@@ -51,6 +51,13 @@ test("a filter's approval is counted as unread everywhere, trains only if asked,
   expect(await countTurns()).toMatchObject({ approved: 1, bulk: 0, pending: 7 });
 });
 
+test("skipped turns are left out, and withdrawing on one turn leaves the rest", async () => {
+  const [requestId, turn] = [randomUUID(), { trajectoryId: ids[0], turnIndex: 1 }];
+  expect(await give({ requestId, except: [{ ...turn, turnIndex: 2 }] })).toBe(7);
+  await change(turn, { kind: "retract", of: requestId });
+  expect(await countTurns()).toMatchObject({ bulk: 6 });
+});
+
 test("it acts only on the versions that were counted", async () => {
   const { fingerprint } = await previewBulk(ALL);
   await giveRewrite(ids[0], 1);

@@ -2,17 +2,20 @@ import { z } from "zod";
 import { db, sql, type Sql } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
 import { changeTurnsInBatches } from "../trajectory/change-turns";
+import { turnRefSchema } from "../trajectory/inputs";
 import { selectionSchema } from "../trajectory/selection";
 import { selectedTurns } from "../trajectory/selection-sql";
 import type { RewriteRef } from "../trajectory/status";
 import { decisionSchema } from "./change";
-import { refreshStanding } from "./refresh-standing";
+import { refreshStanding, turnList } from "./refresh-standing";
 
 export const bulkSchema = z.object({
   selection: selectionSchema,
   verdict: decisionSchema,
   /** Whether turns with a warning are taken too. */
   withFlagged: z.boolean(),
+  /** Turns that the reviewer skipped. */
+  except: z.array(turnRefSchema).max(1000).optional(),
 });
 export type Bulk = z.infer<typeof bulkSchema>;
 
@@ -25,10 +28,10 @@ export interface BulkPreview {
   fingerprint: string;
 }
 
-function pending({ selection, verdict }: Bulk): Sql {
+function pending({ selection, verdict, except = [] }: Bulk): Sql {
   const approvable = sql`s.severity IS DISTINCT FROM 'error' AND NOT s."badAction"`;
   return sql`"Trajectory" t JOIN "TurnState" s ON s."trajectoryId" = t.id
-    WHERE s.status = 'pending' AND ${selectedTurns(selection)} AND ${verdict.decision === "approve" ? approvable : sql`true`}`;
+    WHERE s.status = 'pending' AND (s."trajectoryId", s."turnIndex") NOT IN (${turnList(except)}) AND ${selectedTurns(selection)} AND ${verdict.decision === "approve" ? approvable : sql`true`}`;
 }
 
 const isTaken = ({ withFlagged }: Bulk): Sql =>

@@ -36,6 +36,9 @@ export interface TeamReport {
 }
 
 const VERDICTS = sql`(SELECT * FROM "Verdict" v WHERE NOT EXISTS (SELECT FROM "Retraction" WHERE "verdictId" = v.id))`;
+// Someone who changes their mind has still read one turn.
+const LAST_WORDS = sql`(SELECT DISTINCT ON ("trajectoryId", "turnIndex", version, reviewer) * FROM ${VERDICTS} v
+  ORDER BY "trajectoryId", "turnIndex", version, reviewer, id DESC)`;
 const SHOWN_BULK = 20;
 
 export async function reportTeam(): Promise<TeamReport> {
@@ -45,11 +48,11 @@ export async function reportTeam(): Promise<TeamReport> {
         count(*) FILTER (WHERE scope = 'turn' AND decision = 'reject')::int AS rejected,
         count(*) FILTER (WHERE scope = 'turn' AND "createdAt" > now() - interval '1 day')::int AS "lastDay",
         percentile_cont(0.5) WITHIN GROUP (ORDER BY seconds) AS "medianSeconds"
-      FROM ${VERDICTS} v GROUP BY 1 ORDER BY 2 DESC, 1`,
+      FROM ${LAST_WORDS} v GROUP BY 1 ORDER BY 2 DESC, 1`,
     reportAgreement(),
     db().$queryRaw<TeamReport["reasons"]>`
       SELECT reason, count(*) FILTER (WHERE scope = 'turn')::int AS read, count(*) FILTER (WHERE scope <> 'turn')::int AS bulk
-      FROM ${VERDICTS} v WHERE reason IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1`,
+      FROM ${LAST_WORDS} v WHERE reason IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1`,
     db().$queryRaw<(Omit<BulkVerdict, "at"> & { at: Date })[]>`
       SELECT "requestId", reviewer, decision, scope, count(*)::int AS turns, min("createdAt") AS at
       FROM ${VERDICTS} v WHERE scope <> 'turn' GROUP BY 1, 2, 3, 4 ORDER BY at DESC LIMIT ${SHOWN_BULK}`,

@@ -6,17 +6,18 @@ import { refreshStanding } from "./refresh-standing";
 /** Undoes one's own verdict, or the whole of a bulk one, and gives the number of turns. */
 export async function retractVerdict(requestId: string, reviewer: string): Promise<number> {
   const rows = await db().verdict.groupBy({ by: "trajectoryId", where: { requestId } });
-  return changeTurnsInBatches(rows, (tx, ids) => addRetractions(tx, requestId, ids, reviewer));
+  return changeTurnsInBatches(rows, (tx, ids) =>
+    addRetractions(tx, { requestId, trajectoryId: { in: ids } }, reviewer),
+  );
 }
 
 /** Whatever stood before the verdict stands again. */
 export async function addRetractions(
   tx: Db,
-  requestId: string,
-  trajectoryIds: string[],
+  where: { requestId: string; trajectoryId: string | { in: string[] }; turnIndex?: number },
   reviewer: string,
 ): Promise<number> {
-  const verdicts = await tx.verdict.findMany({ where: { requestId, trajectoryId: { in: trajectoryIds } } });
+  const verdicts = await tx.verdict.findMany({ where });
   const others = verdicts.find((verdict) => verdict.reviewer !== reviewer);
   if (others) throw new FilmroomError("conflict", `Only ${others.reviewer} can withdraw this verdict.`);
   await tx.retraction.createMany({

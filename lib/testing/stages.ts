@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { loadCheckable } from "../checks/load-checkable";
 import { datasetJob } from "../datasets/dataset-jobs";
+import { exportOptionsSchema } from "../datasets/export-options";
 import type { MessagesRow } from "../datasets/formats/messages";
 import { freezeDataset } from "../datasets/freeze-dataset";
 import { datasetSettingsSchema, type DatasetSettingsInput } from "../datasets/settings";
@@ -123,7 +124,7 @@ export async function change(
 export async function exportRows(settings: DatasetSettingsInput = {}) {
   const dataset = await freezeDataset("set", datasetSettingsSchema.parse(settings), {
     runner: "command",
-    format: "messages",
+    exporting: exportOptionsSchema.parse({}),
   });
   const { files } = await jobResult(datasetJob, await finish(dataset.jobId));
   const read = (name: string) =>

@@ -47,7 +47,7 @@ export function send(change: Change, reviewer: string): void {
 
 async function untilAnswered(change: Change, reviewer: string): Promise<ActionResult<TurnView>> {
   for (;;) {
-    const result = await saveChangeAction(change).catch(() => null);
+    const result = await saveChangeAction(change, reviewer).catch(() => null);
     if (result) return result;
     note("retrying", reviewer);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

@@ -77,7 +77,7 @@ export function momentsOf(run: CheckedRun): (turnIndex: number) => Moment {
 }
 
 /** Of a refused reply too, since the agent had seen itself write it. */
-export function commandText(turn: Turn): string {
+export function commandText(turn: Pick<Turn, "commands">): string {
   const ran = commandsRun(turn);
   return (ran.length > 0 ? ran : turn.commands).map(({ text }) => text).join("\n\n");
 }

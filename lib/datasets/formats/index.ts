@@ -1,11 +1,20 @@
-import type { Sample } from "../sample";
-import { toMessagesRow } from "./messages";
+import { axolotl } from "./axolotl";
+import type { Format } from "./format";
+import { fireworks, together } from "./hosted";
+import { llamaFactory } from "./llama-factory";
+import { messages } from "./messages";
+import { parquet } from "./parquet";
+import { trl } from "./trl";
 
-/** Each format turns a frozen sample into one row. */
-export const EXPORT_FORMATS = { messages: toMessagesRow } satisfies Record<
-  string,
-  (sample: Sample) => unknown
->;
+export const EXPORT_FORMATS = {
+  messages,
+  parquet,
+  trl,
+  axolotl,
+  "llama-factory": llamaFactory,
+  together,
+  fireworks,
+} satisfies Record<string, Format>;
 
 export type ExportFormat = keyof typeof EXPORT_FORMATS;
 export const EXPORT_FORMAT_NAMES = Object.keys(EXPORT_FORMATS) as ExportFormat[];

@@ -1,70 +1,24 @@
-import type { Message } from "../../trajectory/turn";
-import type { Sample, SampleTurn } from "../sample";
+import { chatOf, type Chat } from "../chat";
+import type { Sample } from "../sample";
+import type { Format } from "./format";
 
-interface ToolCall {
-  id: string;
-  type: "function";
-  function: { name: string; arguments: string };
-}
-
-type ChatMessage =
-  | { role: "system" | "user"; content: string }
-  | { role: "tool"; content: string; tool_call_id: string }
-  | {
-      role: "assistant";
-      content: string;
-      reasoning_content?: string;
-      tool_calls?: ToolCall[];
-      weight: 0 | 1;
-    };
-
-export interface MessagesRow {
-  messages: ChatMessage[];
-  tools?: unknown;
+export interface MessagesRow extends Chat {
   weight: number;
   meta: { trajectory: string; turns: number[] };
 }
 
-export function toMessagesRow({ trajectory, weight, system, task, tools, turns }: Sample): MessagesRow {
-  const messages: ChatMessage[] = system === null ? [] : [{ role: "system", content: system }];
-  messages.push({ role: "user", content: task });
-  let calls: ToolCall[] = [];
-  for (const turn of turns) {
-    observe(messages, turn.observation, calls);
-    calls = callsOf(turn);
-    messages.push({
-      role: "assistant",
-      content: turn.reply,
-      ...(turn.reasoning && { reasoning_content: turn.reasoning }),
-      ...(calls.length > 0 && { tool_calls: calls }),
-      weight: turn.trained ? 1 : 0,
-    });
-  }
-  const meta = { trajectory, turns: turns.map(({ index }) => index) };
-  return { messages, ...(tools && { tools: JSON.parse(tools) as unknown }), weight, meta };
+export function toMessagesRow(sample: Sample): MessagesRow {
+  return {
+    ...chatOf(sample),
+    weight: sample.weight,
+    meta: { trajectory: sample.trajectory, turns: sample.turns.map(({ index }) => index) },
+  };
 }
 
-function observe(messages: ChatMessage[], observation: Message[], calls: ToolCall[]): void {
-  const results = observation.filter(({ callId }) => calls.some(({ id }) => id === callId));
-  for (const { text, callId } of results)
-    messages.push({ role: "tool", content: text, tool_call_id: callId ?? "" });
-  // Consumers refuse a call that nothing answers.
-  for (const { id } of calls) {
-    if (!results.some(({ callId }) => callId === id))
-      messages.push({ role: "tool", content: "", tool_call_id: id });
-  }
-  // This includes a result whose call lies before the window, which so joins the task.
-  for (const { text } of observation.filter((message) => !results.includes(message))) {
-    const last = messages.at(-1);
-    if (last?.role === "user") last.content += `\n\n${text}`;
-    else messages.push({ role: "user", content: text });
-  }
-}
-
-function callsOf({ commands }: SampleTurn): ToolCall[] {
-  return commands.flatMap(({ tool, form }): ToolCall[] =>
-    form.kind === "call"
-      ? [{ id: form.id, type: "function", function: { name: tool, arguments: form.arguments } }]
-      : [],
-  );
-}
+export const messages: Format = {
+  label: "Messages, as JSON Lines",
+  carriesWeights: true,
+  rows: (sample) => [toMessagesRow(sample)],
+  usage:
+    "Load this folder with `datasets.load_dataset`. Train only on assistant messages whose `weight` is 1; the others are context. A row's own `weight` is its sample's.",
+};

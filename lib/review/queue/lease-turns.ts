@@ -23,17 +23,17 @@ export interface Leased {
 
 /** Swaps a reviewer's leases for the turn that they are on, and the next ones that nobody else has. */
 export async function leaseTurns(request: Request, reviewer: string): Promise<Leased> {
-  const { at } = request;
+  const [at, spotCheck] = [request.at, request.queue.spotCheck ?? 0];
   const waiting = await waitingTurns(request.queue, reviewer);
   return db().$transaction(async (tx) => {
     // A few people claim a few times a second, so taking turns is cheap, and no two can choose the same rows.
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('leases'))`;
     await tx.$executeRaw`DELETE FROM "Lease" WHERE reviewer = ${reviewer} OR until < now()`;
-    const others = await tx.lease.findMany();
+    const others = await tx.lease.findMany({ where: { spotCheck } });
     const upcoming = await choose(tx, waiting, request, others);
     await tx.$executeRaw`
-      INSERT INTO "Lease" ("trajectoryId", "turnIndex", reviewer, until)
-      SELECT "trajectoryId", "turnIndex", ${reviewer}, now() + make_interval(secs => ${LEASE_SECONDS})
+      INSERT INTO "Lease" ("trajectoryId", "turnIndex", "spotCheck", reviewer, until)
+      SELECT "trajectoryId", "turnIndex", ${spotCheck}::int, ${reviewer}, now() + make_interval(secs => ${LEASE_SECONDS})
       FROM (${turnList(at ? [at, ...upcoming] : upcoming)}) listed JOIN "TurnState" USING ("trajectoryId", "turnIndex")
       ON CONFLICT DO NOTHING`;
     const held = others.find(

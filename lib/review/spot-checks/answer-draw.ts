@@ -13,7 +13,7 @@ interface Answer {
   defect: string | null;
 }
 
-/** Call it in the transaction of the verdict or edit that it records. The last answer ends the spot check. */
+/** Call it in the transaction of the verdict or edit that it records. */
 export async function answerDraw(tx: Db, draw: Draw, { version, ...answer }: Answer): Promise<void> {
   const isOpen = await lock(tx, draw.spotCheckId);
   const row = await tx.spotCheckTurn.findFirst({ where: { ...draw, draw: { not: null } } });
@@ -33,28 +33,30 @@ export async function answerDraw(tx: Db, draw: Draw, { version, ...answer }: Ans
     throw new FilmroomError("conflict", `${row.reviewer} has already answered for turn ${draw.turnIndex}.`);
 
   await tx.spotCheckTurn.updateMany({ where: draw, data: answer });
-  const open = await tx.spotCheckTurn.count({
-    where: { spotCheckId: draw.spotCheckId, draw: { not: null }, requestId: null },
-  });
-  if (open === 0) await close(tx, draw.spotCheckId, "passed");
 }
 
-/** A slip can be undone while the spot check is open, and the result says how many were. */
+/** A slip can be undone while the spot check is open, and the result says how many defects were. */
 export async function reopenDraw(tx: Db, draw: Draw, requestId: string): Promise<void> {
   const isOpen = await lock(tx, draw.spotCheckId);
   const where = { ...draw, requestId };
-  if ((await tx.spotCheckTurn.count({ where })) === 0) return;
+  const row = await tx.spotCheckTurn.findFirst({ where });
+  if (!row) return;
   if (!isOpen) throw ended();
   await tx.spotCheckTurn.updateMany({
     where,
-    data: { requestId: null, reviewer: null, defect: null, undone: { increment: 1 } },
+    data: { requestId: null, reviewer: null, defect: null, undone: { increment: row.defect ? 1 : 0 } },
   });
 }
 
-/** It stays on record, and counts as an attempt. */
-export function stopSpotCheck(id: number): Promise<void> {
+/** Only this makes a pass count, so a slip on the last turn can still be undone. Ended early, it stays on record as an attempt. */
+export function endSpotCheck(id: number): Promise<void> {
   return db().$transaction(async (tx) => {
-    if (await lock(tx, id)) await close(tx, id, "stopped");
+    if (!(await lock(tx, id))) return;
+    const unanswered = await tx.spotCheckTurn.count({
+      where: { spotCheckId: id, draw: { not: null }, requestId: null },
+    });
+    const status = (await cannotPass(tx, id)) ? "failed" : unanswered > 0 ? "stopped" : "passed";
+    await tx.spotCheck.update({ where: { id }, data: { status } });
   });
 }
 
@@ -63,13 +65,6 @@ export async function cannotPass(tx: Db, id: number): Promise<boolean> {
     SELECT "allowedDefects" < (SELECT count(defect) FROM "SpotCheckTurn" WHERE "spotCheckId" = k.id AND draw IS NOT NULL) AS "isLost"
     FROM "SpotCheck" k WHERE id = ${id}`;
   return row?.isLost ?? false;
-}
-
-async function close(tx: Db, id: number, unlessFailed: "passed" | "stopped"): Promise<void> {
-  await tx.spotCheck.update({
-    where: { id },
-    data: { status: (await cannotPass(tx, id)) ? "failed" : unlessFailed },
-  });
 }
 
 /** Whether it is open. */

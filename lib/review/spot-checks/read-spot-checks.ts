@@ -14,8 +14,7 @@ export interface SpotCheck extends Tally {
   allowedDefects: number;
   earlierIds: number[];
   seed: string;
-  /** Answers that were taken back. */
-  undone: number;
+
   createdBy: string;
   createdAt: string;
 }
@@ -56,6 +55,14 @@ export function listDefects(id: number): Promise<Defect[]> {
     LEFT JOIN "ModelCall" m USING ("trajectoryId", "turnIndex", version) LEFT JOIN "Recipe" p ON p.id = m."recipeId"
     LEFT JOIN "Trajectory" t ON t.id = c."trajectoryId"
     WHERE c."spotCheckId" = ${id} AND c.defect IS NOT NULL ORDER BY c.draw`;
+}
+
+/** Turns of its batch that are still approved in bulk, and so would still be trained on. */
+export async function countBulkApproved(id: number): Promise<number> {
+  const [{ count }] = await db().$queryRaw<[{ count: number }]>`
+    SELECT count(*)::int FROM "SpotCheckTurn" c JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version)
+    WHERE c."spotCheckId" = ${id} AND s."approvedAs" <> 'turn'`;
+  return count;
 }
 
 /** Pending turns whose current version a passed spot check covers: any, or the given one. */

@@ -7,6 +7,8 @@ export interface Tally {
   alpha: number;
   answered: number;
   defects: number;
+  /** Defects that were taken back. */
+  undone?: number;
 }
 
 /** Null until the whole sample has been read, since stopping when one likes would spoil it. */
@@ -22,9 +24,9 @@ export function limitText(bound: number): string {
 export const confidenceText = (alpha: number): string => `${Math.floor((1 - alpha) * 10_000 + 1e-6) / 100}%`;
 
 export function resultText(tally: Tally): string {
-  const { batchSize, sampleSize, alpha, answered, defects } = tally;
+  const { batchSize, sampleSize, alpha, answered, defects, undone } = tally;
   const bound = boundOf(tally);
-  const found = `${plural(defects, "defect")} in ${formatCount(answered)}`;
+  const found = `${plural(defects, "defect")} in ${formatCount(answered)}${undone ? `, with ${undone} more taken back` : ""}`;
   if (bound === null)
     return `${found}, of the ${formatCount(sampleSize)} drawn from ${plural(batchSize, "turn")}`;
   if (sampleSize === batchSize) return `${found}: every turn of the batch was read`;

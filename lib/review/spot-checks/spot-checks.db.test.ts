@@ -14,7 +14,7 @@ import {
   standIn,
 } from "../../testing/stages";
 import { advanceQueue, advanceSchema } from "../queue/advance-queue";
-import { stopSpotCheck } from "./answer-draw";
+import { endSpotCheck } from "./answer-draw";
 import { countAudited, getSpotCheck, listDefects } from "./read-spot-checks";
 import { resultText } from "./result";
 import { previewSpotCheck, startSpotCheck } from "./start-spot-check";
@@ -55,9 +55,12 @@ async function start(proposal = PROPOSAL) {
 }
 
 test("a pass lets the batch in as audited, but not what was read, flagged, drafted, replaced or rejected since", async () => {
-  const { drawn, answer, read } = await start();
+  await advanceQueue(advanceSchema.parse({ queue: OPEN_QUEUE, at: null, count: 30 }), "ben");
+  const { spotCheck, drawn, answer, read } = await start();
   expect(await read()).toMatchObject({ batchSize: 20, sampleSize: 6 });
   for (const turn of drawn) await answer(turn);
+  expect(await countAudited()).toBe(0);
+  await endSpotCheck(spotCheck);
   expect([(await read()).status, resultText(await read())]).toEqual([
     "passed",
     "0 defects in 6: under 30.1% of these 20 turns, at 95% confidence",
@@ -74,11 +77,15 @@ test("a pass lets the batch in as audited, but not what was read, flagged, draft
     audited: 12,
     unreviewed: 0,
   });
+  // 18 of the batch's 20 turns could hold all 6 of its possible defects.
+  expect((await exportRows({ include: "audited" })).card).toContain(
+    "For the 18 turns taken here, that is under 33.4%",
+  );
   expect((await previewSpotCheck(PROPOSAL)).batchSize).toBe(1);
 });
 
 test("a queue verdict answers nothing, and the version that was drawn is the one judged, blind", async () => {
-  const { drawn, supply, read, answer } = await start({
+  const { queue, drawn, supply, read, answer } = await start({
     ...PROPOSAL,
     batch: { selection: { ids: [id] }, withFlagged: true },
     tolerance: 0.01,
@@ -89,6 +96,11 @@ test("a queue verdict answers nothing, and the version that was drawn is the one
   expect([now.remaining, (await read()).answered]).toEqual([20, 0]);
   expect(JSON.stringify(now)).not.toMatch(/ben\b|rejected|ungrounded|unseen|warning|Newer/);
   await expect(answer({ ...drawn[1], version: 2 })).rejects.toThrow("did not draw");
+
+  const requestId = await change(drawn[1], { kind: "edit", replaces: 1, text: SOUND }, { queue });
+  expect([(await read()).defects, await db().rewrite.count({ where: { origin: "person" } })]).toEqual([1, 0]);
+  await change(drawn[1], { kind: "restore", replaces: requestId, version: 1 }, { queue });
+  expect(resultText(await read())).toContain("0 defects in 0, with 1 more taken back");
 });
 
 test("a rejection or a correction is a defect, and a check that cannot pass stops early and can be regenerated", async () => {
@@ -96,7 +108,7 @@ test("a rejection or a correction is a defect, and a check that cannot pass stop
   await answer(drawn[0], "superficial");
   await change(drawn[1], { kind: "edit", replaces: 1, text: SOUND }, { queue });
   expect((await supply()).cannotPass).toBe(true);
-  await stopSpotCheck(spotCheck);
+  await endSpotCheck(spotCheck);
   expect([(await read()).status, resultText(await read())]).toEqual([
     "failed",
     "2 defects in 2, of the 6 drawn from 20 turns",
@@ -114,7 +126,7 @@ test("a rejection or a correction is a defect, and a check that cannot pass stop
 });
 
 test("an answer is stored once and by one person, and is undone only on the record and while it is open", async () => {
-  const { queue, drawn, answer, read } = await start();
+  const { spotCheck, queue, drawn, answer, read } = await start();
   const requestId = randomUUID();
   for (let sent = 0; sent < 2; sent++) await answer(drawn[0], "other", { requestId });
   await expect(answer(drawn[0], undefined, { by: "ben" })).rejects.toThrow("ana has already answered");
@@ -122,6 +134,7 @@ test("an answer is stored once and by one person, and is undone only on the reco
   expect(await read()).toMatchObject({ answered: 0, undone: 1 });
 
   const requests = await Promise.all(drawn.map((turn, at) => answer(turn, at === 0 ? "other" : undefined)));
+  await endSpotCheck(spotCheck);
   await expect(change(drawn[0], { kind: "retract", of: requests[0] }, { queue })).rejects.toThrow(
     "has ended",
   );
@@ -132,10 +145,10 @@ test("an answer is stored once and by one person, and is undone only on the reco
 test("every redraw halves alpha and names the attempts before it, even if the batch is trimmed", async () => {
   const first = await start();
   await expect(start()).rejects.toThrow("is open on much the same batch");
-  await stopSpotCheck(first.spotCheck);
+  await endSpotCheck(first.spotCheck);
   const second = await start();
   expect(await second.read()).toMatchObject({ alpha: 0.025, earlierIds: [first.spotCheck] });
-  await stopSpotCheck(second.spotCheck);
+  await endSpotCheck(second.spotCheck);
   const trimmed = { ...PROPOSAL, batch: { selection: { search: "part1" }, withFlagged: false } };
   expect(await previewSpotCheck(trimmed)).toMatchObject({ batchSize: 11, alpha: 0.0125 });
 });

@@ -85,6 +85,7 @@ CREATE TABLE "Trajectory" (
     "turnCount" INTEGER NOT NULL,
     "excludedBy" TEXT,
     "exclusionNote" TEXT,
+    "heldOut" BOOLEAN NOT NULL DEFAULT false,
     "quality" DOUBLE PRECISION NOT NULL,
     "weight" DOUBLE PRECISION NOT NULL,
     "profile" TEXT NOT NULL,
@@ -151,6 +152,7 @@ CREATE TABLE "Tournament" (
     "arena" TEXT,
     "source" TEXT NOT NULL,
     "gamesPerRound" INTEGER,
+    "heldOut" BOOLEAN NOT NULL DEFAULT false,
     "importedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Tournament_pkey" PRIMARY KEY ("id")
@@ -400,10 +402,11 @@ CREATE TABLE "SpotCheckTurn" (
 CREATE TABLE "Lease" (
     "trajectoryId" TEXT NOT NULL,
     "turnIndex" INTEGER NOT NULL,
+    "spotCheck" INTEGER NOT NULL,
     "reviewer" TEXT NOT NULL,
     "until" TIMESTAMPTZ(3) NOT NULL,
 
-    CONSTRAINT "Lease_pkey" PRIMARY KEY ("trajectoryId","turnIndex")
+    CONSTRAINT "Lease_pkey" PRIMARY KEY ("trajectoryId","turnIndex","spotCheck")
 );
 
 -- CreateTable
@@ -456,6 +459,7 @@ CREATE TABLE "Dataset" (
     "settings" JSONB NOT NULL,
     "manifest" JSONB,
     "jobId" TEXT,
+    "controlOf" TEXT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Dataset_pkey" PRIMARY KEY ("id")
@@ -467,7 +471,8 @@ CREATE TABLE "DatasetTurn" (
     "trajectoryId" TEXT NOT NULL,
     "turnIndex" INTEGER NOT NULL,
     "version" INTEGER,
-    "trained" BOOLEAN NOT NULL,
+    "exclusion" TEXT,
+    "dropped" TEXT,
     "approvedAs" "VerdictScope",
     "spotCheckId" INTEGER,
     "weight" DOUBLE PRECISION NOT NULL,

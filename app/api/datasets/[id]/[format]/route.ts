@@ -1,17 +1,16 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
 import { route } from "@/app/_server/route";
-import { EXPORT_FORMAT_NAMES } from "@/lib/datasets/formats";
+import { exportOptionsSchema } from "@/lib/datasets/export-options";
 import { openDownload } from "@/lib/datasets/open-download";
 
-const inputSchema = z.object({
+const inputSchema = exportOptionsSchema.extend({
   id: z.string(),
-  format: z.enum(EXPORT_FORMAT_NAMES),
   file: z.string().optional(),
 });
 
-export const GET = route(inputSchema, async ({ id, format, file }) => {
-  const { name, content } = await openDownload(id, format, file);
+export const GET = route(inputSchema, async ({ id, file, ...options }) => {
+  const { name, content } = await openDownload(id, options, file);
   return new Response(Readable.toWeb(content) as ReadableStream, {
     headers: {
       "Content-Type": "application/octet-stream",

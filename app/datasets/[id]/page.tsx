@@ -1,0 +1,132 @@
+import Link from "next/link";
+import { z } from "zod";
+import { lenient, ordinalParameter, orNotFound, type Query } from "@/app/_server/page-input";
+import { DatasetActions } from "@/components/datasets/dataset-actions";
+import { ExportCard } from "@/components/datasets/export-card";
+import { FactList } from "@/components/datasets/fact-list";
+import { SampleViewer } from "@/components/datasets/sample-viewer";
+import { Exclusions, Histograms } from "@/components/datasets/shape";
+import { TurnGroups } from "@/components/datasets/turn-groups";
+import { Card, CardTitle } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { Page } from "@/components/ui/page";
+import { laterObjections } from "@/lib/datasets/compare-datasets";
+import { exportedFiles } from "@/lib/datasets/dataset-files";
+import { contentFacts, settingFacts } from "@/lib/datasets/describe-dataset";
+import { COMMAND_FORMS } from "@/lib/datasets/export-options";
+import { EXPORT_FORMAT_NAMES, EXPORT_FORMATS } from "@/lib/datasets/formats";
+import type { Manifest } from "@/lib/datasets/manifest";
+import { getDataset, listDatasets, type Dataset } from "@/lib/datasets/read-datasets";
+import { viewSample } from "@/lib/datasets/read-samples";
+import { SPLITS } from "@/lib/datasets/split";
+import { FilmroomError } from "@/lib/platform/errors";
+import { getJob } from "@/lib/platform/jobs/read-jobs";
+
+export const metadata = { title: "Dataset" };
+
+const FORMATS = EXPORT_FORMAT_NAMES.map((format) => ({
+  format,
+  label: EXPORT_FORMATS[format].label,
+  carriesWeights: EXPORT_FORMATS[format].carriesWeights,
+}));
+
+export default async function DatasetPage({
+  params,
+  searchParams,
+}: {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<Query>;
+}) {
+  const { id, jobId } = await orNotFound(getDataset({ id: (await params).id }));
+  // The job first: if it is done, its manifest and files are there.
+  const job = jobId ? await getJob(jobId) : null;
+  const [dataset, all] = await Promise.all([getDataset({ id }), listDatasets()]);
+  const { name, version, settings, manifest, controlOf } = dataset;
+  const exports = FORMATS.flatMap((format) =>
+    COMMAND_FORMS.map((commands) => ({
+      ...format,
+      commands,
+      files: exportedFiles(id, { ...format, commands }),
+    })),
+  );
+  const parent = all.find((other) => other.id === controlOf);
+  const others = all
+    .filter((other) => other.id !== id && other.manifest)
+    .map((other) => ({ id: other.id, label: `${other.name}, version ${other.version}` }));
+  return (
+    <Page
+      title={`${name}, version ${version}`}
+      actions={
+        manifest && <DatasetActions id={id} others={others} hasRewrites={settings.target === "react"} />
+      }
+    >
+      {parent && (
+        <Notice>
+          The matched control of{" "}
+          <Link className="link" href={`/datasets/${parent.id}`}>
+            {parent.name}, version {parent.version}
+          </Link>
+          : the same windows, masks and split, in the teacher’s own words.
+        </Notice>
+      )}
+      <ExportCard
+        id={id}
+        job={job}
+        formats={FORMATS}
+        exports={exports.filter(({ files }) => files.length > 0)}
+        hasWeights={settings.weights === "quality"}
+      />
+      {manifest && <Contents dataset={dataset} manifest={manifest} query={await searchParams} />}
+    </Page>
+  );
+}
+
+async function Contents({
+  dataset,
+  manifest,
+  query,
+}: {
+  dataset: Dataset;
+  manifest: Manifest;
+  query: Query;
+}) {
+  const { id, settings } = dataset;
+  const [split, number] = [
+    lenient(z.enum(SPLITS), query.split) ?? "train",
+    lenient(ordinalParameter, query.sample) ?? 1,
+  ];
+  const [objections, sample] = await Promise.all([
+    laterObjections(id),
+    viewSample(dataset, split, number).catch((error: unknown) => {
+      if (error instanceof FilmroomError) return error.message;
+      throw error;
+    }),
+  ]);
+  return (
+    <>
+      {objections.length > 0 && (
+        <Card aria-label="Since it was frozen" className="border-warn">
+          <CardTitle title="Since it was frozen">
+            It still trains these turns. Freeze a new version to leave them out
+          </CardTitle>
+          <TurnGroups groups={objections} />
+        </Card>
+      )}
+      <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-2">
+        <FactList title="Contents" facts={contentFacts(manifest, settings)} />
+        <div className="space-y-4">
+          <Card className="space-y-3 pt-3">
+            <Histograms shape={manifest} isEstimate={!settings.tokenizer} />
+            <Exclusions exclusions={manifest.exclusions} />
+          </Card>
+          <FactList title="Settings" facts={settingFacts(settings)} />
+        </div>
+      </div>
+      <SampleViewer
+        {...{ id, split, number, sample }}
+        counts={manifest.counts}
+        isEstimate={!settings.tokenizer}
+      />
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { freezeControlAction } from "@/app/datasets/actions";
+import { Button } from "../ui/button";
+import { Select } from "../ui/field";
+import { href } from "../ui/href";
+import { ErrorNotice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+export function DatasetActions({
+  id,
+  others,
+  hasRewrites,
+}: {
+  id: string;
+  others: { id: string; label: string }[];
+  hasRewrites: boolean;
+}) {
+  const router = useRouter();
+  const { busy, error, run } = useAction();
+  return (
+    <>
+      <ErrorNotice error={error} />
+      {others.length > 0 && (
+        <Select
+          aria-label="Compare with"
+          className="max-w-56"
+          value=""
+          onChange={({ target }) => router.push(href("/datasets/compare", { a: id, b: target.value }))}
+        >
+          <option value="">Compare with…</option>
+          {others.map((other) => (
+            <option key={other.id} value={other.id}>
+              {other.label}
+            </option>
+          ))}
+        </Select>
+      )}
+      {hasRewrites && (
+        <Button
+          title="The same windows and masks, in the teacher’s own words"
+          disabled={busy}
+          onClick={() =>
+            run(
+              () => freezeControlAction(id),
+              (control) => router.push(`/datasets/${control}`),
+            )
+          }
+        >
+          Make the matched control
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import Link from "next/link";
+import type { Dataset } from "@/lib/datasets/read-datasets";
+import { formatCount } from "@/lib/platform/text/plural";
+import { Card, CardTitle } from "../ui/card";
+import { Table } from "../ui/table";
+import { Time } from "../ui/time";
+
+export function DatasetList({ datasets }: { datasets: Dataset[] }) {
+  return (
+    <Card aria-label="Frozen datasets">
+      <CardTitle title="Frozen" />
+      <div className="max-h-64 overflow-y-auto">
+        <Table
+          label="Datasets"
+          headings={["Dataset", "Frozen", "Words", "Weights", "Samples", "Trained turns"]}
+        >
+          {datasets.map(({ id, name, version, createdAt, settings, manifest }) => (
+            <tr key={id} className="tabular-nums">
+              <td>
+                <Link prefetch={false} className="wrap-anywhere link" href={`/datasets/${id}`}>
+                  {name}, version {version}
+                </Link>
+              </td>
+              <td>
+                <Time at={createdAt} />
+              </td>
+              <td>{settings.target === "react" ? "Rewrites" : "Original"}</td>
+              <td className="capitalize">{settings.weights}</td>
+              <td>{manifest ? formatCount(manifest.counts.samples) : "Not written"}</td>
+              <td>{manifest && formatCount(manifest.counts.trainedTurns)}</td>
+            </tr>
+          ))}
+        </Table>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,114 @@
+"use client";
+
+import { Download } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { exportDatasetAction } from "@/app/datasets/actions";
+import type { JobSummary } from "@/lib/platform/jobs/read-jobs";
+import { JobProgress } from "../jobs/job-progress";
+import { Button, buttonClass } from "../ui/button";
+import { Card } from "../ui/card";
+import { Checkbox, Field, Select } from "../ui/field";
+import { href } from "../ui/href";
+import { ErrorNotice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+interface FormatChoice {
+  format: string;
+  label: string;
+  carriesWeights: boolean;
+}
+
+interface Props {
+  id: string;
+  job: JobSummary | null;
+  formats: FormatChoice[];
+  exports: (FormatChoice & { commands: keyof typeof FORMS; files: string[] })[];
+  hasWeights: boolean;
+}
+
+const FORMS = { source: "As in each source", fenced: "Fenced bash", "tool-calls": "Tool calls" };
+
+export function ExportCard({ id, job, formats, exports, hasWeights }: Props) {
+  const router = useRouter();
+  const { busy, error, run } = useAction();
+  const [options, setOptions] = useState({ format: "messages", commands: "source", dropWeights: false });
+  const chosen = formats.find(({ format }) => format === options.format);
+  const losesWeights = hasWeights && chosen?.carriesWeights === false;
+  return (
+    <Card aria-label="Export" className="divide-y *:p-3">
+      <div className="space-y-3">
+        <div className="flex flex-wrap items-end gap-3">
+          <Field label="Format">
+            <Select
+              value={options.format}
+              onChange={({ target }) => setOptions({ ...options, format: target.value })}
+            >
+              {formats.map(({ format, label }) => (
+                <option key={format} value={format}>
+                  {label}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          <Field label="Shell commands">
+            <Select
+              value={options.commands}
+              onChange={({ target }) => setOptions({ ...options, commands: target.value })}
+            >
+              {Object.entries(FORMS).map(([form, label]) => (
+                <option key={form} value={form}>
+                  {label}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          <Button
+            disabled={busy || job?.isAtWork || (losesWeights && !options.dropWeights)}
+            onClick={() =>
+              run(
+                () => exportDatasetAction({ id, ...options }),
+                () => router.refresh(),
+              )
+            }
+          >
+            Export
+          </Button>
+        </div>
+        {losesWeights && (
+          <Checkbox
+            checked={options.dropWeights}
+            onChange={(dropWeights) => setOptions({ ...options, dropWeights })}
+          >
+            {chosen.label} has no sample weights. Export without this dataset’s quality weights
+          </Checkbox>
+        )}
+        <ErrorNotice error={error} />
+        {job && job.status !== "done" && <JobProgress key={job.id} job={job} />}
+      </div>
+      {exports.map(({ format, label, commands, files }) => {
+        const address = (file?: string): string =>
+          href(`/api/datasets/${id}/${format}`, { commands: commands !== "source" && commands, file });
+        const name = commands === "source" ? label : `${label}, with ${FORMS[commands].toLowerCase()}`;
+        return (
+          <div
+            key={name}
+            role="group"
+            aria-label={name}
+            className="flex flex-wrap items-center gap-x-3 gap-y-1"
+          >
+            <span className="font-medium">{name}</span>
+            {files.map((file) => (
+              <a key={file} href={address(file)} download className="font-mono text-xs link">
+                {file}
+              </a>
+            ))}
+            <a href={address()} download className={buttonClass("primary", "ml-auto")}>
+              <Download /> Download
+            </a>
+          </div>
+        );
+      })}
+    </Card>
+  );
+}

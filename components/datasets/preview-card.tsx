@@ -1,0 +1,94 @@
+import clsx from "clsx";
+import type { Preview } from "@/lib/datasets/preview-dataset";
+import { formatCount, plural } from "@/lib/platform/text/plural";
+import { Button } from "../ui/button";
+import { Card } from "../ui/card";
+import { percent } from "../ui/format";
+import { ErrorNotice, Notice } from "../ui/notice";
+import { ProgressBar } from "../ui/progress-bar";
+import { Stats } from "../ui/stat";
+import type { Choices } from "./settings-fields";
+import { Exclusions, Histograms } from "./shape";
+
+interface Props {
+  preview?: Preview;
+  error?: string;
+  isStale: boolean;
+  choices: Choices;
+  onSkipFailedCheck: () => void;
+}
+
+function headline({ counts, chosenTurns, done, total }: Preview): string {
+  if (done < total)
+    return `Up to ${plural(chosenTurns, "turn")} will carry loss. Cutting ${formatCount(done)} of ${plural(total, "trajectory")}…`;
+  if (counts.trainedTurns === 0) return "No turn would carry loss. Approve some rewrites, or include more.";
+  return `${plural(counts.trainedTurns, "turn")} from ${plural(counts.trajectories, "trajectory")} will carry loss.`;
+}
+
+export function PreviewCard({ preview, error, isStale, choices, onSkipFailedCheck }: Props) {
+  const isEstimate = !choices.tokenizer;
+  return (
+    <Card
+      aria-label="Preview"
+      aria-busy={isStale}
+      className={clsx("space-y-3 pt-3", isStale && preview && "border-dashed")}
+    >
+      <div className="space-y-3 px-3 last:pb-3">
+        <h2 role="status" className="font-semibold">
+          {preview ? headline(preview) : error ? "No preview" : "Counting…"}
+        </h2>
+        <ErrorNotice error={error} />
+        {preview && preview.done < preview.total && (
+          <ProgressBar label="Cutting" fraction={preview.done / preview.total} />
+        )}
+        {preview && preview.counts.samples > 0 && (
+          <Figures preview={preview} isEstimate={isEstimate} wantsValidation={choices.validation !== 0} />
+        )}
+        {preview && preview.failedCheckRuns > 0 && (
+          <Notice tone="warn" action={<Button onClick={onSkipFailedCheck}>Leave them out</Button>}>
+            {plural(preview.failedCheckRuns, "run")} submitted on a failed check, which the quality score does
+            not hold against a run.
+          </Notice>
+        )}
+      </div>
+      {preview && <Histograms shape={preview} isEstimate={isEstimate} />}
+      {preview && <Exclusions exclusions={preview.exclusions} />}
+    </Card>
+  );
+}
+
+function Figures({
+  preview: { counts, done, total },
+  isEstimate,
+  wantsValidation,
+}: {
+  preview: Preview;
+  isEstimate: boolean;
+  wantsValidation: boolean;
+}) {
+  const notes = [
+    counts.mixedSamples > 0 &&
+      `${percent(counts.mixedSamples / counts.samples)} of samples mix rewrites and original words.`,
+    counts.shortenedSamples + counts.narrowedSamples > 0 &&
+      `To fit the limit, ${formatCount(counts.shortenedSamples)} are shortened and ${formatCount(counts.narrowedSamples)} narrowed.`,
+    counts.unshownMasks > 0 &&
+      `An [Obs] is masked ${plural(counts.unshownMasks, "time")} for citing what its window does not show.`,
+    done === total &&
+      counts.groups < 2 &&
+      wantsValidation &&
+      "There is no validation split: that needs two tournaments or tasks.",
+  ];
+  return (
+    <>
+      <Stats
+        stats={[
+          ["Train samples", counts.train],
+          ["Validation", counts.validation],
+          [isEstimate ? "Tokens, estimated" : "Tokens", counts.tokens],
+          ["Of them trained", counts.trainedTokens],
+        ]}
+      />
+      <p className="text-muted empty:hidden">{notes.filter(Boolean).join(" ")}</p>
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import Link from "next/link";
+import type { TurnGroup } from "@/lib/datasets/compare-datasets";
+import { plural } from "@/lib/platform/text/plural";
+import { turnKey } from "@/lib/trajectory/status";
+import { Disclosure } from "../ui/disclosure";
+import { turnHref } from "../ui/href";
+
+/** Each opens to some of its turns. */
+export function TurnGroups({ groups }: { groups: TurnGroup[] }) {
+  return groups.map(({ name, turns, examples }) => (
+    <div key={name} className="border-t">
+      <Disclosure title={name} note={<span className="ml-auto tabular-nums">{plural(turns, "turn")}</span>}>
+        <p className="flex flex-wrap gap-x-3 gap-y-1.5 px-3 pb-3 text-xs text-muted">
+          {turns > examples.length && "Such as:"}
+          {examples.map((turn) => (
+            <Link
+              key={turnKey(turn)}
+              prefetch={false}
+              target="_blank"
+              className="link"
+              href={turnHref(turn.trajectoryId, turn.turnIndex)}
+            >
+              {turn.trajectoryId.slice(0, 8)}, turn {turn.turnIndex}
+            </Link>
+          ))}
+        </p>
+      </Disclosure>
+    </div>
+  ));
+}

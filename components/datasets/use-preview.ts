@@ -1,0 +1,49 @@
+import { useEffect, useState } from "react";
+import type { Preview } from "@/lib/datasets/preview-dataset";
+import type { DatasetSettingsInput } from "@/lib/datasets/settings";
+import { errorIn } from "../ui/fetch-json";
+
+interface Answer {
+  preview?: Preview;
+  error?: string;
+}
+
+const PAUSE_MS = 150;
+
+/** Follows the server's preview as it grows. The last one stays, marked stale, until the next begins to arrive. */
+export function usePreview(settings: DatasetSettingsInput): Answer & { isStale: boolean } {
+  const body = JSON.stringify(settings);
+  const [answer, setAnswer] = useState<Answer & { body?: string }>({});
+  useEffect(() => {
+    const superseded = new AbortController();
+    async function follow(): Promise<void> {
+      const response = await fetch("/api/datasets/preview", {
+        method: "POST",
+        body,
+        signal: superseded.signal,
+      });
+      if (!response.ok || !response.body)
+        throw new Error(errorIn(await response.text()) ?? `The server answered ${response.status}.`);
+      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+      let rest = "";
+      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+        const lines = (rest + chunk.value).split("\n");
+        rest = lines.pop() ?? "";
+        const last = lines.at(-1);
+        if (last) setAnswer({ ...(JSON.parse(last) as Answer), body });
+      }
+    }
+    const timer = setTimeout(
+      () =>
+        void follow().catch(
+          (error: Error) => superseded.signal.aborted || setAnswer({ error: error.message, body }),
+        ),
+      PAUSE_MS,
+    );
+    return () => {
+      clearTimeout(timer);
+      superseded.abort();
+    };
+  }, [body]);
+  return { ...answer, isStale: answer.body !== body };
+}

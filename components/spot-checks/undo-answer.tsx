@@ -1,0 +1,26 @@
+import { useRouter } from "next/navigation";
+import { queueKey } from "@/lib/review/queue/orders";
+import { KeyButton } from "../review/key-button";
+import { useKeys } from "../review/keys";
+import { sendUndo } from "../review/session/changes";
+import { savesSettled } from "../review/session/outbox";
+import { canUndo } from "../review/session/undo-stack";
+import { useUndo } from "../review/use-undo";
+import { queueHref } from "../ui/href";
+
+export function UndoAnswer({ spotCheck, reviewer }: { spotCheck: number; reviewer: string }) {
+  const router = useRouter();
+  const queue = { selection: {}, order: "trajectory", spotCheck } as const;
+  const undo = useUndo(queue, (last) => {
+    sendUndo({ queue, reviewer }, last);
+    void savesSettled().then(() => router.push(queueHref(queue)));
+  });
+  useKeys({ undo });
+  return (
+    canUndo(queueKey(queue)) && (
+      <KeyButton name="undo" handlers={{ undo }} tone="quiet">
+        Undo the last answer
+      </KeyButton>
+    )
+  );
+}

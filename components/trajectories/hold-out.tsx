@@ -1,0 +1,42 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { holdOutAction } from "@/app/datasets/actions";
+import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
+import { Button } from "../ui/button";
+import { ErrorNotice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+
+export function HoldOut({
+  trajectory: { id, tournamentId, heldOut, tournamentHeldOut, excludedBy },
+}: {
+  trajectory: TrajectoryRow;
+}) {
+  const router = useRouter();
+  const { busy, error, run } = useAction();
+  const toggle = (whole: "trajectory" | "tournament", isHeld: boolean) => (
+    <Button
+      className="h-7!"
+      disabled={busy}
+      onClick={() =>
+        run(
+          () => holdOutAction({ trajectoryId: id, whole, heldOut: !isHeld }),
+          () => router.refresh(),
+        )
+      }
+    >
+      {isHeld ? "Stop holding" : "Hold"} out the {whole}
+    </Button>
+  );
+  return (
+    <div className="flex flex-wrap items-center gap-2 text-xs">
+      {toggle("trajectory", heldOut)}
+      {tournamentId && toggle("tournament", tournamentHeldOut)}
+      <span className="text-warn">
+        {(heldOut || tournamentHeldOut) && "Held out for evaluation, so it enters no dataset. "}
+        {excludedBy && `${excludedBy} excluded it. Open any turn in review to bring it back.`}
+      </span>
+      <ErrorNotice error={error} />
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { db, sql } from "../platform/db/client";
+import type { TurnRef } from "../trajectory/status";
+import { MOST_EXAMPLES } from "./exclusions";
+import { trainedPins } from "./provenance";
+import { HELD_OUT } from "./turn-choices";
+
+export interface TurnGroup {
+  name: string;
+  turns: number;
+  examples: TurnRef[];
+}
+
+const GROUPED = sql`name, count(*)::int AS turns, to_json((array_agg(
+  json_build_object('trajectoryId', "trajectoryId", 'turnIndex', "turnIndex") ORDER BY "trajectoryId", "turnIndex"))[1:${MOST_EXAMPLES}::int]) AS examples`;
+
+/** How the turns that `after` trains differ from those of `before`. */
+export function compareTurns(before: string, after: string): Promise<TurnGroup[]> {
+  return db().$queryRaw`
+    SELECT ${GROUPED} FROM (
+      SELECT "trajectoryId", "turnIndex", CASE WHEN a."datasetId" IS NULL THEN 'Added' WHEN b."datasetId" IS NULL THEN 'Removed'
+        WHEN a.version IS DISTINCT FROM b.version THEN 'Reworded' WHEN a.weight <> b.weight THEN 'Reweighted' ELSE 'Unchanged' END AS name
+      FROM ${trainedPins(before)} a FULL JOIN ${trainedPins(after)} b USING ("trajectoryId", "turnIndex")) compared
+    GROUP BY name ORDER BY name`;
+}
+
+/** Trained turns that would not be trained if the dataset were frozen now, because of what people have said since. */
+export function laterObjections(datasetId: string): Promise<TurnGroup[]> {
+  return db().$queryRaw`
+    SELECT ${GROUPED} FROM (
+      SELECT p."trajectoryId", p."turnIndex", CASE WHEN ${HELD_OUT} THEN 'Held out' WHEN t."excludedBy" IS NOT NULL THEN 'In an excluded trajectory'
+        WHEN s."badAction" THEN 'Rejected as a bad action'
+        WHEN CASE WHEN s.version = p.version THEN s.status IN ('rejected', 'disputed') ELSE EXISTS (
+          SELECT FROM "Verdict" v WHERE (v."trajectoryId", v."turnIndex", v.version) = (p."trajectoryId", p."turnIndex", p.version)
+            AND v.decision = 'reject' AND v."createdAt" >= d."createdAt" AND NOT EXISTS (SELECT FROM "Retraction" WHERE "verdictId" = v.id)) END
+          THEN 'Rejected' END AS name
+      FROM ${trainedPins(datasetId)} p JOIN "TurnState" s USING ("trajectoryId", "turnIndex")
+      JOIN "Trajectory" t ON t.id = p."trajectoryId" JOIN "Dataset" d ON d.id = p."datasetId") judged
+    WHERE name IS NOT NULL GROUP BY name ORDER BY name`;
+}

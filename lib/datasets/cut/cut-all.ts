@@ -1,0 +1,43 @@
+import { db, type Sql } from "../../platform/db/client";
+import type { DatasetSettings } from "../settings";
+import type { Student } from "../student/student";
+import type { Choice } from "../turn-choices";
+import { cutTrajectory, type Cut, type GivenWindows } from "./cut-trajectory";
+import { loadCuttable } from "./load-cuttable";
+import type { Tally } from "./tally";
+
+interface Cutting {
+  /** `turnChoices` for some trajectories, or a dataset's stored copy of it. */
+  choicesOf: (trajectoryIds: string[]) => Sql;
+  trajectoryIds: string[];
+  settings: DatasetSettings;
+  student: Student;
+  tally: Tally;
+  givenWindows?: Map<string, GivenWindows>;
+}
+
+const TRAJECTORIES_A_QUERY = 50;
+
+/** The one path from choices to samples, for a preview and for a frozen dataset alike. */
+export async function* cutAll({
+  choicesOf,
+  trajectoryIds,
+  settings,
+  student,
+  tally,
+  givenWindows,
+}: Cutting): AsyncGenerator<Cut & { trajectoryId: string }> {
+  for (let start = 0; start < trajectoryIds.length; start += TRAJECTORIES_A_QUERY) {
+    const ids = trajectoryIds.slice(start, start + TRAJECTORIES_A_QUERY);
+    const choices = await db().$queryRaw<
+      Choice[]
+    >`SELECT * FROM (${choicesOf(ids)}) choices ORDER BY "turnIndex"`;
+    for (const trajectoryId of ids) {
+      const own = choices.filter((choice) => choice.trajectoryId === trajectoryId);
+      const { cuttable, masking } = await loadCuttable(trajectoryId, own, settings.keepSecrets);
+      const cut = cutTrajectory(cuttable, settings, student, givenWindows?.get(trajectoryId));
+      tally.add(trajectoryId, { ...cut, ...masking });
+      yield { ...cut, trajectoryId };
+    }
+  }
+}

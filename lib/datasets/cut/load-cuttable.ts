@@ -1,0 +1,68 @@
+import { specificsSchema } from "../../checks/stored";
+import { findSecretsIn } from "../../ingest/find-secrets";
+import { db } from "../../platform/db/client";
+import { FilmroomError } from "../../platform/errors";
+import { loadTranscript } from "../../trajectory/load-transcript";
+import { maskSecrets, mergeSecrets, type Secret } from "../../trajectory/secrets";
+import { sampleTurn } from "../sample";
+import { toolsOf } from "../tools";
+import type { Choice } from "../turn-choices";
+import { citationsIn } from "./citations";
+import type { Cuttable } from "./cut-trajectory";
+
+export interface Masking {
+  maskedSecrets: number;
+  maskedCommands: number;
+}
+
+/** `choices` has one for each of the trajectory's turns, in order. */
+export async function loadCuttable(
+  trajectoryId: string,
+  choices: Choice[],
+  keepSecrets: boolean,
+): Promise<{ cuttable: Cuttable; masking: Masking }> {
+  const row = await db().trajectory.findUnique({
+    where: { id: trajectoryId },
+    select: { tournamentId: true, splitGroup: true, stepLimit: true },
+  });
+  if (!row) deletedTooSoon();
+  const [transcript, rewrites] = await Promise.all([
+    loadTranscript(trajectoryId),
+    db().rewrite.findMany({ where: { trajectoryId }, include: { grounding: true } }),
+  ]);
+  const byVersion = new Map(rewrites.map((rewrite) => [`${rewrite.turnIndex} ${rewrite.version}`, rewrite]));
+  const chosen = choices.map(({ turnIndex, version, exclusion }) => {
+    const [turn, rewrite] = [transcript.turns[turnIndex - 1], byVersion.get(`${turnIndex} ${version}`)];
+    if (!turn || (version !== null && !rewrite)) deletedTooSoon();
+    const citations = citationsIn(specificsSchema.parse(rewrite?.grounding?.specifics ?? []));
+    return { turn: sampleTurn(turn, rewrite, exclusion === null, row.stepLimit), citations };
+  });
+
+  const turns = chosen.map(({ turn }) => turn);
+  const text = { system: transcript.system, task: transcript.task, tools: toolsOf(transcript), turns };
+  // A rewrite made elsewhere can hold a secret that its trajectory does not.
+  const inRewrites = findSecretsIn(turns.flatMap(({ rewritten, reply }) => (rewritten ? reply : [])));
+  const secrets: Secret[] = keepSecrets ? [] : mergeSecrets(transcript.secrets, inRewrites);
+  const masking = {
+    maskedSecrets: secrets.filter((secret) => maskSecrets(text, [secret]).count > 0).length,
+    maskedCommands: turns.filter(({ commands }) => maskSecrets(commands, secrets).count > 0).length,
+  };
+  // Before anything is shortened, which could leave part of a secret that no longer matches.
+  const cuttable = {
+    trajectory: trajectoryId,
+    group: row.tournamentId ?? row.splitGroup,
+    weight: choices[0]?.weight ?? 1,
+    ...maskSecrets(text, secrets).masked,
+    citations: new Map(
+      chosen.map(({ turn, citations }) => [turn.index, maskSecrets(citations, secrets).masked]),
+    ),
+  };
+  return { cuttable, masking };
+}
+
+function deletedTooSoon(): never {
+  throw new FilmroomError(
+    "conflict",
+    "Some of this dataset's trajectories were deleted before its samples were written. Create it again.",
+  );
+}

@@ -1,0 +1,84 @@
+// A dataset in words, for its card, its page and a comparison alike.
+import { formatCount, plural } from "../platform/text/plural";
+import { describeSelection } from "../trajectory/describe-selection";
+import { confidenceText, limitText } from "../review/spot-checks/result";
+import type { Manifest } from "./manifest";
+import type { DatasetSettings } from "./settings";
+
+export type Fact = [label: string, value: string];
+
+const listed = (tallied: Manifest["sources"]): string =>
+  tallied.map(({ name, count }) => `${name}: ${formatCount(count)}`).join("; ");
+const counted = (rows: [string, number][]): Fact[] =>
+  rows.map(([label, count]) => [label, formatCount(count)]);
+
+export function contentFacts(
+  { counts, teachers, sources, recipes, spotChecks, contentHash }: Manifest,
+  { tokenizer, keepSecrets }: DatasetSettings,
+): Fact[] {
+  const tokens = tokenizer ? "Tokens" : "Tokens, estimated";
+  return [
+    ["Teachers", teachers.join(", ") || "not recorded"],
+    ["Trajectories by source", listed(sources)],
+    ["Trained turns by recipe", listed(recipes)],
+    ...counted([
+      ["Training samples", counts.train],
+      ["Validation samples", counts.validation],
+      ["Turns that carry loss", counts.trainedTurns],
+      ["… approved one by one", counts.approvedOneByOne],
+      ["… approved in bulk, with their trajectory", counts.approvedWithTrajectory],
+      ["… approved in bulk, with a filter", counts.approvedWithFilter],
+      ["… covered by a spot check", counts.audited],
+      ["… approved by nobody", counts.unreviewed],
+      ["… that are rule-based drafts", counts.ruleBasedDrafts],
+    ]),
+    ...spotChecks.map(({ id, result, attempt, alpha, turns, bound }): Fact => [
+      `Spot check ${id}, attempt ${attempt}`,
+      `${result}. For the ${plural(turns, "turn")} taken here, that ${bound < 1 ? `is under ${limitText(bound)}, at ${confidenceText(alpha)} confidence` : "bounds nothing"}.`,
+    ]),
+    ...counted([
+      [tokens, counts.tokens],
+      ["… that carry loss", counts.trainedTokens],
+      ["… in the longest sample", counts.longestSample],
+      ["Samples that mix rewrites and original words", counts.mixedSamples],
+      ["Samples with an observation shortened", counts.shortenedSamples],
+      ["Samples with their window narrowed", counts.narrowedSamples],
+      ["Masks for citing what a window does not show", counts.unshownMasks],
+    ]),
+    ["Secrets masked", keepSecrets ? "none: they were kept" : formatCount(counts.maskedSecrets)],
+    ["Commands changed by that", formatCount(counts.maskedCommands)],
+    ["Content hash", contentHash],
+  ];
+}
+
+export function settingFacts(settings: DatasetSettings): Fact[] {
+  const {
+    selection,
+    target,
+    include,
+    filterApprovals,
+    weights,
+    window,
+    stride,
+    overlap,
+    tokenizer,
+    maxTokens,
+    validation,
+    seed,
+  } = settings;
+  const kept = (isKept: boolean): string => (isKept ? "kept" : "left out");
+  return [
+    ["Selection", describeSelection(selection)],
+    ["Target", target === "react" ? "rewrites" : "original words"],
+    ["Included", `${include}${filterApprovals ? ", counting a whole filter's approval" : ""}`],
+    ["Weights", weights],
+    ["Window and stride", `${window} and ${stride}`],
+    ["A turn in several windows", overlap === "each" ? "trained in each" : "trained once"],
+    ["Tokenizer", tokenizer ?? "none"],
+    ["Token limit", maxTokens ? formatCount(maxTokens) : "none"],
+    ["An [Obs] that cites what is not shown", settings.keepUnshown ? "trained" : "masked"],
+    ["Invalid submissions", kept(settings.keepInvalid)],
+    ["Submissions on a failed check", kept(!settings.skipFailedCheck)],
+    ["Validation share and seed", `${validation} and ${seed}`],
+  ];
+}

@@ -1,0 +1,44 @@
+import type { Chat } from "../chat";
+import { isTrained } from "../chat";
+import type { Sample } from "../sample";
+import type { Student } from "../student/student";
+
+/** What a trainer's config has to know of an export. */
+export interface Written {
+  /** The student's Hub id, or a placeholder. */
+  model: string;
+  /** A length in tokens that no row exceeds. */
+  maxLength: number;
+  hasValidation: boolean;
+  hasTokenizer: boolean;
+}
+
+export interface Format {
+  label: string;
+  carriesWeights: boolean;
+  /** Why it cannot take tool calls, if it cannot. */
+  needsFences?: (student: Student) => string | undefined;
+  fewestRows?: number;
+  rows(sample: Sample, student: Student): object[];
+  /** Left out, the rows are JSON Lines. */
+  container?: {
+    extension: string;
+    write(file: string, rows: AsyncIterable<object>): Promise<{ rows: number; sha256: string }>;
+  };
+  /** Further files by name, which make the trainer's masks and length right. */
+  configs?: (written: Written) => Record<string, string>;
+  /** For the dataset card. */
+  usage: string;
+}
+
+export const lacksToolTemplate = ({ rendersTools }: Student): string | undefined =>
+  rendersTools ? undefined : "The student's chat template cannot render tool calls";
+
+/** For a trainer that can train only a row's last reply: each trained reply, with all that came before it. */
+export function upToEachTrained({ messages }: Chat): { role: string; content: string }[][] {
+  const plain = messages.map(({ role, content }) => ({ role, content }));
+  return messages.flatMap((message, at) => (isTrained(message) ? [plain.slice(0, at + 1)] : []));
+}
+
+export const lines = (...some: (string | false)[]): string =>
+  `${some.filter((line) => line !== false).join("\n")}\n`;

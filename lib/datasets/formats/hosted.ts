@@ -1,0 +1,30 @@
+import { chatOf } from "../chat";
+import { lines, type Format } from "./format";
+
+function hosted(label: string): Format {
+  return {
+    label,
+    carriesWeights: true,
+    rows(sample) {
+      const { messages, tools } = chatOf(sample);
+      return [
+        {
+          messages: messages.map((message) => ({ ...message, reasoning_content: undefined })),
+          tools,
+          weight: sample.weight,
+        },
+      ];
+    },
+    configs: ({ maxLength }) => ({
+      "settings.txt": lines(
+        `Upload train.jsonl, and validation.jsonl unless it is empty, to ${label}.`,
+        `Allow a context of at least ${maxLength} tokens.`,
+        "Leave training on inputs off or automatic. The masks are each reply's weight.",
+      ),
+    }),
+    usage: `\`settings.txt\` has the settings. ${label} multiplies each token's loss by its row's \`weight\`, which is not the paper's weighted mean of samples.`,
+  };
+}
+
+export const together = hosted("Together");
+export const fireworks: Format = { ...hosted("Fireworks"), fewestRows: 3 };

@@ -1,0 +1,44 @@
+import { chatOf } from "../chat";
+import { segmentsOf } from "../student/student";
+import { lacksToolTemplate, lines, upToEachTrained, type Format } from "./format";
+
+const IGNORED = -100;
+
+/** TRL has no mask for a message, so it gets token labels, or failing a tokenizer, one reply to a row. */
+export const trl: Format = {
+  label: "TRL",
+  carriesWeights: false,
+  needsFences: (student) => (student.encode ? lacksToolTemplate(student) : "TRL takes tool calls only from a dataset with a tokenizer"),
+  rows(sample, student) {
+    const { encode } = student;
+    if (!encode)
+      return upToEachTrained(chatOf(sample)).map((messages) => ({
+        prompt: messages.slice(0, -1),
+        completion: messages.slice(-1),
+      }));
+    const pieces = segmentsOf(sample, student).map(({ text, trained }) => ({ ids: encode(text), trained }));
+    return [
+      {
+        input_ids: pieces.flatMap(({ ids }) => ids),
+        labels: pieces.flatMap(({ ids, trained }) => (trained ? ids : ids.map(() => IGNORED))),
+      },
+    ];
+  },
+  configs: ({ model, maxLength, hasValidation, hasTokenizer }) => ({
+    "trl.yaml": lines(
+      "# In this folder: trl sft --config trl.yaml",
+      hasTokenizer &&
+        "# The rows are token ids, so the model must have the tokenizer that the dataset was frozen with.",
+      `model_name_or_path: ${model}`,
+      "dataset_name: .",
+      hasValidation && "dataset_test_split: validation",
+      "# TRL's default would cut every row to 1,024 tokens.",
+      `max_length: ${maxLength}`,
+      !hasTokenizer && "completion_only_loss: true",
+      "output_dir: adapter",
+      "use_peft: true",
+    ),
+  }),
+  usage:
+    "`trl.yaml` has the settings. A row holds `input_ids` and `labels` if the dataset has a tokenizer, and otherwise one trained reply as its `completion`.",
+};

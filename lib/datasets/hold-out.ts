@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { db } from "../platform/db/client";
+import { FilmroomError } from "../platform/errors";
+import { trajectoryIdSchema } from "../trajectory/inputs";
+import { getTrajectory } from "../trajectory/list-trajectories";
+
+export const holdingSchema = z.object({
+  trajectoryId: trajectoryIdSchema,
+  whole: z.enum(["trajectory", "tournament"]),
+  heldOut: z.boolean(),
+});
+export type Holding = z.infer<typeof holdingSchema>;
+
+/** Keeps a trajectory, or its whole tournament, out of every dataset frozen from now on. */
+export async function holdOut({ trajectoryId, whole, heldOut }: Holding): Promise<void> {
+  const { tournamentId } = await getTrajectory(trajectoryId);
+  if (whole === "trajectory")
+    await db().trajectory.update({ where: { id: trajectoryId }, data: { heldOut } });
+  else if (tournamentId) await db().tournament.update({ where: { id: tournamentId }, data: { heldOut } });
+  else throw new FilmroomError("conflict", "This trajectory is in no tournament.");
+}

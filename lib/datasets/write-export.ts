@@ -1,0 +1,120 @@
+import { writeFile } from "node:fs/promises";
+import path from "node:path";
+import { FilmroomError } from "../platform/errors";
+import { writeFolder, writeJsonLines } from "../platform/files";
+import type { JobContext } from "../platform/jobs/job-type";
+import { asFenced, asToolCalls, otherToolIn } from "./command-form";
+import { datasetCard } from "./dataset-card";
+import { exportFolder } from "./dataset-files";
+import type { ExportOptions } from "./export-options";
+import { EXPORT_FORMATS } from "./formats";
+import type { Format } from "./formats/format";
+import type { Manifest } from "./manifest";
+import type { Dataset } from "./read-datasets";
+import { readSamples, studentOf } from "./read-samples";
+import type { Sample } from "./sample";
+import { SPLITS, type Split } from "./split";
+import { measure, segmentsOf, type Student } from "./student/student";
+
+// A trainer's own template may differ from the student's by a default system prompt.
+const LENGTH_MARGIN = 256;
+
+export function requireWeightsKept(
+  { settings }: Pick<Dataset, "settings">,
+  { format, dropWeights }: ExportOptions,
+): void {
+  const { label, carriesWeights } = EXPORT_FORMATS[format];
+  if (settings.weights === "quality" && !carriesWeights && !dropWeights)
+    throw new FilmroomError(
+      "conflict",
+      `${label} has no sample weights, so this dataset's quality weights would be lost. Choose another format, or export without them (--drop-weights).`,
+    );
+}
+
+/** Reads only the frozen files, so it gives the same bytes whatever has happened since. */
+export async function writeExport(
+  dataset: Dataset,
+  manifest: Manifest,
+  options: ExportOptions,
+  { signal, progress }: JobContext,
+): Promise<void> {
+  const { id, name, version, createdAt, settings } = dataset;
+  const format: Format = EXPORT_FORMATS[options.format];
+  const student = await studentOf(dataset);
+  const inForm = commandForm(format, options, student);
+  const { extension, write } = format.container ?? { extension: "jsonl", write: writeJsonLines };
+  Object.assign(progress, { total: manifest.counts.samples, done: 0 });
+
+  let longest = 0;
+  async function* rowsOf(split: Split): AsyncGenerator<object> {
+    for await (const frozen of readSamples(id, split)) {
+      signal.throwIfAborted();
+      const sample = inForm(frozen);
+      if (format.configs) longest = Math.max(longest, lengthOf(sample, sample === frozen, student));
+      yield* format.rows(sample, student);
+      progress.done++;
+    }
+  }
+
+  await writeFolder(exportFolder(id, options), async (folder) => {
+    const files: Record<string, { rows: number; sha256: string }> = {};
+    for (const split of SPLITS)
+      files[`${split}.${extension}`] = await write(path.join(folder, `${split}.${extension}`), rowsOf(split));
+    if (manifest.counts.train < (format.fewestRows ?? 0))
+      throw new FilmroomError(
+        "conflict",
+        `${format.label} needs at least ${format.fewestRows} training rows, and this dataset has ${manifest.counts.train}.`,
+      );
+
+    const written = {
+      model:
+        settings.tokenizer && !settings.tokenizer.startsWith("local/") ? settings.tokenizer : "YOUR_MODEL",
+      maxLength: Math.ceil(longest / LENGTH_MARGIN + 1) * LENGTH_MARGIN,
+      hasValidation: manifest.counts.validation > 0,
+      hasTokenizer: student.encode !== null,
+    };
+    const described = {
+      name,
+      version,
+      format: options.format,
+      commands: options.commands,
+      createdAt,
+      settings,
+      ...manifest,
+      files,
+    };
+    const others = {
+      ...format.configs?.(written),
+      "manifest.json": `${JSON.stringify(described, null, 2)}\n`,
+      "README.md": datasetCard(dataset, manifest, options, extension),
+    };
+    for (const [file, content] of Object.entries(others)) await writeFile(path.join(folder, file), content);
+  });
+}
+
+function commandForm(
+  format: Format,
+  { commands }: ExportOptions,
+  student: Student,
+): (sample: Sample) => Sample {
+  const why = format.needsFences?.(student);
+  if (commands === "tool-calls" && why)
+    throw new FilmroomError("conflict", `${why}. Export the commands fenced.`);
+  if (commands === "tool-calls") return asToolCalls;
+  if (commands === "source" && !why) return (sample) => sample;
+  return (sample) => {
+    const tool = otherToolIn(sample);
+    if (tool === undefined) return asFenced(sample);
+    const lost = `Trajectory ${sample.trajectory} calls the tool ${tool}, which a bash fence cannot stand for`;
+    throw new FilmroomError(
+      "conflict",
+      `${why ? `${why}. ` : ""}${lost}. Leave such runs out, or keep tool calls in the messages format.`,
+    );
+  };
+}
+
+/** Without a tokenizer it is the size in bytes, which no count of tokens can exceed. */
+function lengthOf(sample: Sample, isAsFrozen: boolean, student: Student): number {
+  if (student.encode) return isAsFrozen ? sample.tokens : measure(sample, student).tokens;
+  return segmentsOf(sample, student).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+}
