@@ -9,6 +9,9 @@ import { byteTokenizer } from "@/lib/testing/tokenizer";
 
 const python = pythonWithDatasets();
 
+// UTF-8 has no half of a surrogate pair: Parquet marks its place, and the JSON loader drops it.
+const withoutHalves = (text: string) => text.replaceAll("\uFFFD", "");
+
 const LOAD = `
 import json, sys, datasets
 loaded = [datasets.load_dataset(folder) for folder in sys.argv[1:]]
@@ -46,7 +49,12 @@ test.skipIf(!python)(
       rows.map(({ messages, weight, meta }) => [
         weight,
         meta,
-        messages.map((one) => [one.role, one.content, one.weight ?? null, one.tool_calls ?? null]),
+        messages.map((one) => [
+          one.role,
+          withoutHalves(one.content),
+          one.weight ?? null,
+          one.tool_calls ?? null,
+        ]),
       ]);
     expect(essence(loaded[1])).toEqual(essence(loaded[0]));
     expect(JSON.stringify(loaded[0])).toContain("odd \\u0000 \u2028 😀");

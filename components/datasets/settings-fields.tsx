@@ -18,8 +18,8 @@ const MENUS = {
     label: "Turns that carry loss",
     options: {
       approved: "Approved",
-      audited: "Those, and spot-checked batches",
-      passing: "Those, and any with no warning",
+      audited: "Approved or spot-checked",
+      passing: "Also any with no warning",
       all: "All that can be trained on",
     },
   },
@@ -29,7 +29,7 @@ const MENUS = {
   },
   overlap: {
     label: "A turn in several windows",
-    options: { each: "Is trained in each, as in the paper", once: "Is trained once" },
+    options: { each: "Is trained in each", once: "Is trained once" },
   },
 };
 

@@ -59,7 +59,10 @@ export async function writeExport(
   await writeFolder(exportFolder(id, options), async (folder) => {
     const files: Record<string, { rows: number; sha256: string }> = {};
     for (const split of SPLITS)
-      files[`${split}.${extension}`] = await write(path.join(folder, `${split}.${extension}`), rowsOf(split));
+      files[`${split}.${extension}`] = await write(
+        path.join(/* turbopackIgnore: true */ folder, `${split}.${extension}`),
+        rowsOf(split),
+      );
     if (manifest.counts.train < (format.fewestRows ?? 0))
       throw new FilmroomError(
         "conflict",

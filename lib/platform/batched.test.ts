@@ -4,7 +4,7 @@ import { batched } from "./batched";
 
 test("what arrives during a flush is the next batch, and a failure is only its own batch's", async () => {
   const batches: number[][] = [];
-  let fail = (_: Error) => {};
+  let fail: (error: Error) => void;
   const add = batched<number>(async (items) => {
     if (batches.push(items) === 1) await new Promise((_, reject) => (fail = reject));
   });

@@ -23,7 +23,7 @@ export interface Format {
   /** Left out, the rows are JSON Lines. */
   container?: {
     extension: string;
-    write(file: string, rows: AsyncIterable<object>): Promise<{ rows: number; sha256: string }>;
+    write: (file: string, rows: AsyncIterable<object>) => Promise<{ rows: number; sha256: string }>;
   };
   /** Further files by name, which make the trainer's masks and length right. */
   configs?: (written: Written) => Record<string, string>;

@@ -8,7 +8,8 @@ const IGNORED = -100;
 export const trl: Format = {
   label: "TRL",
   carriesWeights: false,
-  needsFences: (student) => (student.encode ? lacksToolTemplate(student) : "TRL takes tool calls only from a dataset with a tokenizer"),
+  needsFences: (student) =>
+    student.encode ? lacksToolTemplate(student) : "TRL takes tool calls only from a dataset with a tokenizer",
   rows(sample, student) {
     const { encode } = student;
     if (!encode)
@@ -26,11 +27,11 @@ export const trl: Format = {
   },
   configs: ({ model, maxLength, hasValidation, hasTokenizer }) => ({
     "trl.yaml": lines(
-      "# In this folder: trl sft --config trl.yaml",
+      "# trl sft --config FOLDER/trl.yaml --dataset_name FOLDER",
       hasTokenizer &&
         "# The rows are token ids, so the model must have the tokenizer that the dataset was frozen with.",
       `model_name_or_path: ${model}`,
-      "dataset_name: .",
+
       hasValidation && "dataset_test_split: validation",
       "# TRL's default would cut every row to 1,024 tokens.",
       `max_length: ${maxLength}`,

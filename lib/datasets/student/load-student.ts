@@ -30,7 +30,11 @@ const configSchema = z.looseObject({
 /** From a folder as `save_pretrained` writes it. */
 export async function loadStudent(folder: string): Promise<Student> {
   const [model, settings, ownFile] = await Promise.all(
-    TOKENIZER_FILES.map((name) => readFile(/* turbopackIgnore: true */ path.join(/* turbopackIgnore: true */ folder, name), "utf8").catch(() => undefined)),
+    TOKENIZER_FILES.map((name) =>
+      readFile(/* turbopackIgnore: true */ path.join(/* turbopackIgnore: true */ folder, name), "utf8").catch(
+        () => undefined,
+      ),
+    ),
   );
   if (model === undefined || settings === undefined)
     throw new FilmroomError("not-found", "A tokenizer needs tokenizer.json and tokenizer_config.json.");
