@@ -15,6 +15,7 @@ import {
 } from "@/lib/datasets/settings";
 import { addTokenizerFolder } from "@/lib/datasets/student/tokenizers";
 import { parseInput } from "@/lib/platform/errors";
+import { splitWarning } from "@/lib/datasets/split-warning";
 import { jobResult } from "@/lib/platform/jobs/read-jobs";
 import { formatCount, plural } from "@/lib/platform/text/plural";
 import { collectionOption, number, ordinal, parsedBy, teacherOption } from "../options";
@@ -95,8 +96,8 @@ async function finish({ id, jobId }: { id: string; jobId: string }): Promise<voi
   const { counts, exclusions = [] } = manifest ?? {};
   for (const { reason, turns } of exclusions)
     warn(`No loss on ${formatCount(turns)}: ${EXCLUSION_NAMES[reason]}.`);
-  if (counts?.validation === 0 && settings.validation > 0)
-    warn("There is no validation split: that needs two tournaments or tasks.");
+  const warning = counts && splitWarning(counts, settings.validation);
+  if (warning) warn(warning);
   const excluded = Object.fromEntries(exclusions.map(({ reason, turns }) => [reason, turns]));
   print(
     { name, version, ...counts, excluded },

@@ -2,6 +2,7 @@ import { Option, type Command } from "commander";
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, readFile } from "node:fs/promises";
 import path from "node:path";
+import { z } from "zod";
 import { datasetJob } from "@/lib/datasets/dataset-jobs";
 import { COMMAND_FORMS, exportOptionsSchema } from "@/lib/datasets/export-options";
 import { EXPORT_FORMAT_NAMES } from "@/lib/datasets/formats";
@@ -10,7 +11,7 @@ import { getDataset } from "@/lib/datasets/read-datasets";
 import { describeError, FilmroomError } from "@/lib/platform/errors";
 import { jobResult } from "@/lib/platform/jobs/read-jobs";
 import { ordinal } from "../options";
-import { print } from "../output";
+import { print, warn } from "../output";
 import { runHere, withDatabase } from "../run";
 
 interface Options {
@@ -18,6 +19,8 @@ interface Options {
   datasetVersion?: number;
   force?: boolean;
 }
+
+const noticeSchema = z.object({ conversion: z.string().nullable() });
 
 export function exportCommand(program: Command): void {
   program
@@ -41,6 +44,10 @@ export function exportCommand(program: Command): void {
         const written = (await jobResult(datasetJob, jobId)).files;
         if (!force) await requireNothingOverwritten(out, written);
         const files = await copyInto(path.resolve(out), written);
+        const { conversion } = noticeSchema.parse(
+          JSON.parse(await readFile(path.join(out, "manifest.json"), "utf8")),
+        );
+        if (conversion) warn(conversion);
         print({ files }, () => files.join("\n"));
       }),
     );

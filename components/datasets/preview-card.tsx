@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { Preview } from "@/lib/datasets/preview-dataset";
+import { splitWarning } from "@/lib/datasets/split-warning";
 import { formatCount, plural } from "@/lib/platform/text/plural";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
@@ -42,7 +43,7 @@ export function PreviewCard({ preview, error, isStale, choices, onSkipFailedChec
           <ProgressBar label="Cutting" fraction={preview.done / preview.total} />
         )}
         {preview && preview.counts.samples > 0 && (
-          <Figures preview={preview} isEstimate={isEstimate} wantsValidation={choices.validation !== 0} />
+          <Figures preview={preview} isEstimate={isEstimate} validation={choices.validation ?? 0.1} />
         )}
         {preview && preview.failedCheckRuns > 0 && (
           <Notice tone="warn" action={<Button onClick={onSkipFailedCheck}>Leave them out</Button>}>
@@ -60,11 +61,11 @@ export function PreviewCard({ preview, error, isStale, choices, onSkipFailedChec
 function Figures({
   preview: { counts, done, total },
   isEstimate,
-  wantsValidation,
+  validation,
 }: {
   preview: Preview;
   isEstimate: boolean;
-  wantsValidation: boolean;
+  validation: number;
 }) {
   const notes = [
     counts.mixedSamples > 0 &&
@@ -73,10 +74,7 @@ function Figures({
       `To fit the limit, ${formatCount(counts.shortenedSamples)} are shortened and ${formatCount(counts.narrowedSamples)} narrowed.`,
     counts.unshownMasks > 0 &&
       `An [Obs] is masked ${plural(counts.unshownMasks, "time")} for citing what its window does not show.`,
-    done === total &&
-      counts.groups < 2 &&
-      wantsValidation &&
-      "There is no validation split: that needs two tournaments or tasks.",
+    done === total && splitWarning(counts, validation),
   ];
   return (
     <>

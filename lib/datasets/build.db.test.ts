@@ -143,6 +143,24 @@ test("the matched control has the same windows, masks and split, in the original
   }
 });
 
+test("a control keeps a turn whose original words pass the token limit, and the same shortened observations", async () => {
+  const [first, second] = steps(3);
+  const id = await importRun(
+    textRun([
+      { ...first, output: "x ".repeat(4000) },
+      { ...second, thought: "Long. ".repeat(900) },
+    ]),
+  );
+  for (const turn of [1, 2]) await giveRewrite(id, turn).then(() => judge(id, turn, "approve"));
+  const { dataset, train } = await exportRows({ maxTokens: 1000 });
+  const control = await freezeControl(await getDataset({ id: dataset.id }), { runner: "command" });
+  await finish(control.jobId);
+  const [{ turns, tokens }] = await all(readSamples(control.id, "train"));
+  expect(turns.map(({ trained }) => trained)).toEqual([true, true]);
+  expect(turns[1].observation[0].text).toBe(train[0].messages[3].content);
+  expect(tokens).toBeGreaterThan(1000);
+});
+
 test("versions are compared by their turns, and a later rejection is a notice", async () => {
   const id = await importRun(textRun(steps(4)));
   for (const turn of [1, 2, 3]) await giveRewrite(id, turn).then(() => judge(id, turn, "approve"));

@@ -6,6 +6,7 @@ import { EXPORT_FORMATS } from "./formats";
 import type { Manifest } from "./manifest";
 import type { Dataset } from "./read-datasets";
 import { SPLITS } from "./split";
+import { splitWarning } from "./split-warning";
 
 const TARGETS = {
   react:
@@ -17,11 +18,14 @@ const TARGETS = {
 export function datasetCard(
   { name, version, settings, controlOf }: Dataset,
   manifest: Manifest,
-  options: ExportOptions,
-  extension: string,
+  {
+    format,
+    extension,
+    conversion,
+  }: Pick<ExportOptions, "format"> & { extension: string; conversion: string | null },
 ): string {
   const { counts, exclusions } = manifest;
-  const { label, usage, carriesWeights } = EXPORT_FORMATS[options.format];
+  const { label, usage, carriesWeights } = EXPORT_FORMATS[format];
   // `datasets` refuses an empty file.
   const files = SPLITS.filter((split) => counts[split] > 0).map(
     (split) => `      - split: ${split}\n        path: ${split}.${extension}`,
@@ -32,9 +36,9 @@ export function datasetCard(
     settings.weights === "quality" &&
       !carriesWeights &&
       `**${label} has no sample weights, so this export leaves them out.**`,
-    options.commands !== "source" &&
-      `Shell commands are ${options.commands === "fenced" ? "fenced" : "tool calls"}, though each run's own prompt may describe the other form.`,
-    `The split is by tournament, or by task where there is none${counts.groups < 2 && settings.validation > 0 ? ", and one group alone cannot be split" : ""}.`,
+    conversion && `**${asText(conversion)}**`,
+    "The split is by tournament, or by task where there is none.",
+    splitWarning(counts, settings.validation),
   ];
   const excluded = exclusions.map(({ reason, turns }): Fact => [EXCLUSION_NAMES[reason], formatCount(turns)]);
   return `---

@@ -58,7 +58,11 @@ export async function freezeControl(
     SELECT "trajectoryId", "turnIndex", NULL::int AS version, coalesce(exclusion, dropped) AS exclusion,
       NULL::"VerdictScope" AS "approvedAs", NULL::int AS "spotCheckId", weight FROM "DatasetTurn" WHERE "datasetId" = ${id}`;
   return pin(
-    { name: `${name}-control`, settings: { ...settings, target: "original" }, controlOf: id },
+    {
+      name: `${name}-control`,
+      settings: { ...settings, target: "original", maxTokens: undefined },
+      controlOf: id,
+    },
     pins,
     options,
   );

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withoutReasoning } from "../ingest/formats/atif/terminus";
 import { renderRewrite, turnLabel, type RewriteText } from "../trajectory/rewrite-text";
 import { commandSchema, messageSchema, type Turn } from "../trajectory/turn";
 
@@ -10,6 +11,8 @@ export const sampleSchema = z.object({
   tokens: z.number(),
   trainedTokens: z.number(),
   weight: z.number(),
+  /** In characters, if its observations had to be shortened. */
+  shortenedTo: z.number().optional(),
   system: z.string().nullable(),
   task: z.string(),
   /** Tool definitions as JSON text. */
@@ -38,12 +41,23 @@ export function sampleTurn(
   trained: boolean,
   stepLimit: number | null,
 ): SampleTurn {
-  const { index, observation, commands } = turn;
-  const common = { index, trained, observation, commands };
+  const { index, observation } = turn;
+  const common = { index, trained, observation, commands: turn.commands };
   if (!rewrite) return { ...common, rewritten: false, reply: turn.reply, reasoning: turn.reasoning };
+  const commands = turn.commands.map(withoutReasoning);
   const blocks = commands.flatMap(({ form }) => (form.kind === "block" ? form.block : []));
   const reply = [`THOUGHT: [${turnLabel(index, stepLimit)}]\n${renderRewrite(rewrite)}`, ...blocks].join(
     "\n\n",
   );
-  return { ...common, rewritten: true, reply, reasoning: "" };
+  return { ...common, commands, rewritten: true, reply, reasoning: "" };
+}
+
+/** Most trainers and chat templates would drop reasoning that lies apart from its reply. */
+export function withReasoningInReplies<Sample extends Unmeasured>(sample: Sample): Sample {
+  const turns = sample.turns.map((turn) => ({
+    ...turn,
+    reply: [turn.reasoning, turn.reply].filter(Boolean).join("\n\n"),
+    reasoning: "",
+  }));
+  return { ...sample, turns };
 }

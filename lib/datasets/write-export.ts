@@ -3,7 +3,7 @@ import path from "node:path";
 import { FilmroomError } from "../platform/errors";
 import { writeFolder, writeJsonLines } from "../platform/files";
 import type { JobContext } from "../platform/jobs/job-type";
-import { asFenced, asToolCalls, otherToolIn } from "./command-form";
+import { commandConversion } from "./convert-commands";
 import { datasetCard } from "./dataset-card";
 import { exportFolder } from "./dataset-files";
 import type { ExportOptions } from "./export-options";
@@ -12,7 +12,7 @@ import type { Format } from "./formats/format";
 import type { Manifest } from "./manifest";
 import type { Dataset } from "./read-datasets";
 import { readSamples, studentOf } from "./read-samples";
-import type { Sample } from "./sample";
+import { withReasoningInReplies, type Sample } from "./sample";
 import { SPLITS, type Split } from "./split";
 import { measure, segmentsOf, type Student } from "./student/student";
 
@@ -41,7 +41,7 @@ export async function writeExport(
   const { id, name, version, createdAt, settings } = dataset;
   const format: Format = EXPORT_FORMATS[options.format];
   const student = await studentOf(dataset);
-  const inForm = commandForm(format, options, student);
+  const conversion = commandConversion(options.commands, format.needsFences?.(student));
   const { extension, write } = format.container ?? { extension: "jsonl", write: writeJsonLines };
   Object.assign(progress, { total: manifest.counts.samples, done: 0 });
 
@@ -49,9 +49,9 @@ export async function writeExport(
   async function* rowsOf(split: Split): AsyncGenerator<object> {
     for await (const frozen of readSamples(id, split)) {
       signal.throwIfAborted();
-      const sample = inForm(frozen);
+      const sample = conversion.convert(frozen);
       if (format.configs) longest = Math.max(longest, lengthOf(sample, sample === frozen, student));
-      yield* format.rows(sample, student);
+      yield* format.rows(format.keepsReasoningApart ? sample : withReasoningInReplies(sample), student);
       progress.done++;
     }
   }
@@ -81,6 +81,7 @@ export async function writeExport(
       version,
       format: options.format,
       commands: options.commands,
+      conversion: conversion.describe(),
       createdAt,
       settings,
       ...manifest,
@@ -89,31 +90,14 @@ export async function writeExport(
     const others = {
       ...format.configs?.(written),
       "manifest.json": `${JSON.stringify(described, null, 2)}\n`,
-      "README.md": datasetCard(dataset, manifest, options, extension),
+      "README.md": datasetCard(dataset, manifest, {
+        ...options,
+        extension,
+        conversion: described.conversion,
+      }),
     };
     for (const [file, content] of Object.entries(others)) await writeFile(path.join(folder, file), content);
   });
-}
-
-function commandForm(
-  format: Format,
-  { commands }: ExportOptions,
-  student: Student,
-): (sample: Sample) => Sample {
-  const why = format.needsFences?.(student);
-  if (commands === "tool-calls" && why)
-    throw new FilmroomError("conflict", `${why}. Export the commands fenced.`);
-  if (commands === "tool-calls") return asToolCalls;
-  if (commands === "source" && !why) return (sample) => sample;
-  return (sample) => {
-    const tool = otherToolIn(sample);
-    if (tool === undefined) return asFenced(sample);
-    const lost = `Trajectory ${sample.trajectory} calls the tool ${tool}, which a bash fence cannot stand for`;
-    throw new FilmroomError(
-      "conflict",
-      `${why ? `${why}. ` : ""}${lost}. Leave such runs out, or keep tool calls in the messages format.`,
-    );
-  };
 }
 
 /** Without a tokenizer it is the size in bytes, which no count of tokens can exceed. */

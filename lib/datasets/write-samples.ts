@@ -6,7 +6,8 @@ import { readJsonLines, writeFolder, writeJsonLines } from "../platform/files";
 import { hashOf } from "../platform/hash";
 import type { JobContext } from "../platform/jobs/job-type";
 import { cutAll } from "./cut/cut-all";
-import type { Cut, GivenWindows } from "./cut/cut-trajectory";
+import type { GivenWindow } from "./cut/cut-as-given";
+import type { Cut } from "./cut/cut-trajectory";
 import { Tally } from "./cut/tally";
 import { samplesFolder, TOKENIZER_FOLDER } from "./dataset-files";
 import { manifestSchema, type Manifest } from "./manifest";
@@ -94,13 +95,13 @@ async function noteDropped(
   }
 }
 
-async function windowsIn(datasetId: string): Promise<Map<string, GivenWindows>> {
-  const windows = new Map<string, GivenWindows>();
+async function windowsIn(datasetId: string): Promise<Map<string, GivenWindow[]>> {
+  const windows = new Map<string, GivenWindow[]>();
   for (const split of SPLITS)
-    for await (const { trajectory, turns } of readSamples(datasetId, split))
+    for await (const { trajectory, turns, shortenedTo } of readSamples(datasetId, split))
       windows.set(trajectory, [
         ...(windows.get(trajectory) ?? []),
-        turns.map(({ index, trained }) => ({ index, trained })),
+        { turns: turns.map(({ index, trained }) => ({ index, trained })), shortenedTo },
       ]);
   return windows;
 }

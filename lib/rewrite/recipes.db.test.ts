@@ -26,7 +26,7 @@ test("a change makes a new version, and each rewrite records the one that wrote 
   expect(body).toMatchObject({ temperature: 0, messages: [{ content: "Be terse." }, {}] });
   expect(body).not.toHaveProperty("top_p");
   expect(prompt.match(/<turn_\d_command>/g)).toEqual(["<turn_3_command>"]);
-  expect(await loadHistory({ trajectoryId: id, turnIndex: 4 })).toMatchObject([
+  expect((await loadHistory({ trajectoryId: id, turnIndex: 4 })).versions).toMatchObject([
     { call: { recipe: { name: "mine", version: 2 }, prompt, clipped: ["turn_3_result"], outputTokens: 100 } },
   ]);
 });
@@ -91,7 +91,7 @@ test("regenerating passes on the review, and spares approvals, edits and bad act
   expect([flagged, others]).toEqual([expect.stringContaining("A check found: ```"), []]);
 
   await rewrite({ model, selection: { ids: [id] }, turns: 3 });
-  expect(await loadHistory({ trajectoryId: id, turnIndex: 3 })).toMatchObject([
+  expect((await loadHistory({ trajectoryId: id, turnIndex: 3 })).versions).toMatchObject([
     { verdicts: [{ decision: "approve" }] },
     { origin: "model", verdicts: [] },
   ]);

@@ -2,7 +2,8 @@ import { db, type Sql } from "../../platform/db/client";
 import type { DatasetSettings } from "../settings";
 import type { Student } from "../student/student";
 import type { Choice } from "../turn-choices";
-import { cutTrajectory, type Cut, type GivenWindows } from "./cut-trajectory";
+import { cutAsGiven, type GivenWindow } from "./cut-as-given";
+import { cutTrajectory, type Cut } from "./cut-trajectory";
 import { loadCuttable } from "./load-cuttable";
 import type { Tally } from "./tally";
 
@@ -13,7 +14,7 @@ interface Cutting {
   settings: DatasetSettings;
   student: Student;
   tally: Tally;
-  givenWindows?: Map<string, GivenWindows>;
+  givenWindows?: Map<string, GivenWindow[]>;
 }
 
 const TRAJECTORIES_A_QUERY = 50;
@@ -35,7 +36,9 @@ export async function* cutAll({
     for (const trajectoryId of ids) {
       const own = choices.filter((choice) => choice.trajectoryId === trajectoryId);
       const { cuttable, masking } = await loadCuttable(trajectoryId, own, settings.keepSecrets);
-      const cut = cutTrajectory(cuttable, settings, student, givenWindows?.get(trajectoryId));
+      const cut = givenWindows
+        ? cutAsGiven(cuttable, givenWindows.get(trajectoryId) ?? [], student)
+        : cutTrajectory(cuttable, settings, student);
       tally.add(trajectoryId, { ...cut, ...masking });
       yield { ...cut, trajectoryId };
     }

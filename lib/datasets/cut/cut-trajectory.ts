@@ -19,17 +19,9 @@ export interface Cut {
   unshownMasks: number;
 }
 
-/** A matched control's windows, with the turns that each trains. */
-export type GivenWindows = Pick<SampleTurn, "index" | "trained">[][];
-
 type Rules = Pick<DatasetSettings, "window" | "stride" | "overlap" | "maxTokens" | "keepUnshown">;
 
-export function cutTrajectory(
-  { citations, ...whole }: Cuttable,
-  rules: Rules,
-  student: Student,
-  given?: GivenWindows,
-): Cut {
+export function cutTrajectory({ citations, ...whole }: Cuttable, rules: Rules, student: Student): Cut {
   const cut: Cut = {
     samples: [],
     dropped: new Map(),
@@ -46,18 +38,16 @@ export function cutTrajectory(
   function add(turns: SampleTurn[], isNarrowed: boolean): boolean {
     const fitted = shortenToFit({ ...whole, turns }, student, rules.maxTokens);
     if (!fitted) return false;
-    const citing = rules.keepUnshown ? new Set<number>() : citingUnshown(fitted.sample, citations);
+    const citing = rules.keepUnshown ? new Set<number>() : citingUnshown(fitted, citations);
     for (const index of citing) masked.add(index);
     cut.unshownMasks += citing.size;
     const sample =
-      citing.size > 0
-        ? measure({ ...fitted.sample, turns: without(fitted.sample.turns, citing) }, student)
-        : fitted.sample;
+      citing.size > 0 ? measure({ ...fitted, turns: without(fitted.turns, citing) }, student) : fitted;
     const own = sample.turns.filter((turn) => turn.trained);
     if (own.length === 0) return true;
     for (const { index } of own) trained.add(index);
     cut.samples.push(sample);
-    cut.shortenedSamples += Number(fitted.isShortened);
+    cut.shortenedSamples += Number(fitted.shortenedTo !== undefined);
     cut.narrowedSamples += Number(isNarrowed);
     return true;
   }
@@ -70,13 +60,7 @@ export function cutTrajectory(
     narrow(without(turns.slice(0, start), trained));
   }
 
-  const windows =
-    given?.map((window) =>
-      window.flatMap(({ index, trained: isTrained }) =>
-        whole.turns.slice(index - 1, index).map((turn) => ({ ...turn, trained: isTrained })),
-      ),
-    ) ?? windowsOf(whole.turns, rules.window, rules.stride);
-  for (const window of windows) {
+  for (const window of windowsOf(whole.turns, rules.window, rules.stride)) {
     // The first window that holds a turn gives it the most history.
     const turns = rules.overlap === "once" ? without(window, trained) : window;
     if (turns.some((turn) => turn.trained) && !add(turns, false)) narrow(turns);

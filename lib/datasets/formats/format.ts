@@ -16,6 +16,8 @@ export interface Written {
 export interface Format {
   label: string;
   carriesWeights: boolean;
+  /** Otherwise, reasoning that a source keeps apart from a reply goes at that reply's start. */
+  keepsReasoningApart?: boolean;
   /** Why it cannot take tool calls, if it cannot. */
   needsFences?: (student: Student) => string | undefined;
   fewestRows?: number;

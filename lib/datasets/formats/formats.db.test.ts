@@ -115,6 +115,21 @@ test("a tool that is not a shell is never passed off as a fence", async () => {
   await expect(exported({ commands: "fenced" })).rejects.toThrow("calls the tool editor");
 });
 
+test("reasoning that the source keeps apart is trained in every format", async () => {
+  const thinking = [
+    { role: "assistant", content: "", reasoning_content: "PONDERED", tool_calls: [bashCall("a", "ls")] },
+    { role: "tool", tool_call_id: "a", content: "main.py" },
+  ];
+  const { exported } = await frozen(toolRun([thinking, ...steps(4)]), { window: 1 });
+  for (const format of EXPORT_FORMAT_NAMES.filter((name) => name !== "parquet"))
+    expect(JSON.stringify((await exported({ format })).rows[0]), format).toContain("PONDERED");
+});
+
+test("an export that had to fence tool calls says so", async () => {
+  const { texts } = await (await frozen(toolRun(STEPS))).exported({ format: "llama-factory" });
+  for (const file of ["manifest.json", "README.md"]) expect(texts[file]).toContain("commands became fences");
+});
+
 test("every format gives the same bytes again, without the tokenizer that it was frozen with", async () => {
   const name = await tokenizer();
   const { exported } = await frozen(toolRun(steps(6)), { tokenizer: name, window: 1 });

@@ -5,16 +5,7 @@ function hosted(label: string): Format {
   return {
     label,
     carriesWeights: true,
-    rows(sample) {
-      const { messages, tools } = chatOf(sample);
-      return [
-        {
-          messages: messages.map((message) => ({ ...message, reasoning_content: undefined })),
-          tools,
-          weight: sample.weight,
-        },
-      ];
-    },
+    rows: (sample) => [{ ...chatOf(sample), weight: sample.weight }],
     configs: ({ maxLength }) => ({
       "settings.txt": lines(
         `Upload train.jsonl, and validation.jsonl unless it is empty, to ${label}.`,

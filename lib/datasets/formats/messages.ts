@@ -18,6 +18,7 @@ export function toMessagesRow(sample: Sample): MessagesRow {
 export const messages: Format = {
   label: "Messages, as JSON Lines",
   carriesWeights: true,
+  keepsReasoningApart: true,
   rows: (sample) => [toMessagesRow(sample)],
   usage:
     "Load this folder with `datasets.load_dataset`. Train only on assistant messages whose `weight` is 1; the others are context. A row's own `weight` is its sample's.",

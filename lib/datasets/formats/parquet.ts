@@ -68,6 +68,7 @@ async function write(file: string, rows: AsyncIterable<object>): Promise<{ rows:
 export const parquet: Format = {
   label: "Messages, as Parquet",
   carriesWeights: true,
+  keepsReasoningApart: true,
   // Tool definitions have no one shape, and a column needs one.
   rows: (sample) => [{ ...toMessagesRow(sample), tools: sample.tools }],
   container: { extension: "parquet", write },

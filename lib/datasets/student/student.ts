@@ -1,6 +1,6 @@
 import { chatOf, isTrained, type Chat } from "../chat";
 import { asFenced } from "../command-form";
-import type { Sample, Unmeasured } from "../sample";
+import { withReasoningInReplies, type Sample, type Unmeasured } from "../sample";
 
 export interface Segment {
   text: string;
@@ -41,7 +41,7 @@ export const ESTIMATE: Student = {
 
 /** A template that cannot render tool calls would drop the commands, so it gets them fenced. */
 export function segmentsOf(sample: Unmeasured, student: Student): Segment[] {
-  return student.segments(chatOf(student.rendersTools ? sample : asFenced(sample)));
+  return student.segments(chatOf(withReasoningInReplies(student.rendersTools ? sample : asFenced(sample))));
 }
 
 export function measure(sample: Unmeasured, student: Student): Sample {

@@ -46,6 +46,13 @@ export function terminusReply(reply: string): { commands: Command[]; thought: st
   };
 }
 
+/** For a reply whose reasoning has been rewritten. Terminus needs both keys, so they stay, empty. */
+export function withoutReasoning(command: Command): Command {
+  if (command.form.kind !== "block" || !/^(```json|\{)/.test(command.form.block)) return command;
+  const block = command.form.block.replace(/("(?:analysis|plan)"\s*:\s*)"(?:[^"\\]|\\.)*"/g, '$1""');
+  return { ...command, form: { kind: "block", block } };
+}
+
 function braced(text: string): string {
   return text.slice(Math.max(text.indexOf("{"), 0), text.lastIndexOf("}") + 1);
 }

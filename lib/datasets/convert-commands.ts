@@ -1,0 +1,52 @@
+import { FilmroomError } from "../platform/errors";
+import { plural } from "../platform/text/plural";
+import {
+  argumentsLost,
+  asFenced,
+  asToolCalls,
+  hasAny,
+  isCall,
+  isRunBlock,
+  isUnfenced,
+  obstacleIn,
+} from "./command-form";
+import type { ExportOptions } from "./export-options";
+import type { Sample } from "./sample";
+
+export interface Conversion {
+  convert: (sample: Sample) => Sample;
+  /** What has been converted so far, in words. Null if nothing has. */
+  describe: () => string | null;
+}
+
+/** Puts commands in the form that was asked for. `needsFences` says why calls cannot stay calls, if they cannot. */
+export function commandConversion(form: ExportOptions["commands"], needsFences?: string): Conversion {
+  if (form === "tool-calls" && needsFences)
+    throw new FilmroomError("conflict", `${needsFences}. Export the commands fenced.`);
+  const which = { "tool-calls": isRunBlock, fenced: isUnfenced, source: needsFences ? isCall : () => false }[
+    form
+  ];
+  const isToFence = form !== "tool-calls";
+  const lost = new Set<string>();
+  let converted = 0;
+
+  function convert(sample: Sample): Sample {
+    if (!hasAny(sample, which)) return sample;
+    const obstacle = obstacleIn(sample, which, isToFence);
+    if (obstacle)
+      throw new FilmroomError(
+        "conflict",
+        `${needsFences ? `${needsFences}. ` : ""}Trajectory ${sample.trajectory} ${obstacle}. Leave such runs out, or export messages with commands as their source has them.`,
+      );
+    converted++;
+    for (const name of argumentsLost(sample, which)) lost.add(name);
+    return isToFence ? asFenced(sample, which) : asToolCalls(sample);
+  }
+
+  function describe(): string | null {
+    if (converted === 0) return null;
+    const dropped = lost.size > 0 ? ` That drops the arguments ${[...lost].sort().join(", ")}.` : "";
+    return `In ${plural(converted, "sample")}, commands became ${isToFence ? "fences" : "tool calls"}, though the run's own prompt may ask for another form.${dropped}`;
+  }
+  return { convert, describe };
+}
