@@ -74,7 +74,16 @@ test("the main job, with the fields that scripts rely on", async () => {
       thought: "Look at part 1.",
       commands: ["cat part1.py"],
       executed: true,
-      rewrite: { version: 2, status: "approved", findings: [] },
+      rewrite: {
+        version: 2,
+        status: "approved",
+        // The stand-in model's words would fit any turn.
+        findings: ["[Obs]", "[Thought]"].map((part) => ({
+          check: "superficial",
+          severity: "warning",
+          message: expect.stringContaining(part),
+        })),
+      },
     },
     { index: 3, rewrite: { status: "rejected", origin: "offline" } },
     { index: 4, rewrite: { obs: "Made elsewhere.", status: "approved" } },
