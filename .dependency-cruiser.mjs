@@ -9,6 +9,7 @@ const STAGES = [
   "rewrite",
   "review",
   "datasets",
+  "training",
   "workflows",
 ];
 

@@ -13,8 +13,10 @@ import { list } from "./commands/list";
 import { reject } from "./commands/reject";
 import { rescore } from "./commands/rescore";
 import { rewrite } from "./commands/rewrite";
+import { run } from "./commands/run";
 import { serve } from "./commands/serve";
 import { show } from "./commands/show";
+import { train } from "./commands/train";
 import { worker } from "./commands/worker";
 import { printError } from "./output";
 
@@ -40,6 +42,8 @@ const COMMANDS = [
   holdOutCommand,
   dataset,
   exportCommand,
+  train,
+  run,
   worker,
 ];
 for (const addTo of COMMANDS) addTo(program);

@@ -21,7 +21,8 @@ test("a collection is renamed, and deleting it says what goes and spares its dat
   await expect(page.getByText("Doomed")).toHaveCount(0);
 
   await page.goto("/datasets");
-  const dataset = page.getByRole("region", { name: "survivor" });
+  await page.getByRole("link", { name: "survivor" }).click();
+  const dataset = page.getByRole("region", { name: "Export" });
   await dataset.getByRole("button", { name: "Export" }).click();
   const file = await page.request.get(
     (await dataset.getByRole("link", { name: "train.jsonl" }).getAttribute("href"))!,

@@ -4,9 +4,16 @@ import { refresh } from "next/cache";
 import { z } from "zod";
 import { cancelJob, pauseJob, resumeJob } from "@/lib/platform/jobs/control-job";
 import { raiseCap, retryFailed } from "@/lib/rewrite/start-rewrite";
+import { cancelRun } from "@/lib/training/cancel-run";
+import { listRuns } from "@/lib/training/read-runs";
 import { act } from "../_server/action";
 
-const CONTROLS = { cancel: cancelJob, pause: pauseJob, resume: resumeJob, retry: retryFailed };
+async function cancel(jobId: string): Promise<void> {
+  const [run] = await listRuns({ jobId });
+  await (run ? cancelRun(run.id) : cancelJob(jobId));
+}
+
+const CONTROLS = { cancel, pause: pauseJob, resume: resumeJob, retry: retryFailed };
 
 const controlSchema = z.object({ id: z.uuid(), control: z.enum(["cancel", "pause", "resume", "retry"]) });
 export type JobControl = z.infer<typeof controlSchema>["control"];

@@ -10,6 +10,8 @@ import { describeError } from "@/lib/platform/errors";
 import { testModel } from "@/lib/platform/llm/connect-model";
 import { modelChoiceSchema, PROVIDERS, type Provider } from "@/lib/platform/llm/model";
 import { forgetProvider, providerSettingsSchema, saveProvider } from "@/lib/platform/llm/providers";
+import { RayClient } from "@/lib/training/ray/client";
+import { clusterSchema, forgetCluster, requireCluster, saveCluster } from "@/lib/training/ray/cluster";
 import { act } from "../_server/action";
 
 const profileTextSchema = z
@@ -33,6 +35,19 @@ export async function forgetProviderAction(provider: Provider) {
 
 export async function testProviderAction(choice: { provider: Provider; model: string }) {
   return act(modelChoiceSchema.omit({ baseUrl: true }), choice, testModel);
+}
+
+/** Gives the version of Ray that answered. */
+export async function saveClusterAction(cluster: z.input<typeof clusterSchema>) {
+  return act(clusterSchema, cluster, async (parsed) => {
+    await saveCluster(parsed);
+    refresh();
+    return new RayClient(await requireCluster()).version();
+  });
+}
+
+export async function forgetClusterAction() {
+  return act(z.undefined(), undefined, () => forgetCluster().then(() => refresh()));
 }
 
 export async function saveCoefficientsAction(coefficients: Coefficients) {

@@ -1,3 +1,4 @@
+import { ClusterForm } from "@/components/settings/cluster-form";
 import { CoefficientsForm } from "@/components/settings/coefficients-form";
 import { Profiles } from "@/components/settings/profiles";
 import { ProviderForm } from "@/components/settings/provider-form";
@@ -8,13 +9,16 @@ import { countStaleScores } from "@/lib/behavior/read-behavior";
 import { loadScoring } from "@/lib/behavior/settings";
 import { DEFAULT_ANTHROPIC_MODEL, listProviders } from "@/lib/platform/llm/providers";
 
+import { clusterStatus } from "@/lib/training/ray/cluster";
+
 export const metadata = { title: "Settings" };
 
 export default async function SettingsPage() {
-  const [{ coefficients, profiles }, stale, providers] = await Promise.all([
+  const [{ coefficients, profiles }, stale, providers, cluster] = await Promise.all([
     loadScoring(),
     countStaleScores(),
     listProviders(),
+    clusterStatus(),
   ]);
   return (
     <Page title="Settings" width="narrow">
@@ -26,6 +30,7 @@ export default async function SettingsPage() {
           testModel={status.provider === "anthropic" ? DEFAULT_ANTHROPIC_MODEL : ""}
         />
       ))}
+      <ClusterForm status={cluster} />
       <CoefficientsForm coefficients={coefficients} />
       <Profiles own={profiles} builtIn={Object.values(BUILT_IN_PROFILES)} />
     </Page>

@@ -3,22 +3,11 @@
 import { useRouter } from "next/navigation";
 import { Bar, BarChart, CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 import type { Figure } from "@/lib/behavior/report-figures";
+import { AXIS, TOOLTIP } from "../ui/chart";
 import { href } from "../ui/href";
 import { colorOf, formatSample, formatValue, shortName, type Group } from "./series";
 
 type Row = Figure["rows"][number];
-
-const AXIS = {
-  stroke: "var(--color-line)",
-  tick: { fill: "var(--color-muted)", fontSize: 11 },
-  tickLine: false,
-};
-const TOOLTIP = {
-  background: "var(--color-surface)",
-  border: "1px solid var(--color-line)",
-  borderRadius: 6,
-  fontSize: 12,
-};
 
 const valueAt =
   (position: number) =>
@@ -35,9 +24,7 @@ export function FigureChart({ figure: { kind, rows }, groups }: { figure: Figure
   const format = (value: number): string => formatValue(kind, value);
   const tooltip = (
     <Tooltip
-      contentStyle={TOOLTIP}
-      itemStyle={{ color: "var(--color-ink)" }}
-      cursor={{ fill: "var(--color-sunken)", stroke: "var(--color-line)" }}
+      {...TOOLTIP}
       formatter={(value, name, item) => {
         const cell = (item.payload as Row).cells[groups.findIndex((group) => group.name === name)];
         return [

@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { freezeControlAction } from "@/app/datasets/actions";
-import { Button } from "../ui/button";
+import { Button, ButtonLink } from "../ui/button";
 import { Select } from "../ui/field";
 import { href } from "../ui/href";
 import { ErrorNotice } from "../ui/notice";
@@ -51,6 +51,9 @@ export function DatasetActions({
           Make the matched control
         </Button>
       )}
+      <ButtonLink tone="primary" href={href("/training", { dataset: id })}>
+        Train
+      </ButtonLink>
     </>
   );
 }

@@ -12,6 +12,7 @@ import { Checkbox, Field, Select } from "../ui/field";
 import { href } from "../ui/href";
 import { ErrorNotice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
+import { COMMAND_FORM_LABELS } from "./command-forms";
 
 interface FormatChoice {
   format: string;
@@ -23,11 +24,9 @@ interface Props {
   id: string;
   job: JobSummary | null;
   formats: FormatChoice[];
-  exports: (FormatChoice & { commands: keyof typeof FORMS; files: string[] })[];
+  exports: (FormatChoice & { commands: keyof typeof COMMAND_FORM_LABELS; files: string[] })[];
   hasWeights: boolean;
 }
-
-const FORMS = { source: "As in each source", fenced: "Fenced bash", "tool-calls": "Tool calls" };
 
 export function ExportCard({ id, job, formats, exports, hasWeights }: Props) {
   const router = useRouter();
@@ -56,7 +55,7 @@ export function ExportCard({ id, job, formats, exports, hasWeights }: Props) {
               value={options.commands}
               onChange={({ target }) => setOptions({ ...options, commands: target.value })}
             >
-              {Object.entries(FORMS).map(([form, label]) => (
+              {Object.entries(COMMAND_FORM_LABELS).map(([form, label]) => (
                 <option key={form} value={form}>
                   {label}
                 </option>
@@ -89,7 +88,8 @@ export function ExportCard({ id, job, formats, exports, hasWeights }: Props) {
       {exports.map(({ format, label, commands, files }) => {
         const address = (file?: string): string =>
           href(`/api/datasets/${id}/${format}`, { commands: commands !== "source" && commands, file });
-        const name = commands === "source" ? label : `${label}, with ${FORMS[commands].toLowerCase()}`;
+        const name =
+          commands === "source" ? label : `${label}, with ${COMMAND_FORM_LABELS[commands].toLowerCase()}`;
         return (
           <div
             key={name}

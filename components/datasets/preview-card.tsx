@@ -35,7 +35,7 @@ export function PreviewCard({ preview, error, isStale, choices, onSkipFailedChec
       className={clsx("space-y-3 pt-3", isStale && preview && "border-dashed")}
     >
       <div className="space-y-3 px-3 last:pb-3">
-        <h2 role="status" className="font-semibold">
+        <h2 aria-live="polite" className="font-semibold">
           {preview ? headline(preview) : error ? "No preview" : "Counting…"}
         </h2>
         <ErrorNotice error={error} />

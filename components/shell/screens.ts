@@ -7,6 +7,7 @@ export const SCREENS = [
   { href: "/spot-checks", label: "Spot checks" },
   { href: "/team", label: "Team" },
   { href: "/datasets", label: "Datasets" },
+  { href: "/training", label: "Training" },
   { href: "/jobs", label: "Jobs" },
   { href: "/settings", label: "Settings" },
 ];

@@ -1,18 +1,13 @@
 import { createReadStream } from "node:fs";
 import path from "node:path";
-import type { Readable } from "node:stream";
-import { ZipFile } from "yazl";
 import { FilmroomError } from "../platform/errors";
+import { filesIn, zipOf, type Download } from "../platform/zip";
 import { exportedFiles, exportFolder, exportName } from "./dataset-files";
 import type { ExportOptions } from "./export-options";
 import { getDataset } from "./read-datasets";
 
 /** One file of an export, or with no `file`, all of them as a zip. */
-export async function openDownload(
-  id: string,
-  options: ExportOptions,
-  file?: string,
-): Promise<{ name: string; content: Readable }> {
+export async function openDownload(id: string, options: ExportOptions, file?: string): Promise<Download> {
   const dataset = await getDataset({ id });
   const files = exportedFiles(dataset.id, options);
   const folder = exportFolder(dataset.id, options);
@@ -20,15 +15,8 @@ export async function openDownload(
     throw new FilmroomError("not-found", "There is no such export. Export the dataset again.");
   }
   if (file !== undefined) return { name: file, content: createReadStream(path.join(folder, file)) };
-
-  const zip = new ZipFile();
-  const content = zip.outputStream as Readable;
-  zip.on("error", (error: Error) => content.destroy(error));
-  for (const name of files)
-    zip.addFile(path.join(folder, name), name, { mtime: new Date(dataset.createdAt) });
-  zip.end();
   return {
     name: `${dataset.name.replace(/[^\w.-]+/g, "-")}-v${dataset.version}-${exportName(options)}.zip`,
-    content,
+    content: zipOf(filesIn(folder), new Date(dataset.createdAt)),
   };
 }

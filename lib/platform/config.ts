@@ -11,6 +11,9 @@ const url = (protocol: RegExp, error: string) =>
 const environmentSchema = z.object({
   FILMROOM_HOME: text,
   FILMROOM_REVIEWER: text,
+  FILMROOM_PYTHON: text,
+  FILMROOM_RAY_ADDRESS: url(/^https?$/, "must be an http or https address"),
+  RAY_AUTH_TOKEN: text,
   DATABASE_URL: z.preprocess(
     unsetIfBlank,
     z

@@ -5,6 +5,7 @@ import { datasetHandler } from "../datasets/run-dataset-job";
 import type { JobHandler } from "../platform/jobs/job-type";
 import { pilotHandler } from "../rewrite/run-pilot";
 import { rewriteHandler } from "../rewrite/run-rewrite";
+import { trainHandler } from "../training/run-train-job";
 import { importHandler } from "./run-import";
 
 export const JOB_HANDLERS: JobHandler[] = [
@@ -15,4 +16,5 @@ export const JOB_HANDLERS: JobHandler[] = [
   recheckHandler,
   judgeHandler,
   datasetHandler,
+  trainHandler,
 ];

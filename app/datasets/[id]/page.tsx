@@ -7,6 +7,7 @@ import { FactList } from "@/components/datasets/fact-list";
 import { SampleViewer } from "@/components/datasets/sample-viewer";
 import { Exclusions, Histograms } from "@/components/datasets/shape";
 import { TurnGroups } from "@/components/datasets/turn-groups";
+import { RunList } from "@/components/training/run-list";
 import { Card, CardTitle } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
@@ -21,6 +22,7 @@ import { viewSample } from "@/lib/datasets/read-samples";
 import { SPLITS } from "@/lib/datasets/split";
 import { FilmroomError } from "@/lib/platform/errors";
 import { getJob } from "@/lib/platform/jobs/read-jobs";
+import { listRuns } from "@/lib/training/read-runs";
 
 export const metadata = { title: "Dataset" };
 
@@ -40,7 +42,11 @@ export default async function DatasetPage({
   const { id, jobId } = await orNotFound(getDataset({ id: (await params).id }));
   // The job first: if it is done, its manifest and files are there.
   const job = jobId ? await getJob(jobId) : null;
-  const [dataset, all] = await Promise.all([getDataset({ id }), listDatasets()]);
+  const [dataset, all, runs] = await Promise.all([
+    getDataset({ id }),
+    listDatasets(),
+    listRuns({ datasetId: id }),
+  ]);
   const { name, version, settings, manifest, controlOf } = dataset;
   const exports = FORMATS.flatMap((format) =>
     COMMAND_FORMS.map((commands) => ({
@@ -76,6 +82,7 @@ export default async function DatasetPage({
         exports={exports.filter(({ files }) => files.length > 0)}
         hasWeights={settings.weights === "quality"}
       />
+      {runs.length > 0 && <RunList runs={runs} />}
       {manifest && <Contents dataset={dataset} manifest={manifest} query={await searchParams} />}
     </Page>
   );

@@ -1,3 +1,4 @@
+import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { orNotFound } from "@/app/_server/page-input";
 import { JudgeSummary } from "@/components/checks/judge-summary";
@@ -17,12 +18,14 @@ import { loadTurnView } from "@/lib/review/turn-view";
 import { loadPilot, pilotJob } from "@/lib/rewrite/pilot";
 import { rewriteJob } from "@/lib/rewrite/rewrite-request";
 import { listFailures } from "@/lib/rewrite/rewrite-tasks";
+import { trainJob } from "@/lib/training/start-run";
 import { importJob } from "@/lib/workflows/start-import";
 
 export const metadata = { title: "Job" };
 
 export default async function JobPage({ params }: { params: Promise<{ id: string }> }) {
   const job = await orNotFound(getJob((await params).id));
+  if (job.kind === trainJob.kind) redirect(`/training/${(await jobInput(trainJob, job.id)).runId}`);
   return (
     <Page title={job.title} width={job.kind === pilotJob.kind ? "full" : "narrow"}>
       <Card className="p-4">

@@ -1,4 +1,5 @@
 import { axolotl } from "./axolotl";
+import { filmroom } from "./filmroom";
 import type { Format } from "./format";
 import { fireworks, together } from "./hosted";
 import { llamaFactory } from "./llama-factory";
@@ -14,6 +15,7 @@ export const EXPORT_FORMATS = {
   "llama-factory": llamaFactory,
   together,
   fireworks,
+  filmroom,
 } satisfies Record<string, Format>;
 
 export type ExportFormat = keyof typeof EXPORT_FORMATS;

@@ -31,6 +31,9 @@ export interface JobContext {
 /** Thrown by a handler that cannot go on until someone has mended the cause. */
 export class JobPaused extends Error {}
 
+/** Thrown by a worker's handler whose turn has not come. The job is delivered again in a few seconds. */
+export class JobDeferred extends Error {}
+
 export interface JobHandler {
   kind: string;
   run(input: unknown, job: JobContext): Promise<unknown>;

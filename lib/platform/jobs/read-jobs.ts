@@ -23,7 +23,7 @@ const omit = { input: true, result: true } as const;
 export async function getJob(id: string): Promise<JobSummary> {
   const job = await db().job.findUnique({ where: { id }, omit });
   if (!job) throw new FilmroomError("not-found", `There is no job ${id}.`);
-  return summarize(job);
+  return summarizeJob(job);
 }
 
 export async function jobInput<Input>(type: JobType<Input, unknown>, id: string): Promise<Input> {
@@ -32,7 +32,7 @@ export async function jobInput<Input>(type: JobType<Input, unknown>, id: string)
 
 export async function recentJobs(take: number): Promise<JobSummary[]> {
   const jobs = await db().job.findMany({ omit, orderBy: { createdAt: "desc" }, take });
-  return jobs.map(summarize);
+  return jobs.map(summarizeJob);
 }
 
 /** The result of a job that is over. If it has none, throws the reason. */
@@ -42,7 +42,7 @@ export async function jobResult<Result>(type: JobType<unknown, Result>, id: stri
   throw new FilmroomError("unavailable", error ?? "The job was cancelled.");
 }
 
-function summarize(job: Omit<Job, keyof typeof omit>): JobSummary {
+export function summarizeJob(job: Omit<Job, keyof typeof omit>): JobSummary {
   const { id, kind, title, unit, status, error, total, done, failed, cost, seconds, leaseToken, leaseUntil } =
     job;
   const readAt = Date.now();

@@ -4,7 +4,7 @@ import { db } from "../db/client";
 import type { Job, Prisma } from "../db/generated/client";
 import type { JobStatus } from "../db/generated/enums";
 import { describeError, FilmroomError } from "../errors";
-import { JobPaused, type JobHandler, type Progress } from "./job-type";
+import { JobDeferred, JobPaused, type JobHandler, type Progress } from "./job-type";
 import { LEASE_SECONDS } from "./queue";
 
 const HEARTBEAT_MS = 400;
@@ -48,7 +48,10 @@ export async function runJob(id: string, { handlers, stopping, onProgress }: Run
     const result = await handler.run(job.input, { id, runner: job.runner, signal, abandoned, progress });
     ending = { status: "done", result: result as Prisma.InputJsonValue, finishedAt: new Date() };
   } catch (error) {
-    ending = signal.aborted ? { status: "queued", leaseUntil: new Date(0) } : endingFor(error);
+    ending =
+      signal.aborted || error instanceof JobDeferred
+        ? { status: "queued", leaseUntil: new Date(0) }
+        : endingFor(error);
   }
   over.abort();
   await heartbeat;

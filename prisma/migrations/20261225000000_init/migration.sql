@@ -518,6 +518,36 @@ CREATE TABLE "RewriteTask" (
     CONSTRAINT "RewriteTask_pkey" PRIMARY KEY ("jobId","trajectoryId","turnIndex")
 );
 
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" TEXT NOT NULL,
+    "datasetId" TEXT NOT NULL,
+    "preset" TEXT NOT NULL,
+    "backend" TEXT NOT NULL,
+    "commands" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+    "jobId" TEXT NOT NULL,
+    "submission" JSONB,
+    "phase" TEXT,
+    "notices" TEXT[],
+    "secondsLeft" DOUBLE PRECISION,
+    "result" JSONB,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RunStep" (
+    "runId" TEXT NOT NULL,
+    "step" INTEGER NOT NULL,
+    "loss" DOUBLE PRECISION NOT NULL,
+    "learningRate" DOUBLE PRECISION NOT NULL,
+    "tokensPerSecond" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "RunStep_pkey" PRIMARY KEY ("runId","step")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "Collection_name_key" ON "Collection"("name");
 
@@ -595,6 +625,12 @@ CREATE INDEX "Job_createdAt_idx" ON "Job"("createdAt");
 
 -- CreateIndex
 CREATE INDEX "RewriteTask_trajectoryId_turnIndex_idx" ON "RewriteTask"("trajectoryId", "turnIndex");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Run_jobId_key" ON "Run"("jobId");
+
+-- CreateIndex
+CREATE INDEX "Run_datasetId_idx" ON "Run"("datasetId");
 
 -- AddForeignKey
 ALTER TABLE "CollectionTrajectory" ADD CONSTRAINT "CollectionTrajectory_collectionId_fkey" FOREIGN KEY ("collectionId") REFERENCES "Collection"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -694,3 +730,12 @@ ALTER TABLE "RewriteTask" ADD CONSTRAINT "RewriteTask_jobId_fkey" FOREIGN KEY ("
 
 -- AddForeignKey
 ALTER TABLE "RewriteTask" ADD CONSTRAINT "RewriteTask_trajectoryId_turnIndex_fkey" FOREIGN KEY ("trajectoryId", "turnIndex") REFERENCES "Turn"("trajectoryId", "index") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_datasetId_fkey" FOREIGN KEY ("datasetId") REFERENCES "Dataset"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_jobId_fkey" FOREIGN KEY ("jobId") REFERENCES "Job"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunStep" ADD CONSTRAINT "RunStep_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;

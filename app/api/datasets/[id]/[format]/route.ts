@@ -1,5 +1,5 @@
-import { Readable } from "node:stream";
 import { z } from "zod";
+import { download } from "@/app/_server/download";
 import { route } from "@/app/_server/route";
 import { exportOptionsSchema } from "@/lib/datasets/export-options";
 import { openDownload } from "@/lib/datasets/open-download";
@@ -9,12 +9,6 @@ const inputSchema = exportOptionsSchema.extend({
   file: z.string().optional(),
 });
 
-export const GET = route(inputSchema, async ({ id, file, ...options }) => {
-  const { name, content } = await openDownload(id, options, file);
-  return new Response(Readable.toWeb(content) as ReadableStream, {
-    headers: {
-      "Content-Type": "application/octet-stream",
-      "Content-Disposition": `attachment; filename="${name}"`,
-    },
-  });
-});
+export const GET = route(inputSchema, async ({ id, file, ...options }) =>
+  download(await openDownload(id, options, file)),
+);

@@ -1,0 +1,6 @@
+import { z } from "zod";
+import { route } from "@/app/_server/route";
+import { runIdSchema } from "@/lib/training/run-files";
+import { watchRun } from "@/lib/training/watch-run";
+
+export const GET = route(z.object({ id: runIdSchema }), async ({ id }) => Response.json(await watchRun(id)));

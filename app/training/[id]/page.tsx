@@ -1,0 +1,54 @@
+import Link from "next/link";
+import { orNotFound } from "@/app/_server/page-input";
+import { FactList } from "@/components/datasets/fact-list";
+import { AdapterCard } from "@/components/training/adapter-card";
+import { BundleCard } from "@/components/training/bundle-card";
+import { EvaluationTable } from "@/components/training/evaluation-table";
+import { LiveRun } from "@/components/training/live-run";
+import { ReplyList } from "@/components/training/reply-list";
+import { settingFacts } from "@/components/training/setting-labels";
+import { Notice } from "@/components/ui/notice";
+import { Page } from "@/components/ui/page";
+import { watchRun } from "@/lib/training/watch-run";
+
+export const metadata = { title: "Run" };
+
+export default async function RunPage({ params }: { params: Promise<{ id: string }> }) {
+  const watched = await orNotFound(watchRun((await params).id));
+  const { id, dataset, result, status, backend, settings, job } = watched.run;
+  const mayHaveResults = status === "waiting" || (backend === "ray" && status === "failed" && job.done > 0);
+  return (
+    <Page
+      title={`Run ${id}`}
+      actions={
+        <span className="text-muted">
+          {settings.model} on{" "}
+          <Link className="link" href={`/datasets/${dataset.id}`}>
+            {dataset.name}, version {dataset.version}
+          </Link>
+        </span>
+      }
+    >
+      <LiveRun watched={watched}>
+        {mayHaveResults && <BundleCard id={id} hasBundle={status === "waiting"} />}
+        {result && <AdapterCard id={id} result={result} />}
+        {result?.evaluation && <EvaluationTable runs={[watched.run]} />}
+        {result && !result.evaluation && (
+          <Notice>
+            It was not evaluated: its dataset has no validation sample that fits, or none was asked for.
+          </Notice>
+        )}
+      </LiveRun>
+      {result?.evaluation && <ReplyList replies={result.evaluation.replies} />}
+      <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-2">
+        <FactList title="Settings" facts={settingFacts(watched.run)} />
+        {result && (
+          <FactList
+            title="Ran with"
+            facts={[["Device", result.device], ...Object.entries(result.versions)]}
+          />
+        )}
+      </div>
+    </Page>
+  );
+}

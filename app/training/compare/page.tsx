@@ -1,0 +1,27 @@
+import { redirect } from "next/navigation";
+import { orNotFound, type Query } from "@/app/_server/page-input";
+import { EvaluationTable } from "@/components/training/evaluation-table";
+import { RefreshWhile } from "@/components/training/refresh-while";
+import { RunCharts } from "@/components/training/run-charts";
+import { MOST_OVERLAID, runName } from "@/components/training/run-words";
+import { ButtonLink } from "@/components/ui/button";
+import { Page } from "@/components/ui/page";
+import { getRun, loadCurve } from "@/lib/training/read-runs";
+
+export const metadata = { title: "Compare runs" };
+
+export default async function CompareRunsPage({ searchParams }: { searchParams: Promise<Query> }) {
+  const ids = [...new Set([(await searchParams).run ?? []].flat())].slice(0, MOST_OVERLAID);
+  if (ids.length === 0) redirect("/training");
+  const runs = await Promise.all(ids.map((id) => orNotFound(getRun(id))));
+  const curves = await Promise.all(
+    runs.map(async (run) => ({ name: runName(run), steps: await loadCurve(run.id) })),
+  );
+  return (
+    <Page title="Compare runs" actions={<ButtonLink href="/training">All runs</ButtonLink>}>
+      <RefreshWhile isAtWork={runs.some(({ job }) => job.isAtWork)} />
+      <RunCharts curves={curves} />
+      <EvaluationTable runs={runs} />
+    </Page>
+  );
+}

@@ -1,0 +1,45 @@
+import { RunForm } from "@/components/training/run-form";
+import { RunList } from "@/components/training/run-list";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page } from "@/components/ui/page";
+import { listDatasets } from "@/lib/datasets/read-datasets";
+import { clusterStatus } from "@/lib/training/ray/cluster";
+import { listRuns } from "@/lib/training/read-runs";
+import type { Query } from "../_server/page-input";
+
+export const metadata = { title: "Training" };
+
+export default async function TrainingPage({ searchParams }: { searchParams: Promise<Query> }) {
+  const [query, all, runs, cluster] = await Promise.all([
+    searchParams,
+    listDatasets(),
+    listRuns(),
+    clusterStatus(),
+  ]);
+  const datasets = all.filter(({ manifest }) => manifest);
+  const chosen = datasets.find(({ id }) => id === query.dataset);
+  const first = chosen ?? datasets[0];
+  if (!first)
+    return (
+      <EmptyState
+        title="There is nothing to train on yet"
+        actions={
+          <ButtonLink href="/datasets" tone="primary">
+            Create a dataset
+          </ButtonLink>
+        }
+      >
+        A run trains an adapter on a frozen dataset: here, on a Ray cluster, or from a bundle that you take
+        elsewhere.
+      </EmptyState>
+    );
+  const form = <RunForm key={first.id} datasets={datasets} first={first} hasCluster={cluster !== null} />;
+  return (
+    <Page title="Training">
+      {chosen && form}
+      {runs.length > 0 && <RunList runs={runs} />}
+      {!chosen && form}
+    </Page>
+  );
+}

@@ -1,0 +1,23 @@
+import { Download } from "lucide-react";
+import type { RunResult } from "@/lib/training/result";
+import { buttonClass } from "../ui/button";
+import { Card } from "../ui/card";
+
+export function AdapterCard({ id, result }: { id: string; result: RunResult }) {
+  return (
+    <Card aria-label="Adapter" className="space-y-2 p-4">
+      <div className="flex items-center gap-2">
+        <p className="flex-1">
+          <span className="font-semibold">A standard PEFT adapter, with its model card.</span>{" "}
+          <span className="text-muted">Unzip it, and serve it beside its base:</span>
+        </p>
+        <a href={`/api/runs/${id}/adapter`} download className={buttonClass("primary")}>
+          <Download /> Download the adapter
+        </a>
+      </div>
+      <pre className="rounded-md bg-sunken p-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap select-all">
+        {result.serve}
+      </pre>
+    </Card>
+  );
+}

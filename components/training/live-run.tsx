@@ -1,0 +1,60 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useEffect, type ReactNode } from "react";
+import useSWR from "swr";
+import type { WatchedRun } from "@/lib/training/watch-run";
+import { Card, CardTitle } from "../ui/card";
+import { fetchJson } from "../ui/fetch-json";
+import { ErrorNotice, Notice } from "../ui/notice";
+import { RunCharts } from "./run-charts";
+import { RunProgress } from "./run-progress";
+
+const POLL_MS = 1000;
+
+const untilOver = (latest?: WatchedRun): number => (latest?.run.job.isAtWork === false ? 0 : POLL_MS);
+
+/** Follows a run while it is at work, and reloads the page's data when it stops. */
+export function LiveRun({ watched, children }: { watched: WatchedRun; children: ReactNode }) {
+  const router = useRouter();
+  const { id, job } = watched.run;
+  const polled = useSWR<WatchedRun, Error>(
+    job.isAtWork ? [`/api/runs/${id}`, job.readAt] : null,
+    ([url]: [string]) => fetchJson(url),
+    { refreshInterval: untilOver, dedupingInterval: 0, errorRetryInterval: POLL_MS },
+  );
+  const { run, steps, log } = polled.data ?? watched;
+  const hasJustStopped = job.isAtWork && !run.job.isAtWork;
+  useEffect(() => void (hasJustStopped && router.refresh()), [hasJustStopped, router]);
+  return (
+    <>
+      <RunProgress run={run} />
+      <ErrorNotice error={polled.error && "Filmroom is not answering, so this may be out of date."} />
+      {run.notices.map((notice) => (
+        <Notice key={notice} tone="warn">
+          {notice}
+        </Notice>
+      ))}
+      {children}
+      {steps.length > 0 && <RunCharts curves={[{ name: id, steps }]} />}
+      {log && (
+        <Card aria-label="Log">
+          <CardTitle title="Log">
+            <a className="ml-auto link" href={`/api/runs/${id}/log`} download>
+              Download it whole
+            </a>
+          </CardTitle>
+          {/* A reversed column stays scrolled to its end as lines arrive. */}
+          <div
+            role="group"
+            aria-label="End of the log"
+            tabIndex={0}
+            className="flex max-h-56 flex-col-reverse overflow-y-auto border-t"
+          >
+            <pre className="p-3 font-mono text-xs wrap-anywhere whitespace-pre-wrap">{log}</pre>
+          </div>
+        </Card>
+      )}
+    </>
+  );
+}

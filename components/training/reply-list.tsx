@@ -1,0 +1,44 @@
+import Link from "next/link";
+import type { Evaluation } from "@/lib/training/result";
+import { Card, CardTitle } from "../ui/card";
+import { Disclosure } from "../ui/disclosure";
+import { turnHref } from "../ui/href";
+
+const SIDES = [
+  ["target", "The dataset’s"],
+  ["base", "Base"],
+  ["adapter", "Adapter"],
+] as const;
+
+export function ReplyList({ replies }: Pick<Evaluation, "replies">) {
+  if (replies.length === 0) return null;
+  return (
+    <Card aria-label="Sample replies" className="divide-y">
+      <CardTitle title="Sample replies">To the same validation prompts, decoded greedily</CardTitle>
+      {replies.map((reply, at) => (
+        <Disclosure key={at} open={at < 2} title={`Turn ${reply.turn}`} note={`of ${reply.trajectory}`}>
+          <div className="grid gap-3 px-3 pb-2 *:min-w-0 md:grid-cols-3">
+            {SIDES.map(([side, label]) => (
+              <div key={side}>
+                <h3 className="mb-1 text-xs text-muted">{label}</h3>
+                <pre
+                  tabIndex={0}
+                  className="max-h-72 overflow-y-auto rounded-md bg-sunken p-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap"
+                >
+                  {reply[side] || "(nothing)"}
+                </pre>
+              </div>
+            ))}
+          </div>
+          <Link
+            prefetch={false}
+            className="mx-3 mb-3 inline-block text-xs link"
+            href={turnHref(reply.trajectory, reply.turn)}
+          >
+            Open the turn
+          </Link>
+        </Disclosure>
+      ))}
+    </Card>
+  );
+}

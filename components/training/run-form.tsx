@@ -1,0 +1,166 @@
+"use client";
+
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { useState, type SubmitEvent } from "react";
+import { startRunAction } from "@/app/training/actions";
+import type { Dataset } from "@/lib/datasets/read-datasets";
+import { formatCount, plural } from "@/lib/platform/text/plural";
+import {
+  presetSettings,
+  RUN_PRESET_NAMES,
+  RUN_PRESETS,
+  withChanges,
+  type RunPreset,
+} from "@/lib/training/presets";
+import { BACKEND_LABELS, type RunSettings } from "@/lib/training/settings";
+import { COMMAND_FORM_LABELS } from "../datasets/command-forms";
+import { Button } from "../ui/button";
+import { Card } from "../ui/card";
+import { Disclosure } from "../ui/disclosure";
+import { Field, Select } from "../ui/field";
+import { ErrorNotice, Notice } from "../ui/notice";
+import { useAction } from "../ui/use-action";
+import { SettingField } from "./setting-field";
+import { SETTING_NAMES } from "./setting-labels";
+
+const GRID = "grid gap-3 sm:grid-cols-2 lg:grid-cols-4";
+
+const options = (labels: [value: string, label: string][]) =>
+  labels.map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+
+export function RunForm({
+  datasets,
+  first,
+  hasCluster,
+}: {
+  datasets: Dataset[];
+  first: Dataset;
+  hasCluster: boolean;
+}) {
+  const router = useRouter();
+  const { busy, error, run } = useAction();
+  const [choice, setChoice] = useState({ datasetId: first.id, backend: "local", commands: "source" });
+  const [preset, setPreset] = useState<RunPreset>("cpu-demo");
+  const [changes, setChanges] = useState<Partial<RunSettings>>({});
+  const dataset = datasets.find(({ id }) => id === choice.datasetId) ?? first;
+  const settings = withChanges(presetSettings(preset, dataset), changes);
+  const unchanged = withChanges(presetSettings(preset, dataset), {
+    model: settings.model,
+    device: settings.device,
+  });
+  const lacksCluster = choice.backend === "ray" && !hasCluster;
+
+  const field = (name: keyof RunSettings) => (
+    <SettingField
+      key={`${name} ${preset} ${name === "epochs" || name === "leastGpuGib" ? unchanged[name] : ""}`}
+      {...{ name, settings }}
+      onChange={(change) => setChanges({ ...changes, ...change })}
+    />
+  );
+  const select = (name: keyof typeof choice, label: string, labels: [string, string][]) => (
+    <Field label={label}>
+      <Select value={choice[name]} onChange={({ target }) => setChoice({ ...choice, [name]: target.value })}>
+        {options(labels)}
+      </Select>
+    </Field>
+  );
+  function choosePreset(name: RunPreset): void {
+    if (name !== preset) setChanges({});
+    setPreset(name);
+  }
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    run(
+      () => startRunAction({ ...choice, preset, settings }),
+      (id) => router.push(`/training/${id}`),
+    );
+  }
+
+  return (
+    <Card aria-label="New run">
+      <form onSubmit={submit} className="divide-y">
+        <div className="space-y-3 p-4">
+          <h2 className="font-semibold">New run</h2>
+          <div role="group" aria-label="Preset" className="grid gap-3 sm:grid-cols-3">
+            {RUN_PRESET_NAMES.map((name) => (
+              <button
+                key={name}
+                type="button"
+                aria-pressed={name === preset}
+                className="grid content-start rounded-md border p-3 text-left hover:bg-sunken aria-pressed:border-accent aria-pressed:ring-1 aria-pressed:ring-accent"
+                onClick={() => choosePreset(name)}
+              >
+                <span className="font-medium">{RUN_PRESETS[name].label}</span>
+                <span className="text-xs text-muted">{RUN_PRESETS[name].about}</span>
+              </button>
+            ))}
+          </div>
+          <div className={GRID}>
+            {select(
+              "datasetId",
+              "Dataset",
+              datasets.map(({ id, name, version }) => [id, `${name}, version ${version}`]),
+            )}
+            {field("model")}
+            {select("backend", "Where", Object.entries(BACKEND_LABELS))}
+            {select("commands", "Shell commands", Object.entries(COMMAND_FORM_LABELS))}
+          </div>
+          <LengthWarning dataset={dataset} settings={settings} />
+          {lacksCluster && (
+            <Notice tone="warn">
+              First give the cluster’s address in{" "}
+              <Link className="underline" href="/settings">
+                Settings
+              </Link>
+              .
+            </Notice>
+          )}
+        </div>
+        <Disclosure title="All settings">
+          <div className={`${GRID} px-4 pt-1 pb-4`}>
+            {SETTING_NAMES.filter((name) => name !== "model").map(field)}
+          </div>
+        </Disclosure>
+        <div className="space-y-3 p-4">
+          <ErrorNotice error={error} />
+          <div className="flex items-center gap-3">
+            <Button type="submit" tone="primary" disabled={busy || lacksCluster}>
+              {choice.backend === "bundle" ? "Make the bundle" : "Train"}
+            </Button>
+            <span className="text-muted">{describePlan(dataset, settings)}</span>
+          </div>
+        </div>
+      </form>
+    </Card>
+  );
+}
+
+function describePlan({ manifest }: Dataset, { accumulation, epochs, maxSteps }: RunSettings): string {
+  const { train = 0, validation = 0 } = manifest?.counts ?? {};
+  const steps = Math.min(Math.ceil(train / Math.max(1, accumulation)) * epochs, maxSteps ?? Infinity);
+  const evaluation = validation > 0 ? "" : " With no validation split, it will not be evaluated.";
+  return `${plural(steps, "step")}, on ${plural(train, "training sample")}.${evaluation}`;
+}
+
+function LengthWarning({
+  dataset: { manifest },
+  settings: { maxTokens, overlong },
+}: {
+  dataset: Dataset;
+  settings: RunSettings;
+}) {
+  const longest = manifest?.counts.longestSample ?? 0;
+  if (!maxTokens || longest <= maxTokens) return null;
+  return (
+    <Notice tone="warn">
+      The dataset’s longest sample has about {formatCount(longest)} tokens, and this run{" "}
+      {overlong === "skip" ? "leaves out" : "stops at"} any over {formatCount(maxTokens)}. Freeze it with that
+      token limit to train on them all.
+    </Notice>
+  );
+}

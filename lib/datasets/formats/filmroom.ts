@@ -1,0 +1,41 @@
+import { mapStrings } from "../../platform/text/map-strings";
+import { chatOf, type Chat } from "../chat";
+import { asFenced, hasAny, isCall } from "../command-form";
+import type { Sample, SampleTurn } from "../sample";
+import type { Format } from "./format";
+import { toMessagesRow } from "./messages";
+
+/** The trainer learns only from the model's template whether calls can stay calls, so a row has both forms. */
+export const filmroom: Format = {
+  label: "Filmroom's trainer",
+  carriesWeights: true,
+  rows(sample) {
+    const row = {
+      ...toMessagesRow(sample),
+      ...chatWithCommands(sample),
+      ...(hasAny(sample, isCall) && { fenced: chatWithCommands(asFenced(sample)) }),
+    };
+    return [mapStrings(row, (text) => text.toWellFormed())];
+  },
+  usage:
+    "These are `messages` rows, in which each reply also lists the `commands` in its text. A row with tool calls has a `fenced` copy.",
+};
+
+function chatWithCommands(sample: Sample): Chat {
+  const { messages, tools } = chatOf(sample);
+  const commands = sample.turns.map(commandsInText);
+  return {
+    tools,
+    messages: messages.map((one) =>
+      one.role === "assistant" ? { ...one, commands: commands.shift() } : one,
+    ),
+  };
+}
+
+function commandsInText({ commands, reply }: SampleTurn): string[] {
+  return commands.flatMap(({ form, text }) => {
+    if (form.kind === "call") return [];
+    // A block of tags or JSON does not hold its command's text as it is.
+    return form.block.includes(text) || !reply.includes(form.block) ? text : form.block;
+  });
+}

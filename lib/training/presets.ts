@@ -1,0 +1,89 @@
+import type { DatasetSettings } from "../datasets/settings";
+import type { RunSettings } from "./settings";
+
+const PAPER: RunSettings = {
+  model: "Qwen/Qwen3-Coder-30B-A3B-Instruct",
+  fourBit: true,
+  precision: "bf16",
+  device: "cuda",
+  processes: 1,
+  // Its weights alone take 16 GiB at four bits, and a 24 GB card reports a little over 22.
+  leastGpuGib: 22,
+  rank: 16,
+  alpha: 32,
+  dropout: 0.05,
+  targetModules: ["q_proj", "k_proj", "v_proj", "o_proj"],
+  learningRate: 1e-5,
+  schedule: "linear",
+  warmup: 0.03,
+  weightDecay: 0,
+  maxGradNorm: 1,
+  accumulation: 8,
+  epochs: 2,
+  maxSteps: null,
+  maxTokens: 32_000,
+  overlong: "refuse",
+  gradientCheckpointing: true,
+  checkpointEvery: 20,
+  evaluatedSamples: 200,
+  generatedReplies: 20,
+  maxReplyTokens: 1024,
+  seed: 0,
+};
+
+const SMALL: RunSettings = {
+  ...PAPER,
+  model: "Qwen/Qwen3-4B-Instruct-2507",
+  precision: "auto",
+  leastGpuGib: 7,
+  learningRate: 1e-4,
+  maxTokens: 12_000,
+};
+
+const CPU_DEMO: RunSettings = {
+  ...PAPER,
+  model: "HuggingFaceTB/SmolLM2-135M-Instruct",
+  fourBit: false,
+  precision: "auto",
+  device: "cpu",
+  leastGpuGib: 0,
+  learningRate: 2e-3,
+  warmup: 0.1,
+  accumulation: 1,
+  epochs: 4,
+  maxSteps: 30,
+  maxTokens: 8192,
+  overlong: "skip",
+  checkpointEvery: 5,
+  evaluatedSamples: 8,
+  generatedReplies: 4,
+  maxReplyTokens: 200,
+};
+
+export const RUN_PRESETS = {
+  "cpu-demo": {
+    label: "CPU demo",
+    about: "A 135M model, in minutes. It shows the path and plays badly.",
+    settings: CPU_DEMO,
+  },
+  small: { label: "Small GPU", about: "A 4B model in 4 bits, for one consumer GPU.", settings: SMALL },
+  paper: { label: "Paper", about: "Qwen3-Coder-30B in 4 bits, with the paper's settings.", settings: PAPER },
+};
+export type RunPreset = keyof typeof RUN_PRESETS;
+export const RUN_PRESET_NAMES = Object.keys(RUN_PRESETS) as RunPreset[];
+
+/** The paper trains rewrites for two epochs and original words for one. A control must match its rewrites. */
+export function presetSettings(
+  preset: RunPreset,
+  dataset: { settings: Pick<DatasetSettings, "target">; controlOf: string | null },
+): RunSettings {
+  const { settings } = RUN_PRESETS[preset];
+  const isVanilla = dataset.settings.target === "original" && !dataset.controlOf;
+  return preset !== "cpu-demo" && isVanilla ? { ...settings, epochs: 1 } : settings;
+}
+
+/** A preset's GPU size is for its own model, so it lapses with another model or on a CPU, unless it is given too. */
+export function withChanges(settings: RunSettings, changes: Partial<RunSettings>): RunSettings {
+  const isOtherNeed = (changes.model ?? settings.model) !== settings.model || changes.device === "cpu";
+  return { ...settings, ...(isOtherNeed && { leastGpuGib: 0 }), ...changes };
+}

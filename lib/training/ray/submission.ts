@@ -1,0 +1,105 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { db } from "../../platform/db/client";
+import { describeError, FilmroomError } from "../../platform/errors";
+import type { Training } from "../backends/backend";
+import { runPath } from "../run-files";
+import { isOver, RayClient, RayUnreachable } from "./client";
+import { requireCluster } from "./cluster";
+import { uploadBundle } from "./upload-bundle";
+
+// A run's settings travel in its config file and in variables, so none of them is ever shell text.
+const ENTRYPOINT = "python3 run.py --ray";
+const RETRY_MS = 2000;
+const SUBMIT_TRIES = 3;
+const STOP_MS = 20_000;
+
+const submissionSchema = z.object({
+  id: z.string(),
+  address: z.string(),
+  /** The job of Filmroom's that follows it. */
+  jobId: z.string(),
+  /** Ray is known to have taken it. */
+  isAccepted: z.boolean(),
+});
+type Submission = z.infer<typeof submissionSchema>;
+
+async function loadSubmission(id: string): Promise<Submission | null> {
+  return submissionSchema.nullable().parse((await db().run.findUniqueOrThrow({ where: { id } })).submission);
+}
+
+async function saveSubmission(id: string, submission: Submission): Promise<void> {
+  await db().run.update({ where: { id }, data: { submission } });
+}
+
+/** Gives the run's Ray job, and submits one only if it has none that is worth following. */
+export async function attach(training: Training): Promise<{ client: RayClient; id: string }> {
+  const { run, job } = training;
+  const client = new RayClient(await requireCluster());
+  const { address } = client.cluster;
+  const earlier = await loadSubmission(run.id);
+  const isOwn = earlier?.jobId === job.id;
+  if (isOwn && earlier.address !== address)
+    throw new FilmroomError(
+      "conflict",
+      `This run is on ${earlier.address}. Put that address back in Settings, and resume.`,
+    );
+  if (isOwn && earlier.isAccepted) return { client, id: earlier.id };
+
+  const state = earlier?.address === address ? await client.job(earlier.id, job.signal) : null;
+  const isAlive = earlier && state && (isOwn || !isOver(state) || state.status === "SUCCEEDED");
+  const submission = {
+    id: isAlive ? earlier.id : `filmroom-${run.id}-${job.id.slice(0, 8)}`,
+    address,
+    jobId: job.id,
+  };
+  if (!isAlive) {
+    await client.version();
+    // Before Ray hears of it, so that a cancel or a restart knows what to look for.
+    await saveSubmission(run.id, { ...submission, isAccepted: false });
+    await submit(client, submission.id, training);
+  }
+  await saveSubmission(run.id, { ...submission, isAccepted: true });
+  return { client, id: submission.id };
+}
+
+async function submit(
+  client: RayClient,
+  id: string,
+  { run, job: { signal }, recorder }: Training,
+): Promise<void> {
+  const { folder, python } = client.cluster;
+  const { device, processes } = run.settings;
+  await recorder.phase("Uploading to Ray");
+  for (let tries = 1; ; tries++) {
+    try {
+      // A submission whose answer was lost may have gone through. Ray would refuse its id a second time anyway.
+      if (await client.job(id, signal)) return;
+      const packages = await uploadBundle(client, runPath(run.id, "bundle"), signal);
+      const runtime_env = { ...packages, env_vars: { FILMROOM_FOLDER: folder, FILMROOM_PYTHON: python } };
+      const gpus = device === "cuda" && { entrypoint_num_gpus: processes };
+      return await client.submit({ entrypoint: ENTRYPOINT, submission_id: id, runtime_env, ...gpus }, signal);
+    } catch (error) {
+      if (!(error instanceof RayUnreachable) || tries === SUBMIT_TRIES) throw error;
+      await sleep(RETRY_MS, undefined, { signal });
+    }
+  }
+}
+
+/** Waits until it has stopped, since Ray only promises to stop it. */
+export async function stopSubmission(runId: string): Promise<void> {
+  const submission = await loadSubmission(runId);
+  if (!submission) return;
+  const { id, address, jobId } = submission;
+  try {
+    const client = new RayClient(await requireCluster());
+    if (client.cluster.address !== address) throw new Error("Settings now has another address.");
+    const signal = AbortSignal.timeout(STOP_MS);
+    await client.stop(id, signal);
+    for (let state; (state = await client.job(id, signal)) && !isOver(state);)
+      await sleep(300, undefined, { signal });
+  } catch (cause) {
+    const error = `Job ${id} may still be running on ${address}. Stop it with \`ray job stop\`, or resume to follow it again. ${describeError(cause)}`;
+    await db().job.update({ where: { id: jobId }, data: { error } });
+  }
+}

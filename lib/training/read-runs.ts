@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { COMMAND_FORMS } from "../datasets/export-options";
+import { db } from "../platform/db/client";
+import type { Prisma } from "../platform/db/generated/client";
+import { FilmroomError } from "../platform/errors";
+import { summarizeJob, type JobSummary } from "../platform/jobs/read-jobs";
+import { resultSchema, type RunResult, type Step } from "./result";
+import { BACKEND_NAMES, runSettingsSchema, type BackendName, type RunSettings } from "./settings";
+
+/** A bundle is `waiting` until its results are imported. */
+export type RunStatus = JobSummary["status"] | "waiting";
+
+export interface Run {
+  id: string;
+  dataset: { id: string; name: string; version: number };
+  preset: string;
+  backend: BackendName;
+  commands: (typeof COMMAND_FORMS)[number];
+  settings: RunSettings;
+  status: RunStatus;
+  job: JobSummary;
+  phase: string | null;
+  notices: string[];
+  secondsLeft: number | null;
+  lastStep: Step | null;
+  result: RunResult | null;
+  createdAt: string;
+}
+
+const MOST_POINTS = 400;
+
+const include = {
+  dataset: { select: { id: true, name: true, version: true } },
+  job: true,
+  steps: { orderBy: { step: "desc" }, take: 1, omit: { runId: true } },
+} satisfies Prisma.RunInclude;
+
+export async function listRuns(where: { datasetId?: string; jobId?: string } = {}): Promise<Run[]> {
+  return (await db().run.findMany({ where, include, orderBy: { createdAt: "desc" } })).map(parseRun);
+}
+
+export async function getRun(id: string): Promise<Run> {
+  const row = await db().run.findUnique({ where: { id }, include });
+  if (!row) throw new FilmroomError("not-found", `There is no run ${id}.`);
+  return parseRun(row);
+}
+
+/** For a chart: a long run's steps are averaged into a few hundred points. */
+export function loadCurve(id: string): Promise<Step[]> {
+  return db().$queryRaw<Step[]>`
+    SELECT max(step) AS step, avg(loss) AS loss, avg("learningRate") AS "learningRate",
+      avg("tokensPerSecond") AS "tokensPerSecond"
+    FROM "RunStep" WHERE "runId" = ${id}
+    GROUP BY (step - 1) / (SELECT (max(step) - 1) / ${MOST_POINTS}::int + 1 FROM "RunStep" WHERE "runId" = ${id})
+    ORDER BY 1`;
+}
+
+function parseRun(row: Prisma.RunGetPayload<{ include: typeof include }>): Run {
+  const { id, dataset, preset, phase, notices, secondsLeft } = row;
+  const result = resultSchema.nullable().parse(row.result);
+  return {
+    ...{ id, dataset, preset, phase, notices, secondsLeft, result },
+    backend: z.enum(BACKEND_NAMES).parse(row.backend),
+    commands: z.enum(COMMAND_FORMS).parse(row.commands),
+    settings: runSettingsSchema.parse(row.settings),
+    status: result ? "done" : row.job.status === "done" ? "waiting" : row.job.status,
+    job: summarizeJob(row.job),
+    lastStep: row.steps[0] ?? null,
+    createdAt: row.createdAt.toISOString(),
+  };
+}

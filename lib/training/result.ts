@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { runSettingsSchema } from "./settings";
+
+export const stepSchema = z.object({
+  step: z.int32().min(1),
+  loss: z.number(),
+  learningRate: z.number(),
+  tokensPerSecond: z.number(),
+});
+export type Step = z.infer<typeof stepSchema>;
+
+/** The counts are of the generated replies. */
+const scoresSchema = z.object({
+  loss: z.number(),
+  commandLoss: z.number().nullable(),
+  oneCommand: z.int(),
+  reactShape: z.int(),
+  unfinished: z.int(),
+});
+export type Scores = z.infer<typeof scoresSchema>;
+
+const evaluationSchema = z.object({
+  samples: z.int(),
+  commandTokens: z.int(),
+  base: scoresSchema,
+  adapter: scoresSchema,
+  replies: z.array(
+    z.object({
+      trajectory: z.string(),
+      turn: z.int(),
+      target: z.string(),
+      base: z.string(),
+      adapter: z.string(),
+    }),
+  ),
+});
+export type Evaluation = z.infer<typeof evaluationSchema>;
+
+export const resultSchema = z.object({
+  device: z.string(),
+  versions: z.record(z.string(), z.string()),
+  /** The command that serves the adapter with vLLM. */
+  serve: z.string(),
+  samples: z.int(),
+  evaluation: evaluationSchema.nullable(),
+});
+export type RunResult = z.infer<typeof resultSchema>;
+
+/** The trainer's `result.json`. Its settings are those that really ran, since a bundle's can be edited. */
+export const resultFileSchema = resultSchema.extend({
+  config: z.object({
+    run: z.string(),
+    dataset: z.object({ contentHash: z.string() }),
+    settings: runSettingsSchema,
+  }),
+  notices: z.array(z.string()),
+  steps: z.array(stepSchema),
+});

@@ -1,0 +1,70 @@
+import { randomBytes } from "node:crypto";
+import { z } from "zod";
+import { exportOptionsSchema } from "../datasets/export-options";
+import { getDataset } from "../datasets/read-datasets";
+import { db, type Db } from "../platform/db/client";
+import { FilmroomError } from "../platform/errors";
+import type { JobType } from "../platform/jobs/job-type";
+import { createJob, type JobRunner } from "../platform/jobs/queue";
+import { RUN_PRESET_NAMES } from "./presets";
+import { requireCluster } from "./ray/cluster";
+import { getRun, type Run } from "./read-runs";
+import { runIdSchema } from "./run-files";
+import { BACKEND_NAMES, runSettingsSchema } from "./settings";
+
+export const trainJob: JobType<{ runId: string }, object> = {
+  kind: "train",
+  unit: "steps",
+  input: z.object({ runId: runIdSchema }),
+  result: z.object({}),
+};
+
+export const newRunSchema = z.object({
+  datasetId: z.uuid(),
+  preset: z.enum(RUN_PRESET_NAMES),
+  backend: z.enum(BACKEND_NAMES).default("local"),
+  commands: exportOptionsSchema.shape.commands,
+  settings: runSettingsSchema,
+});
+
+export async function startRun(request: z.output<typeof newRunSchema>, runner: JobRunner): Promise<Run> {
+  const dataset = await getDataset({ id: request.datasetId });
+  if (!dataset.manifest)
+    throw new FilmroomError("conflict", "This dataset's samples have not been written yet.");
+  if (request.backend === "ray") await requireCluster();
+  const id = randomBytes(4).toString("hex");
+  await db().$transaction(async (tx) => {
+    await tx.run.create({
+      data: { ...request, id, jobId: await createTrainJob(tx, { id, dataset }, runner) },
+    });
+  });
+  return getRun(id);
+}
+
+/** It goes on from its last checkpoint, or follows its Ray job again if that is still running. */
+export async function resumeRun(id: string, runner: JobRunner): Promise<Run> {
+  const run = await getRun(id);
+  if (run.status === "done" || run.status === "waiting")
+    throw new FilmroomError("conflict", "This run has not stopped short, so there is nothing to resume.");
+  const isBusy = new FilmroomError("conflict", "This run is still at work. Try again in a moment.");
+  if (run.job.isAtWork) throw isBusy;
+  await db().$transaction(async (tx) => {
+    const data = { jobId: await createTrainJob(tx, run, runner), phase: null, secondsLeft: null };
+    // Of two people who press Resume at once, only one finds the old job still there.
+    if ((await tx.run.updateMany({ where: { id, jobId: run.job.id }, data })).count === 0) throw isBusy;
+    await tx.job.update({ where: { id: data.jobId }, data: { done: run.job.done, total: run.job.total } });
+  });
+  return getRun(id);
+}
+
+function createTrainJob(
+  tx: Db,
+  { id, dataset }: Pick<Run, "id" | "dataset">,
+  runner: JobRunner,
+): Promise<string> {
+  return createJob(tx, trainJob, {
+    title: `Train on ${dataset.name}, version ${dataset.version}`,
+    input: { runId: id },
+    runner,
+  });
+}

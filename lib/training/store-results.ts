@@ -1,0 +1,91 @@
+import { createWriteStream } from "node:fs";
+import { rm } from "node:fs/promises";
+import path from "node:path";
+import { json } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import yauzl from "yauzl";
+import type { z } from "zod";
+import { getDataset } from "../datasets/read-datasets";
+import { db } from "../platform/db/client";
+import { describeError, FilmroomError } from "../platform/errors";
+import { writeFolder } from "../platform/files";
+import { getRun, type Run } from "./read-runs";
+import { resultFileSchema, resultSchema } from "./result";
+import { runPath } from "./run-files";
+
+// Nothing else is unpacked, so no name in an archive can choose where a file goes.
+const ADAPTER_FILES = ["adapter_config.json", "adapter_model.safetensors", "README.md"];
+const [LARGEST_FILE, LARGEST_RESULT] = [8 * 2 ** 30, 64 * 2 ** 20];
+
+type Open = (name: string, most: number) => Promise<NodeJS.ReadableStream>;
+
+/** Takes in the trainer's `results.zip`, and gives the run that it is of. `expected` is the run that it must be of. */
+export async function storeResults(archive: string, expected?: string): Promise<Run> {
+  const { config, notices, steps, ...result } = await withArchive(archive, async (open) => {
+    const file = resultFileSchema.parse(await json(await open("result.json", LARGEST_RESULT)));
+    await requireOwnRun(file.config, expected);
+    await writeFolder(runPath(file.config.run, "adapter"), async (folder) => {
+      for (const name of ADAPTER_FILES)
+        await pipeline(
+          await open(`adapter/${name}`, LARGEST_FILE),
+          createWriteStream(path.join(folder, name), { flush: true }),
+        );
+    });
+    return file;
+  });
+  const { run: runId, settings } = config;
+  await db().$transaction(async (tx) => {
+    await tx.runStep.deleteMany({ where: { runId } });
+    await tx.runStep.createMany({ data: steps.map((step) => ({ ...step, runId })) });
+    const job = { update: { done: steps.length, total: steps.length } };
+    const data = {
+      result: resultSchema.parse(result),
+      settings,
+      notices,
+      phase: null,
+      secondsLeft: null,
+      job,
+    };
+    await tx.run.update({ where: { id: runId }, data });
+  });
+  for (const part of ["bundle", "output", "results.zip"] as const)
+    await rm(runPath(runId, part), { recursive: true, force: true });
+  return getRun(runId);
+}
+
+async function requireOwnRun(
+  { run: id, dataset }: z.infer<typeof resultFileSchema>["config"],
+  expected = id,
+): Promise<void> {
+  if (id !== expected)
+    throw new FilmroomError("conflict", `These are the results of run ${id}, and this is run ${expected}.`);
+  const run = await getRun(id);
+  if (run.result) throw new FilmroomError("conflict", `Run ${id} has its results already.`);
+  if (dataset.contentHash !== (await getDataset({ id: run.dataset.id })).manifest?.contentHash)
+    throw new FilmroomError("conflict", `These results were trained on other data than run ${id}'s dataset.`);
+}
+
+async function withArchive<Value>(archive: string, read: (open: Open) => Promise<Value>): Promise<Value> {
+  let zip: yauzl.ZipFile | undefined;
+  try {
+    const opened = (zip = await yauzl.openPromise(archive, { autoClose: false }));
+    if (opened.entryCount > 100) throw new Error("it holds too many files");
+    const entries = new Map<string, yauzl.Entry>();
+    for await (const entry of opened.eachEntry()) entries.set(entry.fileName, entry);
+    return await read((name, most) => {
+      const entry = entries.get(name);
+      if (!entry) throw new Error(`it has no ${name}`);
+      if (entry.uncompressedSize > most) throw new Error(`its ${name} is over ${most / 2 ** 20} MiB`);
+      return opened.openReadStreamPromise(entry);
+    });
+  } catch (cause) {
+    if (cause instanceof FilmroomError) throw cause;
+    throw new FilmroomError(
+      "conflict",
+      `This could not be read as a run's results.zip: ${describeError(cause)}`,
+      { cause },
+    );
+  } finally {
+    zip?.close();
+  }
+}

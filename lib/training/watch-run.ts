@@ -1,0 +1,16 @@
+import { getRun, loadCurve, type Run } from "./read-runs";
+import type { Step } from "./result";
+import { logTail } from "./run-files";
+
+export interface WatchedRun {
+  run: Run;
+  steps: Step[];
+  log: string;
+}
+
+export async function watchRun(id: string): Promise<WatchedRun> {
+  // The run first: if it is over, its steps and log are whole.
+  const run = await getRun(id);
+  const [steps, log] = await Promise.all([loadCurve(id), logTail(id)]);
+  return { run, steps, log };
+}

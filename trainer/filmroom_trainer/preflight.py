@@ -1,0 +1,94 @@
+"""What can be known to fail before the long part."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import torch
+from transformers import AutoModelForCausalLM, PretrainedConfig
+
+from .config import Settings
+from .devices import GIB, Place
+from .events import RunError
+from .loss import CHUNK
+from .rows import Row
+from .samples import Sample, encode
+from .template import Template
+
+# Four bits, and each block's scale.
+QUANTISED_BYTES = 0.53
+# Measured in widths of the model for each token: what one layer keeps for its backward pass.
+LAYER_WIDTHS = 30
+
+
+class Fitted(NamedTuple):
+    samples: list[Sample]
+    overlong: list[int]
+    """The lengths of the samples that were left out."""
+    fenced: int
+
+
+def fit(rows: Iterable[Row], template: Template, limit: int) -> Fitted:
+    samples, overlong, fenced = [], [], 0
+    for row in rows:
+        sample = encode(row, template)
+        if len(sample.tokens) > limit:
+            overlong.append(len(sample.tokens))
+            continue
+        samples.append(sample)
+        fenced += row.fenced is not None and template.call_opening is None
+    return Fitted(samples, overlong, fenced)
+
+
+def token_limit(settings: Settings, config: PretrainedConfig) -> int:
+    return min(settings.max_tokens, getattr(config, "max_position_embeddings", None) or settings.max_tokens)
+
+
+def check_lengths(train: Fitted, validation: Fitted, settings: Settings, limit: int) -> list[str]:
+    """Gives what the user should know of the samples."""
+    notices = []
+    if overlong := train.overlong + validation.overlong:
+        total = len(overlong) + len(train.samples) + len(validation.samples)
+        found = f"{len(overlong):,} of {total:,} samples are over {limit:,} tokens (the longest has {max(overlong):,})"
+        if settings.overlong == "refuse" or not train.samples:
+            raise RunError(
+                f"{found}, and none is ever cut. Freeze the dataset again with this model's tokenizer and that token "
+                "limit, or change the run's limit or its rule for overlong samples."
+            )
+        notices.append(f"{found}, and were left out.")
+    if not train.samples:
+        raise RunError("The dataset has no training sample.")
+    if fenced := train.fenced + validation.fenced:
+        notices.append(f"The chat template cannot render tool calls, so {fenced:,} samples have theirs fenced.")
+    return notices
+
+
+def needed_gib(config: PretrainedConfig, settings: Settings, dtype: torch.dtype, tokens: int) -> float:
+    """A low estimate, from the model's shapes alone."""
+    with torch.device("meta"):
+        model = AutoModelForCausalLM.from_config(config)
+    head = model.get_output_embeddings()
+    linear = sum(
+        module.weight.numel()
+        for module in model.modules()
+        if isinstance(module, torch.nn.Linear) and module is not head
+    )
+    if settings.four_bit and any(part.dim() == 3 and "experts" in name for name, part in model.named_parameters()):
+        raise RunError(
+            "This version of transformers keeps the model's experts at 16 bits, whatever is asked. Use the versions "
+            "in the trainer's requirements.txt, or turn 4-bit off."
+        )
+    quantised = linear if settings.four_bit else 0
+    weights = quantised * QUANTISED_BYTES + (model.num_parameters() - quantised) * dtype.itemsize
+    shape = config.get_text_config()
+    layers = shape.num_hidden_layers
+    widths = layers + LAYER_WIDTHS if settings.gradient_checkpointing else layers * LAYER_WIDTHS
+    logits = 3 * CHUNK * shape.vocab_size * 4
+    return float(weights + widths * shape.hidden_size * tokens * dtype.itemsize + logits) / GIB
+
+
+def check_memory(needed: float, place: Place) -> None:
+    if needed > (free := place.free_gib()):
+        raise RunError(
+            f"This run needs about {needed:,.1f} GiB, and the {place.name} has {free:,.1f} free. Use 4-bit, shorter "
+            "samples, a smaller model or a larger machine."
+        )

@@ -1,0 +1,79 @@
+"""Reads an export in the `filmroom` format, which is `messages` with each reply's commands listed."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, JsonValue
+
+from .config import Data
+from .events import RunError
+
+
+class Function(BaseModel):
+    name: str
+    arguments: str
+
+
+class ToolCall(BaseModel):
+    id: str
+    function: Function
+
+
+class Message(BaseModel):
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str
+    weight: Literal[0, 1] = 0
+    tool_calls: list[ToolCall] = []
+    tool_call_id: str | None = None
+    commands: list[str] = []
+    """The commands that are written in `content`."""
+
+
+class Chat(BaseModel):
+    messages: list[Message]
+    tools: list[JsonValue] | None = None
+
+
+class Meta(BaseModel):
+    trajectory: str
+    turns: list[int]
+
+    def __str__(self) -> str:
+        return f"trajectory {self.trajectory}, turns {self.turns[0]} to {self.turns[-1]}"
+
+
+class Row(Chat):
+    weight: float = Field(gt=0)
+    meta: Meta
+    fenced: Chat | None = None
+    """The same sample with its tool calls fenced, if it has any."""
+
+
+class _File(BaseModel):
+    sha256: str
+
+
+class _Manifest(Data):
+    content_hash: str
+    files: dict[str, _File]
+
+
+def verify(folder: Path, content_hash: str) -> None:
+    manifest = _Manifest.model_validate_json((folder / "manifest.json").read_bytes())
+    if manifest.content_hash != content_hash:
+        raise RunError("The data is not the dataset that this run was made for. Get the bundle again.")
+    for name, file in manifest.files.items():
+        digest = hashlib.sha256()
+        with (folder / name).open("rb") as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+        if digest.hexdigest() != file.sha256:
+            raise RunError(f"{name} does not match its hash: it was changed or cut short. Copy it again.")
+
+
+def read_rows(folder: Path, split: str) -> Iterator[Row]:
+    with (folder / f"{split}.jsonl").open("rb") as lines:
+        for line in lines:
+            yield Row.model_validate_json(line)

@@ -1,0 +1,52 @@
+"""One run, from its preflight to its results."""
+
+from pathlib import Path
+
+from . import preflight
+from .config import Config
+from .devices import take_place
+from .evaluate import evaluate
+from .events import emit, phase
+from .hub import describe_model
+from .model import load_model
+from .results import Result, library_versions, serve_command, write_results
+from .rows import read_rows, verify
+from .stopping import StopSignal
+from .template import Template
+from .train import train
+
+
+def run(config: Config, data: Path, output: Path, stop: StopSignal) -> None:
+    settings = config.settings
+    phase("Checking the dataset and the machine")
+    verify(data, config.dataset.content_hash)
+    place = take_place(settings)
+    model_config, tokenizer = describe_model(settings.model)
+    template = Template(tokenizer)
+    limit = preflight.token_limit(settings, model_config)
+    training, validation = (preflight.fit(read_rows(data, split), template, limit) for split in ("train", "validation"))
+    notices = preflight.check_lengths(training, validation, settings, limit)
+    longest = max(len(sample.tokens) for sample in training.samples)
+    preflight.check_memory(preflight.needed_gib(model_config, settings, place.dtype, longest), place)
+    emit("notices", notices=notices)
+
+    phase("Loading the model")
+    model = load_model(settings, place)
+    phase("Training")
+    steps = train(config, model, training.samples, place, output / "checkpoint.pt", stop)
+    place.leave()
+    if place.rank > 0:
+        return
+
+    model.save_pretrained(str(output / "adapter"), save_embedding_layers=False)
+    result = Result(
+        config=config,
+        device=f"{place.processes} x {place.name}" if place.processes > 1 else place.name,
+        versions=library_versions(),
+        serve=serve_command(config, "<function=" in (template.call_opening or "")),
+        notices=notices,
+        samples=len(training.samples),
+        steps=steps,
+        evaluation=evaluate(model, template, validation.samples, settings),
+    )
+    write_results(output, result)

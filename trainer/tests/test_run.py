@@ -1,0 +1,120 @@
+import json
+import zipfile
+
+import bitsandbytes
+import pytest
+import torch
+from gradients import loaded, samples_of
+from peft import PeftModel
+from safetensors.torch import load_file
+from tiny import SETTINGS, mixture, uneven_rows, write_bundle, write_model
+from transformers import AutoModelForCausalLM, Qwen3MoeConfig
+
+from filmroom_trainer import train
+from filmroom_trainer.__main__ import explain
+from filmroom_trainer.config import Settings, read_config
+from filmroom_trainer.devices import Place
+from filmroom_trainer.events import RunError
+from filmroom_trainer.preflight import check_memory, needed_gib
+from filmroom_trainer.run import run
+from filmroom_trainer.stopping import Stopped, StopSignal
+
+
+def finished(bundle, stop=None):
+    (output := bundle / "output").mkdir(exist_ok=True)
+    run(read_config(bundle / "config.json"), bundle / "data", output, stop or StopSignal())
+    return json.loads((output / "result.json").read_text())
+
+
+def test_the_adapter_learns_and_loads_in_plain_peft(model_folder, tmp_path):
+    rows = uneven_rows(12)
+    result = finished(write_bundle(tmp_path, model_folder, rows[:11], rows[11:], epochs=5))
+    base, adapter = result["evaluation"]["base"], result["evaluation"]["adapter"]
+    assert len(result["steps"]) == 10
+    assert adapter["loss"] < base["loss"] - 0.1
+    assert result["evaluation"]["replies"][0]["target"] == rows[11]["messages"][-1]["content"]
+
+    plain = PeftModel.from_pretrained(AutoModelForCausalLM.from_pretrained(model_folder), tmp_path / "output/adapter")
+    [sample] = samples_of(rows[11:])
+    tokens = sample.tokens.long()[None]
+    for mask, name in ((sample.trained, "loss"), (sample.command, "commandLoss")):
+        assert plain(tokens, labels=tokens.where(mask, -100)).loss.item() == pytest.approx(adapter[name], rel=1e-4)
+    card = zipfile.ZipFile(tmp_path / "output/results.zip").read("adapter/README.md").decode()
+    assert "--lora-modules filmroom-r1=./adapter" in card
+    assert torch.__version__ in card
+
+
+def test_a_run_stopped_inside_a_step_resumes_to_the_same_adapter(model_folder, tmp_path, monkeypatch):
+    whole, broken = (
+        write_bundle(tmp_path / name, model_folder, uneven_rows(5), accumulation=2, epochs=2, dropout=0.2)
+        for name in ("whole", "broken")
+    )
+    finished(whole)
+    stop, calls, step_backward = StopSignal(), [], train.step_backward
+
+    def stop_in_third(*given):
+        calls.append(step_backward(*given))
+        return stop.request() if len(calls) == 3 else calls[-1]
+
+    monkeypatch.setattr(train, "step_backward", stop_in_third)
+    with pytest.raises(Stopped):
+        finished(broken, stop)
+    finished(broken)
+    assert len(calls) == 3 + 4
+    one, other = (load_file(bundle / "output/adapter/adapter_model.safetensors") for bundle in (whole, broken))
+    torch.testing.assert_close(one, other, rtol=0, atol=0)
+
+
+def test_four_bits_reach_the_experts_of_a_qwen3_mixture_and_train(tmp_path):
+    folder = write_model(tmp_path / "model", mixture())
+    model, _ = loaded(folder, fourBit=True, precision="bf16")
+    experts = [one for name, one in model.named_parameters() if ".experts." in name]
+    assert len(experts) == 2 * 4 * 3
+    assert all(isinstance(one, bitsandbytes.nn.Params4bit) and one.dtype == torch.uint8 for one in experts)
+    rows = uneven_rows(4)
+    result = finished(write_bundle(tmp_path / "run", folder, rows, rows, fourBit=True, precision="bf16", epochs=8))
+    assert result["evaluation"]["adapter"]["loss"] < result["evaluation"]["base"]["loss"] - 0.1
+
+
+def test_overlong_samples_are_refused_or_counted_and_never_cut(model_folder, tmp_path):
+    rows = uneven_rows(4)
+    limit = len(samples_of(rows)[2].tokens)
+    with pytest.raises(RunError, match="1 of 4 samples are over"):
+        finished(write_bundle(tmp_path / "refused", model_folder, rows, maxTokens=limit))
+    result = finished(write_bundle(tmp_path / "skipped", model_folder, rows, maxTokens=limit, overlong="skip"))
+    assert (result["samples"], result["notices"][0][-14:]) == (3, "were left out.")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"model": "nobody/nothing"}, "nobody/nothing could not be found"),
+        ({"targetModules": ["qkv"]}, "no qkv. Choose among down_proj"),
+        ({"rank": 0}, "settings.rank"),
+    ],
+)
+def test_wrong_settings_are_explained(model_folder, tmp_path, settings, cause):
+    with pytest.raises(RunError, match=cause):
+        finished(write_bundle(tmp_path, train=uneven_rows(1), **{"model": model_folder, **settings}))
+
+
+def test_changed_data_is_refused(model_folder, tmp_path):
+    file = write_bundle(tmp_path, model_folder, uneven_rows(2)) / "data/train.jsonl"
+    file.write_text(file.read_text().splitlines()[0])
+    with pytest.raises(RunError, match="does not match its hash"):
+        finished(tmp_path)
+
+
+def test_memory_is_judged_from_shapes_and_running_out_is_explained():
+    # The shapes of the paper's model, whose 30.5 billion weights take 57 GiB at 16 bits.
+    config = Qwen3MoeConfig(num_hidden_layers=48, head_dim=128)
+    needs = [
+        needed_gib(config, Settings.model_validate({**SETTINGS, "model": "m", "fourBit": bits}), torch.bfloat16, 1)
+        for bits in (False, True)
+    ]
+    assert needs == pytest.approx([57, 16], abs=1)
+    with pytest.raises(RunError, match="needs about 1,000,000"):
+        check_memory(1e6, Place(torch.device("cpu"), torch.float32))
+    with pytest.raises(RuntimeError) as failure:
+        torch.empty(2**60, dtype=torch.uint8)
+    assert "ran out of memory" in explain(failure.value)
