@@ -3,11 +3,9 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { cliJson } from "@/lib/testing/cli";
 import { folderWith } from "@/lib/testing/files";
-import { pythonWithDatasets } from "@/lib/testing/python";
+import { python } from "@/lib/testing/python";
 import { steps, textRun, toolRun } from "@/lib/testing/runs";
 import { byteTokenizer } from "@/lib/testing/tokenizer";
-
-const python = pythonWithDatasets();
 
 // UTF-8 has no half of a surrogate pair: Parquet marks its place, and the JSON loader drops it.
 const withoutHalves = (text: string) => text.replaceAll("\uFFFD", "");

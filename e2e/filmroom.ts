@@ -5,10 +5,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { cliJson, startServe } from "../lib/testing/cli";
+import { TRAINER_ENVIRONMENT } from "../lib/testing/python";
 import { writeTree, type Tree } from "../lib/testing/tree";
 
 interface Filmroom {
   url: string;
+  home: string;
   /** Runs a command on the server's data folder, and gives its JSON. */
   cli: (...args: string[]) => ReturnType<typeof JSON.parse>;
   folderWith: (files: Tree) => string;
@@ -22,7 +24,7 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
     async ({}, use) => {
       const scratch = mkdtempSync(path.join(tmpdir(), "filmroom-e2e-"));
       const home = path.join(scratch, "home");
-      const { url, stop } = await startServe(home);
+      const { url, stop } = await startServe(home, TRAINER_ENVIRONMENT);
       const cli = async (...args: string[]) => (await cliJson(home, ...args)).json;
       const folderWith = (files: Tree) => writeTree(path.join(scratch, randomUUID()), files);
       const collectionOf = async (runs: object[], { drafted } = { drafted: true }) => {
@@ -33,7 +35,7 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
         if (drafted) await cli("rewrite", "--provider", "offline", "--collection", collection);
         return collection;
       };
-      await use({ url, cli, folderWith, collectionOf });
+      await use({ url, home, cli, folderWith, collectionOf });
       await stop();
       rmSync(scratch, { recursive: true, force: true });
     },

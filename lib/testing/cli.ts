@@ -7,7 +7,7 @@ const BIN = path.resolve(import.meta.dirname, "../../cli/bin.mjs");
 /** Starts the built command with none of the user's settings. */
 export function startCli(home: string, args: string[], env: Record<string, string> = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(DATABASE_URL|FILMROOM_|ANTHROPIC_|OPENAI_|NODE_ENV)/.test(name),
+    ([name]) => !/^(DATABASE_URL|FILMROOM_|RAY_|ANTHROPIC_|OPENAI_|NODE_ENV)/.test(name),
   );
   const child: ChildProcessWithoutNullStreams = spawn(process.execPath, [BIN, ...args], {
     env: {

@@ -1,18 +1,19 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import path from "node:path";
+import { installedPython } from "../../scripts/python.mjs";
 
-const FOLDER = path.resolve("node_modules/.cache/filmroom-python");
+/** `npm test` installs it, or says what is skipped without it. */
+export const python = installedPython();
+if (!python && process.env.FILMROOM_REQUIRE_PYTHON) throw new Error("The trainer's Python is not installed.");
 
-/** A Python with the `datasets` library, set up on first use. Null where that cannot be had, which fails in CI. */
-export function pythonWithDatasets(): string | null {
-  const python = path.join(FOLDER, "bin/python");
-  const runs = (program: string, ...args: string[]) =>
-    spawnSync(program, args, { stdio: "ignore" }).status === 0;
-  if (runs(python, "-c", "import datasets")) return python;
-  if (runs("python3", "-m", "venv", FOLDER) && runs(python, "-m", "pip", "install", "datasets>=4.8"))
-    return python;
-  if (process.env.FILMROOM_REQUIRE_PYTHON)
-    throw new Error("Python's `datasets` library could not be installed.");
-  console.warn("Skipped: loading exports with `datasets`, since Python or that library could not be had.");
-  return null;
+/** What a run needs so as to install and download nothing. */
+export const TRAINER_ENVIRONMENT = { FILMROOM_PYTHON: python ?? "", HF_HUB_OFFLINE: "1" };
+
+/** The folder of a tiny, random chat model. */
+export function tinyModel(): string {
+  const folder = path.resolve(python!, "../../tiny-model");
+  if (!existsSync(path.join(folder, "tokenizer.json")))
+    execFileSync(python!, ["trainer/tests/tiny.py", folder]);
+  return folder;
 }

@@ -47,11 +47,14 @@ const CPU_DEMO: RunSettings = {
   precision: "auto",
   device: "cpu",
   leastGpuGib: 0,
-  learningRate: 2e-3,
+  // Drawing its masks would take a tenth of a CPU's time.
+  dropout: 0,
+  targetModules: [...PAPER.targetModules, "gate_proj", "up_proj", "down_proj"],
+  learningRate: 1e-3,
   warmup: 0.1,
   accumulation: 1,
   epochs: 4,
-  maxSteps: 30,
+  maxSteps: 20,
   maxTokens: 8192,
   overlong: "skip",
   checkpointEvery: 5,
@@ -63,7 +66,7 @@ const CPU_DEMO: RunSettings = {
 export const RUN_PRESETS = {
   "cpu-demo": {
     label: "CPU demo",
-    about: "A 135M model, in minutes. It shows the path and plays badly.",
+    about: "A 135M model, in minutes. Too small to play well.",
     settings: CPU_DEMO,
   },
   small: { label: "Small GPU", about: "A 4B model in 4 bits, for one consumer GPU.", settings: SMALL },

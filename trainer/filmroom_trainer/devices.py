@@ -43,13 +43,20 @@ class Place:
 def take_place(settings: Settings) -> Place:
     """Reads the variables that torchrun and accelerate set."""
     device = _device(settings)
-    has_bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    is_bf16 = settings.precision == "bf16" or (settings.precision == "auto" and has_bf16)
+
+    is_bf16 = settings.precision == "bf16" or (settings.precision == "auto" and _has_bf16(device))
     processes = int(os.environ.get("WORLD_SIZE", "1"))
     if processes > 1:
         # One process may wait while another downloads the model.
         distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=timedelta(hours=4))
     return Place(device, torch.bfloat16 if is_bf16 else torch.float32, int(os.environ.get("RANK", "0")), processes)
+
+
+def _has_bf16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
 def _device(settings: Settings) -> torch.device:
