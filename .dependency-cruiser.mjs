@@ -10,6 +10,7 @@ const STAGES = [
   "review",
   "datasets",
   "training",
+  "tournaments",
   "workflows",
 ];
 

@@ -5,7 +5,11 @@ const DATABASE_TESTS = "{lib,cli}/**/*.db.test.ts";
 
 // Tests must never reach the user's data or spend their money.
 for (const name of Object.keys(process.env)) {
-  if (/^(DATABASE_URL|FILMROOM_(HOME|REVIEWER|PYTHON|RAY_)|RAY_|HF_TOKEN|ANTHROPIC_|OPENAI_)/.test(name))
+  if (
+    /^(DATABASE_URL|FILMROOM_(HOME|REVIEWER|PYTHON|CODECLASH|RAY_)|RAY_|HF_TOKEN|ANTHROPIC_|OPENAI_)/.test(
+      name,
+    )
+  )
     delete process.env[name];
 }
 

@@ -10,12 +10,14 @@ import { importCommand } from "./commands/import";
 import { importRewritesCommand } from "./commands/import-rewrites";
 import { judge } from "./commands/judge";
 import { list } from "./commands/list";
+import { play } from "./commands/play";
 import { reject } from "./commands/reject";
 import { rescore } from "./commands/rescore";
 import { rewrite } from "./commands/rewrite";
 import { run } from "./commands/run";
 import { serve } from "./commands/serve";
 import { show } from "./commands/show";
+import { tournaments } from "./commands/tournaments";
 import { train } from "./commands/train";
 import { worker } from "./commands/worker";
 import { printError } from "./output";
@@ -44,6 +46,8 @@ const COMMANDS = [
   exportCommand,
   train,
   run,
+  play,
+  tournaments,
   worker,
 ];
 for (const addTo of COMMANDS) addTo(program);

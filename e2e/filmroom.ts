@@ -24,7 +24,10 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
     async ({}, use) => {
       const scratch = mkdtempSync(path.join(tmpdir(), "filmroom-e2e-"));
       const home = path.join(scratch, "home");
-      const { url, stop } = await startServe(home, TRAINER_ENVIRONMENT);
+      const { url, stop } = await startServe(home, {
+        ...TRAINER_ENVIRONMENT,
+        FILMROOM_CODECLASH: path.join(scratch, "absent"),
+      });
       const cli = async (...args: string[]) => (await cliJson(home, ...args)).json;
       const folderWith = (files: Tree) => writeTree(path.join(scratch, randomUUID()), files);
       const collectionOf = async (runs: object[], { drafted } = { drafted: true }) => {

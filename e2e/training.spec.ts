@@ -70,7 +70,7 @@ test("a real run is started, watched, cancelled, resumed from its checkpoint and
   await expect(page.getByRole("region", { name: "Runs" })).toContainText("600 of 600");
 });
 
-test("a bundle trains elsewhere, its results are imported, and runs are overlaid", async ({
+test("a bundle trains elsewhere, its results are imported and give a CodeClash config, and runs are overlaid", async ({
   page,
   filmroom,
 }) => {
@@ -92,6 +92,18 @@ test("a bundle trains elsewhere, its results are imported, and runs are overlaid
   );
   await page.getByLabel("Import its results").setInputFiles(path.join(folder, "output/results.zip"));
   await expect(progressOf(page)).toContainText("Donestep 2 of 2");
+
+  await page.getByRole("link", { name: "Play a tournament" }).click();
+  await expect(page.getByText("CodeClash was not found")).toBeVisible();
+  await page.getByLabel("Rounds", { exact: true }).fill("7");
+  await page.getByText("The config", { exact: true }).click();
+  await expect(page.getByText("rounds: 7")).toBeVisible();
+  await expectAccessible(page);
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Download the config" }).click();
+  expect(readFileSync(await (await downloading).path(), "utf8")).toMatch(
+    new RegExp(`rounds: 7.*hosted_vllm/filmroom-${id}`, "s"),
+  );
 
   const other = await filmroom.cli("train", "lessons", "--preset", "cpu-demo", "--on", "bundle");
   await page.goto("/training");

@@ -36,7 +36,8 @@ export function DropZone({ onFiles, disabled }: { onFiles: (files: File[]) => vo
       <p className="mt-3 font-medium">Drop files or folders here</p>
       <p className="mx-auto mt-1 max-w-lg text-muted">
         CodeClash, mini-swe-agent, SWE-agent, OpenHands, ATIF, Claude Code, Codex, chat messages or ShareGPT,
-        as JSON, JSON Lines, Parquet, gzip, zip or tar. Importing something twice changes nothing.
+        as JSON, JSON Lines, Parquet, gzip, zip or tar; or a CSV of tournament scores. Importing something
+        twice changes nothing.
       </p>
       <div className="mt-4 flex justify-center gap-2">
         <Button onClick={open} disabled={disabled}>

@@ -60,6 +60,9 @@ export function ImportSummary({ report }: { report: ImportReport }) {
             <ButtonLink href={href("/trajectories", { collection })}>Browse them</ButtonLink>
           </>
         )}
+        {report.tournaments > 0 && (
+          <ButtonLink href={href("/tournaments", { collection })}>See the tournaments</ButtonLink>
+        )}
         <ButtonLink href="/import">Import more</ButtonLink>
       </div>
       {failed.length > 0 && (

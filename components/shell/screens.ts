@@ -8,6 +8,7 @@ export const SCREENS = [
   { href: "/team", label: "Team" },
   { href: "/datasets", label: "Datasets" },
   { href: "/training", label: "Training" },
+  { href: "/tournaments", label: "Tournaments" },
   { href: "/jobs", label: "Jobs" },
   { href: "/settings", label: "Settings" },
 ];

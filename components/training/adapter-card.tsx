@@ -1,9 +1,10 @@
 import { Download } from "lucide-react";
 import type { RunResult } from "@/lib/training/result";
-import { buttonClass } from "../ui/button";
+import { buttonClass, ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
+import { href } from "../ui/href";
 
-export function AdapterCard({ id, result }: { id: string; result: RunResult }) {
+export function AdapterCard({ id, result, model }: { id: string; result: RunResult; model: string }) {
   return (
     <Card aria-label="Adapter" className="space-y-2 p-4">
       <div className="flex items-center gap-2">
@@ -11,6 +12,8 @@ export function AdapterCard({ id, result }: { id: string; result: RunResult }) {
           <span className="font-semibold">A standard PEFT adapter, with its model card.</span>{" "}
           <span className="text-muted">Unzip it, and serve it beside its base:</span>
         </p>
+        <ButtonLink href={href("/tournaments/compare", { student: model })}>Its results</ButtonLink>
+        <ButtonLink href={`/training/${id}/play`}>Play a tournament</ButtonLink>
         <a href={`/api/runs/${id}/adapter`} download className={buttonClass("primary")}>
           <Download /> Download the adapter
         </a>

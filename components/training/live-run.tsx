@@ -4,8 +4,8 @@ import { useRouter } from "next/navigation";
 import { useEffect, type ReactNode } from "react";
 import useSWR from "swr";
 import type { WatchedRun } from "@/lib/training/watch-run";
-import { Card, CardTitle } from "../ui/card";
 import { fetchJson } from "../ui/fetch-json";
+import { LogCard } from "../ui/log-card";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { RunCharts } from "./run-charts";
 import { RunProgress } from "./run-progress";
@@ -37,24 +37,11 @@ export function LiveRun({ watched, children }: { watched: WatchedRun; children: 
       ))}
       {children}
       {steps.length > 0 && <RunCharts curves={[{ name: id, steps }]} />}
-      {log && (
-        <Card aria-label="Log">
-          <CardTitle title="Log">
-            <a className="ml-auto link" href={`/api/runs/${id}/log`} download>
-              Download it whole
-            </a>
-          </CardTitle>
-          {/* A reversed column stays scrolled to its end as lines arrive. */}
-          <div
-            role="group"
-            aria-label="End of the log"
-            tabIndex={0}
-            className="flex max-h-56 flex-col-reverse overflow-y-auto border-t"
-          >
-            <pre className="p-3 font-mono text-xs wrap-anywhere whitespace-pre-wrap">{log}</pre>
-          </div>
-        </Card>
-      )}
+      <LogCard log={log}>
+        <a className="ml-auto link" href={`/api/runs/${id}/log`} download>
+          Download it whole
+        </a>
+      </LogCard>
     </>
   );
 }

@@ -1,16 +1,8 @@
 import { formatCount } from "@/lib/platform/text/plural";
 import type { RoundView } from "@/lib/trajectory/load-round";
-import { Fold } from "../turn/fold";
-import { visible } from "../turn/terminal-text";
 import { Badge } from "../ui/badge";
 import { Card, CardTitle } from "../ui/card";
-
-const LINE_STYLES: [RegExp, string][] = [
-  [/^diff --git/, "bg-hover font-semibold"],
-  [/^(\+\+\+ |--- |@@|index |new file|deleted file)/, "text-muted"],
-  [/^\+/, "bg-good-soft"],
-  [/^-/, "bg-bad-soft"],
-];
+import { CodeDiff } from "./code-diff";
 
 export function RoundCard({ round: { round, player, result, diff } }: { round: RoundView }) {
   return (
@@ -42,27 +34,7 @@ export function RoundCard({ round: { round, player, result, diff } }: { round: R
           )}
         </ul>
       )}
-      {diff ? (
-        <Fold height="max-h-72" label="Unfold the code diff">
-          <pre className="text-[11px] leading-[1.6] verbatim">
-            {visible(diff)
-              .trimEnd()
-              .split("\n")
-              .map((line, position) => (
-                <span
-                  key={position}
-                  className={`block min-h-lh px-3 ${LINE_STYLES.find(([pattern]) => pattern.test(line))?.[1] ?? ""}`}
-                >
-                  {line}
-                </span>
-              ))}
-          </pre>
-        </Fold>
-      ) : (
-        <p className="px-3 py-2 text-xs text-muted">
-          {diff === null ? "No code diff was imported." : "The code did not change."}
-        </p>
-      )}
+      <CodeDiff diff={diff} />
     </Card>
   );
 }

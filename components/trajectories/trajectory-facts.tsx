@@ -1,14 +1,28 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
 import { Card } from "../ui/card";
+import { href } from "../ui/href";
 import { HoldOut } from "./hold-out";
 import { OutcomeBadge } from "./outcome-badge";
 
 export function TrajectoryFacts({ trajectory }: { trajectory: TrajectoryRow }) {
   const { id, model, tournament, outcome, exitStatus, turns, stepLimit, cost, format, source } = trajectory;
+  const { tournamentId, player, round } = trajectory;
   const facts: [string, ReactNode][] = [
     ["Model", model],
-    ["Tournament", tournament],
+    [
+      "Tournament",
+      tournament && (
+        <Link
+          key="tournament"
+          className="link"
+          href={href(`/tournaments/${tournamentId}`, { player, round })}
+        >
+          {tournament}
+        </Link>
+      ),
+    ],
     ["Outcome", outcome && <OutcomeBadge key="outcome" {...trajectory} />],
     ["Exit status", exitStatus],
     ["Turns", stepLimit ? `${turns} of at most ${stepLimit}` : `${turns}`],

@@ -1,3 +1,4 @@
+import { markdownTable, markdownText } from "../platform/text/markdown";
 import { formatCount } from "../platform/text/plural";
 import { contentFacts, settingFacts, type Fact } from "./describe-dataset";
 import { EXCLUSION_NAMES } from "./exclusions";
@@ -36,7 +37,7 @@ export function datasetCard(
     settings.weights === "quality" &&
       !carriesWeights &&
       `**${label} has no sample weights, so this export leaves them out.**`,
-    conversion && `**${asText(conversion)}**`,
+    conversion && `**${markdownText(conversion)}**`,
     "The split is by tournament, or by task where there is none.",
     splitWarning(counts, settings.validation),
   ];
@@ -50,7 +51,7 @@ configs:
 ${files.join("\n")}
 ---
 
-# ${asText(name)}, version ${version}
+# ${markdownText(name)}, version ${version}
 
 Coding-agent trajectories for supervised fine-tuning, exported by Filmroom. ${TARGETS[settings.target]}
 
@@ -61,11 +62,5 @@ ${[table("Contents", contentFacts(manifest, settings)), table("Selected turns th
 }
 
 function table(title: string, facts: Fact[]): string {
-  return facts.length === 0
-    ? ""
-    : `## ${title}\n\n| | |\n|---|---|\n${facts.map(([label, value]) => `| ${label} | ${asText(value)} |`).join("\n")}`;
-}
-
-function asText(text: string): string {
-  return text.replace(/[\\`*_[\]<>|#]/g, "\\$&").replace(/\s+/g, " ");
+  return facts.length === 0 ? "" : `## ${title}\n\n${markdownTable(["", ""], facts)}`;
 }

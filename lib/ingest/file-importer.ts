@@ -9,7 +9,9 @@ import { formatOf } from "./formats";
 import { reportFailure, reportPassedOver } from "./import-report";
 import type { ImportWriter } from "./import-writer";
 import { prepare, type Seat } from "./incoming";
-import { storeCodeChange } from "./store-tournament";
+import { BadTable, findTable } from "./score-table/find-table";
+import { readTable, type TableReading } from "./score-table/read-table";
+import { conflictWithStored, storeCodeChange } from "./store-tournament";
 
 const recognises = (document: unknown): boolean =>
   isTournament(document) || isChanges(document) || !!formatOf(document);
@@ -28,6 +30,7 @@ export class FileImporter {
   async importFile(file: InputFile, onRead?: (bytes: number) => void): Promise<void> {
     if (this.tournaments.has(file.location)) return;
     if (/^metadata\.json/i.test(path.basename(file.location))) this.tournaments.set(file.location, null);
+    if (await this.importScoreTable(file)) return;
     let isBystander = true;
     for await (const reading of safeReadings(file)) {
       this.signal.throwIfAborted();
@@ -38,6 +41,34 @@ export class FileImporter {
     if (isBystander) reportPassedOver(this.writer.report, file.path);
   }
 
+  /** False if it is not one. */
+  private async importScoreTable(file: InputFile): Promise<boolean> {
+    let readings: TableReading[];
+    try {
+      const rows = await findTable(file.location);
+      if (!rows) return false;
+      readings = readTable(rows);
+    } catch (error) {
+      // A file that cannot be read at all is reported by the reader of documents.
+      if (!(error instanceof BadTable)) return false;
+      readings = [{ problem: error.message }];
+    }
+    this.foundAnything = true;
+    for (const reading of readings) {
+      this.signal.throwIfAborted();
+      const problem = "problem" in reading ? reading.problem : await conflictWithStored(reading.tournament);
+      if (problem) this.fail(file, undefined, problem);
+      else if ("rows" in reading)
+        await this.writer.addTournament({
+          tournament: reading.tournament,
+          path: file.path,
+          format: "score-table",
+          document: reading.rows,
+        });
+    }
+    return true;
+  }
+
   private async importDocument(file: InputFile, { line, size, value: document }: Document): Promise<void> {
     if (isChanges(document)) return this.importChanges(file, line, document);
     this.foundAnything = true;
@@ -45,7 +76,12 @@ export class FileImporter {
       const tournament = this.attempt(file, line, () => readTournament(document));
       if (!tournament) return;
       this.tournaments.set(file.location, tournament);
-      return this.writer.addTournament(tournament, file.path, document);
+      return this.writer.addTournament({
+        tournament,
+        path: file.path,
+        format: "codeclash-metadata",
+        document,
+      });
     }
     const seat = await this.seatOf(file);
     const incoming = this.attempt(file, line, () => {

@@ -1,8 +1,8 @@
 import { db } from "../platform/db/client";
-import type { ParsedTournament } from "./codeclash/metadata";
+
 import { emptyReport, type ImportReport } from "./import-report";
 import type { Incoming } from "./incoming";
-import { applyRoundResults, storeTournament } from "./store-tournament";
+import { applyRoundResults, storeTournament, type IncomingTournament } from "./store-tournament";
 
 /** Stores a batch and counts it in the report. A later stage supplies this, since a run may bring rewrites. */
 export type StoreBatch = (batch: Incoming[], collectionId: number, report: ImportReport) => Promise<void>;
@@ -32,10 +32,9 @@ export class ImportWriter {
       await this.flush();
   }
 
-  async addTournament(tournament: ParsedTournament, path: string, document: unknown): Promise<void> {
-    if (await storeTournament({ tournament, path, document }, await this.ensureCollection()))
-      this.report.tournaments++;
-    await applyRoundResults([tournament.id]);
+  async addTournament(incoming: IncomingTournament): Promise<void> {
+    if (await storeTournament(incoming, await this.ensureCollection())) this.report.tournaments++;
+    await applyRoundResults([incoming.tournament.id]);
   }
 
   async flush(): Promise<void> {

@@ -3,7 +3,8 @@ import { hashOf } from "../platform/hash";
 import type { ParsedTournament } from "./codeclash/metadata";
 import { packSource } from "./source-record";
 
-interface IncomingTournament {
+export interface IncomingTournament {
+  format: "codeclash-metadata" | "score-table";
   tournament: ParsedTournament;
   path: string;
   document: unknown;
@@ -11,12 +12,16 @@ interface IncomingTournament {
 
 /** Adds the tournament, or the rounds that it has played since the last import. True if it is new. */
 export function storeTournament(
-  { tournament, path, document }: IncomingTournament,
+  { tournament, path, format, document }: IncomingTournament,
   collectionId: number,
 ): Promise<boolean> {
-  const { id: tournamentId, name, arena, gamesPerRound, players, rounds } = tournament;
+  const { id: tournamentId, name, arena, gamesPerRound } = tournament;
   const skipDuplicates = true;
   return db().$transaction(async (tx) => {
+    const { players, rounds } = inStoredCase(
+      tournament,
+      await tx.player.findMany({ where: { tournamentId } }),
+    );
     const { count } = await tx.tournament.createMany({
       data: { id: tournamentId, name, arena, gamesPerRound, source: path },
       skipDuplicates,
@@ -26,7 +31,7 @@ export function storeTournament(
       skipDuplicates,
     });
     await tx.round.createMany({
-      data: rounds.map(({ number, winner, draws }) => ({ tournamentId, number, winner, draws })),
+      data: rounds.map(({ number, winner, draws, note }) => ({ tournamentId, number, winner, draws, note })),
       skipDuplicates,
     });
     await tx.score.createMany({
@@ -40,7 +45,7 @@ export function storeTournament(
         contentHash: hashOf(tournament),
         tournamentId,
         path,
-        format: "codeclash-metadata",
+        format,
         gzip: packSource(document),
       },
       skipDuplicates,
@@ -48,6 +53,41 @@ export function storeTournament(
     await tx.collectionTournament.createMany({ data: { collectionId, tournamentId }, skipDuplicates });
     return count > 0;
   });
+}
+
+/** A table that was saved again may spell its players in another letter case. */
+function inStoredCase(tournament: ParsedTournament, stored: { name: string }[]): ParsedTournament {
+  const names = stored.map(({ name }) => name);
+  const spelt = (name: string): string =>
+    names.includes(name) ? name : (names.find((one) => one.toLowerCase() === name.toLowerCase()) ?? name);
+  return {
+    ...tournament,
+    players: tournament.players.map((player) => ({ ...player, name: spelt(player.name) })),
+    rounds: tournament.rounds.map((round) => ({
+      ...round,
+      winner: round.winner && spelt(round.winner),
+      scores: round.scores.map((score) => ({ ...score, player: spelt(score.player) })),
+    })),
+  };
+}
+
+/** Stored rounds never change, and a table is known only by its names, so other scores must not pass for a duplicate. */
+export async function conflictWithStored(tournament: ParsedTournament): Promise<string | null> {
+  const where = { tournamentId: tournament.id };
+  const [players, stored] = await Promise.all([
+    db().player.findMany({ where }),
+    db().round.findMany({ where, include: { scores: true } }),
+  ]);
+  const byNumber = new Map(stored.map((round) => [round.number, round]));
+  const differing = inStoredCase(tournament, players).rounds.find(({ number, draws, scores }) => {
+    const before = byNumber.get(number);
+    const isKept = (now: (typeof scores)[number]) =>
+      before?.scores.some(({ player, points }) => player === now.player && points === now.points);
+    return before && (before.draws !== draws || !scores.every(isKept));
+  });
+  return differing
+    ? `"${tournament.name}" was imported before with other scores in round ${differing.number}. Give this one another experiment_id, or delete the earlier one's collection.`
+    : null;
 }
 
 export async function storeCodeChange(change: {

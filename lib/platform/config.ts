@@ -12,6 +12,7 @@ const environmentSchema = z.object({
   FILMROOM_HOME: text,
   FILMROOM_REVIEWER: text,
   FILMROOM_PYTHON: text,
+  FILMROOM_CODECLASH: text,
   FILMROOM_RAY_ADDRESS: url(/^https?$/, "must be an http or https address"),
   RAY_AUTH_TOKEN: text,
   DATABASE_URL: z.preprocess(
@@ -31,6 +32,11 @@ const environmentSchema = z.object({
 
 export function environment(): z.output<typeof environmentSchema> {
   return parseInput(environmentSchema, process.env);
+}
+
+/** For a program that Filmroom starts, and that has no use for those secrets. */
+export function environmentWithout(...names: string[]): NodeJS.ProcessEnv {
+  return { ...process.env, ...Object.fromEntries(names.map((name) => [name, undefined])) };
 }
 
 /** A path inside the data folder. */

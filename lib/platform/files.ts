@@ -1,8 +1,11 @@
 import { createHash, randomUUID } from "node:crypto";
 import { createReadStream, createWriteStream, existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, open, rename, rm } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
+import { stripVTControlCharacters } from "node:util";
+
+const TAIL_BYTES = 32 * 1024;
 
 /** Fills a folder beside its place and moves it in, so that it is either whole or absent. The first to finish wins. */
 export async function writeFolder<Result>(
@@ -52,6 +55,20 @@ export async function* readLines(file: string): AsyncGenerator<string> {
 
 export async function* readJsonLines(file: string): AsyncGenerator<unknown> {
   for await (const line of readLines(file)) yield JSON.parse(line);
+}
+
+/** The end of a log, or nothing if it has not begun. */
+export async function fileTail(location: string): Promise<string> {
+  const file = await open(location).catch(() => null);
+  if (!file) return "";
+  try {
+    const start = Math.max(0, (await file.stat()).size - TAIL_BYTES);
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(TAIL_BYTES), 0, TAIL_BYTES, start);
+    const text = stripVTControlCharacters(buffer.toString("utf8", 0, bytesRead));
+    return start > 0 ? `…${text}` : text;
+  } finally {
+    await file.close();
+  }
 }
 
 function unicodeEscape(character: string): string {

@@ -36,7 +36,13 @@ const evaluationSchema = z.object({
 });
 export type Evaluation = z.infer<typeof evaluationSchema>;
 
+/** How a reply gives its command: as a call of a `bash` tool, in a fence of that language, or in some other way. */
+const protocolSchema = z.enum(["tool-calls", "bash", "mswea_bash_command", "other"]);
+export type Protocol = z.infer<typeof protocolSchema>;
+
 export const resultSchema = z.object({
+  /** That of most of its training samples. */
+  protocol: protocolSchema,
   device: z.string(),
   versions: z.record(z.string(), z.string()),
   /** The command that serves the adapter with vLLM. */

@@ -1,6 +1,7 @@
+import { fileTail } from "../platform/files";
 import { getRun, loadCurve, type Run } from "./read-runs";
 import type { Step } from "./result";
-import { logTail } from "./run-files";
+import { runPath } from "./run-files";
 
 export interface WatchedRun {
   run: Run;
@@ -11,6 +12,6 @@ export interface WatchedRun {
 export async function watchRun(id: string): Promise<WatchedRun> {
   // The run first: if it is over, its steps and log are whole.
   const run = await getRun(id);
-  const [steps, log] = await Promise.all([loadCurve(id), logTail(id)]);
+  const [steps, log] = await Promise.all([loadCurve(id), fileTail(runPath(id, "log.txt"))]);
   return { run, steps, log };
 }

@@ -18,7 +18,11 @@ export interface RoundView {
 const SHOWN_DIFF = 100_000;
 
 /** What a tournament trajectory changed, and how the games after it went. */
-export async function loadRound({ tournamentId, round, player }: TrajectoryRow): Promise<RoundView | null> {
+export async function loadRound({
+  tournamentId,
+  round,
+  player,
+}: Pick<TrajectoryRow, "tournamentId" | "round" | "player">): Promise<RoundView | null> {
   if (!tournamentId || round === null || !player) return null;
   const [result, change] = await Promise.all([
     db().round.findFirst({

@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify";
 import { pipeline, Readable } from "node:stream";
+import { FOR_SPREADSHEETS } from "../platform/text/csv";
 import { allTrajectories, type Order } from "./list-trajectories";
 import type { Selection } from "./selection";
 import type { TrajectoryRow } from "./trajectory-row";
@@ -21,16 +22,11 @@ const COLUMNS = [
   ...(["unwritten", "pending", "approved", "rejected", "disputed"] as const),
 ] satisfies (keyof TrajectoryRow)[];
 
-/** Every match. Text that a spreadsheet would run as a formula gets an apostrophe before it. */
 export function trajectoriesCsv(selection: Selection, order: Order): Readable {
   const csv = stringify({
     columns: COLUMNS,
     header: true,
-    // Without it, Excel does not read the file as UTF-8.
-    bom: true,
-    escape_formulas: true,
-    // In some locales a semicolon starts a new cell, and a formula could follow it.
-    quoted_string: true,
+    ...FOR_SPREADSHEETS,
     cast: { boolean: String, object: (risks) => (risks as unknown as string[]).join(" ") },
   });
   return pipeline(Readable.from(allTrajectories(selection, order)), csv, () => undefined);

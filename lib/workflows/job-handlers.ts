@@ -7,6 +7,7 @@ import { pilotHandler } from "../rewrite/run-pilot";
 import { rewriteHandler } from "../rewrite/run-rewrite";
 import { trainHandler } from "../training/run-train-job";
 import { importHandler } from "./run-import";
+import { playHandler } from "./run-play";
 
 export const JOB_HANDLERS: JobHandler[] = [
   importHandler,
@@ -17,4 +18,5 @@ export const JOB_HANDLERS: JobHandler[] = [
   judgeHandler,
   datasetHandler,
   trainHandler,
+  playHandler,
 ];

@@ -1,6 +1,6 @@
 """Trains the same model on the same tokens here and in TRL's SFTTrainer, each in a process of its own.
 
-It needs `pip install trl`, and a bundle: `npm run bench:trainer -- BUNDLE`. Speed leaves out loading and the first step.
+It needs `pip install trl`, and a bundle: `npm run bench:trainer -- BUNDLE`. The first step is not timed.
 """
 
 import json

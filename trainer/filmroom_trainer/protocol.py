@@ -2,6 +2,8 @@
 
 import re
 
+from .rows import Message
+
 # As agents read them: a fence closes at the first line that begins with backticks.
 BLOCK = re.compile(
     r"```(?:bash|mswea_bash_command)\s*\n\s*\S.*?\n```|<function=[\w.-]+>.*?</function>"
@@ -9,6 +11,14 @@ BLOCK = re.compile(
     re.DOTALL,
 )
 PARTS = re.compile(r"\[Obs\](.*?)\[Thought\](.*?)\[Act\](.*)", re.DOTALL)
+
+
+def protocol_of(reply: Message) -> str:
+    """How it gives its command, which a scaffold must later ask for in the same way."""
+    if reply.tool_calls:
+        return "tool-calls" if all(call.function.name == "bash" for call in reply.tool_calls) else "other"
+    fences = re.findall(r"```(bash|mswea_bash_command)\s*\n", reply.content)
+    return str(fences[-1]) if fences else "other"
 
 
 def gives_one_command(reply: str, call_opening: str | None) -> bool:

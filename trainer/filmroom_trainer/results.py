@@ -20,6 +20,7 @@ class Result(Data):
     device: str
     versions: dict[str, str]
     serve: str
+    protocol: str
     notices: list[str]
     samples: int
     steps: list[Step]

@@ -1,6 +1,7 @@
 """One run, from its preflight to its results."""
 
 from pathlib import Path
+from statistics import mode
 
 from . import preflight
 from .config import Config
@@ -44,6 +45,7 @@ def run(config: Config, data: Path, output: Path, stop: StopSignal) -> None:
         device=f"{place.processes} x {place.name}" if place.processes > 1 else place.name,
         versions=library_versions(),
         serve=serve_command(config, "<function=" in (template.call_opening or "")),
+        protocol=mode(sample.protocol for sample in training.samples),
         notices=notices,
         samples=len(training.samples),
         steps=steps,

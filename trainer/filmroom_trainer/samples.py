@@ -10,6 +10,7 @@ from pydantic import JsonValue
 from torch import Tensor
 
 from .events import RunError
+from .protocol import protocol_of
 from .rows import Meta, Row
 from .template import Reply, Template, arguments_of
 
@@ -30,6 +31,7 @@ class Sample:
     """The first token of the last trained reply."""
     calls_tools: bool
     """Whether that reply gives its command as a tool call."""
+    protocol: str
 
 
 def encode(row: Row, template: Template) -> Sample:
@@ -66,6 +68,7 @@ def encode(row: Row, template: Template) -> Sample:
         last_turn=max(turn for turn, reply in zip(row.meta.turns, said, strict=True) if reply.weight),
         last_reply_at=int(within(last.start, last.end).nonzero()[0]),
         calls_tools=bool(last.message.tool_calls),
+        protocol=protocol_of(last.message),
     )
 
 

@@ -45,6 +45,11 @@ def test_a_template_without_calls_gets_the_fenced_form():
     )
 
 
+def test_the_protocol_is_the_one_that_is_really_trained():
+    templates = [Template(byte_tokenizer(renders_calls)) for renders_calls in (True, False)]
+    assert [encode(Row.model_validate(calling()), one).protocol for one in templates] == ["tool-calls", "bash"]
+
+
 def test_a_command_that_would_not_be_trained_stops_the_run():
     with pytest.raises(RunError, match="loses a command of trajectory t"):
         texts({**calling(), "fenced": None}, byte_tokenizer(renders_calls=False))

@@ -7,6 +7,7 @@ import { JobProgress } from "@/components/jobs/job-progress";
 import { PilotResults } from "@/components/rewrite/pilot-results";
 import { RaiseCap } from "@/components/rewrite/raise-cap";
 import { RewriteSummary } from "@/components/rewrite/rewrite-summary";
+import { PlaySummary } from "@/components/tournaments/play-summary";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
@@ -18,6 +19,8 @@ import { loadTurnView } from "@/lib/review/turn-view";
 import { loadPilot, pilotJob } from "@/lib/rewrite/pilot";
 import { rewriteJob } from "@/lib/rewrite/rewrite-request";
 import { listFailures } from "@/lib/rewrite/rewrite-tasks";
+import { playLog, readPlayed } from "@/lib/tournaments/play/play-folder";
+import { playCollection, playJob } from "@/lib/tournaments/play/request";
 import { trainJob } from "@/lib/training/start-run";
 import { importJob } from "@/lib/workflows/start-import";
 
@@ -36,7 +39,7 @@ export default async function JobPage({ params }: { params: Promise<{ id: string
   );
 }
 
-async function outcomeOf({ id, kind, status, done }: JobSummary): Promise<ReactNode> {
+async function outcomeOf({ id, kind, status, done, isAtWork }: JobSummary): Promise<ReactNode> {
   if (kind === rewriteJob.kind) {
     const [{ selection, maxCost = 0 }, failures] = await Promise.all([
       jobInput(rewriteJob, id),
@@ -57,6 +60,17 @@ async function outcomeOf({ id, kind, status, done }: JobSummary): Promise<ReactN
   if (kind === judgeJob.kind) {
     const budgetReached = status === "done" && (await jobResult(judgeJob, id)).budgetReached;
     return <JudgeSummary summary={await summarizeJudge(id)} budgetReached={budgetReached} />;
+  }
+  if (kind === playJob.kind) {
+    const [request, played, log] = await Promise.all([jobInput(playJob, id), readPlayed(id), playLog(id)]);
+    const tournamentId = done > 0 && played ? played.tournamentId : null;
+    return (
+      <PlaySummary
+        runId={request.runId}
+        collection={playCollection(request)}
+        {...{ tournamentId, isAtWork, log }}
+      />
+    );
   }
   if (kind === recheckJob.kind) return <ButtonLink href="/checks">See the findings</ButtonLink>;
   if (kind === rescoreJob.kind) return <ButtonLink href="/behavior">See the behaviour</ButtonLink>;

@@ -9,6 +9,7 @@ import { ReplyList } from "@/components/training/reply-list";
 import { settingFacts } from "@/components/training/setting-labels";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
+import { modelOfRun } from "@/lib/tournaments/lineage";
 import { watchRun } from "@/lib/training/watch-run";
 
 export const metadata = { title: "Run" };
@@ -31,7 +32,7 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
     >
       <LiveRun watched={watched}>
         {mayHaveResults && <BundleCard id={id} hasBundle={status === "waiting"} />}
-        {result && <AdapterCard id={id} result={result} />}
+        {result && <AdapterCard id={id} result={result} model={await modelOfRun(id)} />}
         {result?.evaluation && <EvaluationTable runs={[watched.run]} />}
         {result && !result.evaluation && (
           <Notice>

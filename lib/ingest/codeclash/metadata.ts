@@ -16,6 +16,7 @@ export interface ParsedRound {
   number: number;
   winner: string | null;
   draws: number;
+  note?: string | null;
   scores: { player: string; points: number; validSubmission: boolean; invalidReason: string | null }[];
 }
 

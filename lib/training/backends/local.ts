@@ -2,12 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { environment, homePath } from "../../platform/config";
+import { environment, environmentWithout, homePath } from "../../platform/config";
 import { FilmroomError } from "../../platform/errors";
 import { runPath } from "../run-files";
 import type { Backend, Training } from "./backend";
 
-const NOT_THE_TRAINERS = /^(DATABASE_URL|ANTHROPIC_API_KEY|OPENAI_API_KEY|RAY_AUTH_TOKEN)$/;
+const SECRETS = ["DATABASE_URL", "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "RAY_AUTH_TOKEN"];
 
 export const local: Backend = {
   check: (training) => launch(training, ["--check"]),
@@ -23,9 +23,9 @@ async function launch({ run, job: { signal }, recorder }: Training, options: str
   signal.throwIfAborted();
   const named = environment().FILMROOM_PYTHON;
   const python = named?.includes("/") ? path.resolve(named) : named;
-  const inherited = Object.entries(process.env).filter(([name]) => !NOT_THE_TRAINERS.test(name));
+
   const child = spawn(python ?? "python3", [path.join(runPath(run.id, "bundle"), "run.py"), ...options], {
-    env: { ...Object.fromEntries(inherited), FILMROOM_PYTHON: python } as unknown as NodeJS.ProcessEnv,
+    env: { ...environmentWithout(...SECRETS), FILMROOM_PYTHON: python },
     // Ctrl-C in a terminal should reach it once, through this process.
     detached: true,
   });

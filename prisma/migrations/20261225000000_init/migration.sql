@@ -164,8 +164,25 @@ CREATE TABLE "Player" (
     "name" TEXT NOT NULL,
     "position" INTEGER NOT NULL,
     "model" TEXT,
+    "countsAs" TEXT,
 
     CONSTRAINT "Player_pkey" PRIMARY KEY ("tournamentId","name")
+);
+
+-- CreateTable
+CREATE TABLE "MergedName" (
+    "name" TEXT NOT NULL,
+    "into" TEXT NOT NULL,
+
+    CONSTRAINT "MergedName_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "ModelRun" (
+    "name" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+
+    CONSTRAINT "ModelRun_pkey" PRIMARY KEY ("name")
 );
 
 -- CreateTable
@@ -174,6 +191,7 @@ CREATE TABLE "Round" (
     "number" INTEGER NOT NULL,
     "winner" TEXT,
     "draws" DOUBLE PRECISION NOT NULL,
+    "note" TEXT,
 
     CONSTRAINT "Round_pkey" PRIMARY KEY ("tournamentId","number")
 );
@@ -661,6 +679,9 @@ ALTER TABLE "Turn" ADD CONSTRAINT "Turn_trajectoryId_fkey" FOREIGN KEY ("traject
 
 -- AddForeignKey
 ALTER TABLE "Player" ADD CONSTRAINT "Player_tournamentId_fkey" FOREIGN KEY ("tournamentId") REFERENCES "Tournament"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ModelRun" ADD CONSTRAINT "ModelRun_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Round" ADD CONSTRAINT "Round_tournamentId_fkey" FOREIGN KEY ("tournamentId") REFERENCES "Tournament"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,0 +1,14 @@
+import { Readable } from "node:stream";
+import { z } from "zod";
+import { download } from "@/app/_server/download";
+import { route } from "@/app/_server/route";
+import { compareModels, sidesSchema } from "@/lib/tournaments/compare";
+import { comparisonCsv, comparisonMarkdown } from "@/lib/tournaments/comparison-files";
+
+export const GET = route(
+  sidesSchema.extend({ format: z.enum(["md", "csv"]) }),
+  async ({ format, ...sides }) => {
+    const text = (format === "md" ? comparisonMarkdown : comparisonCsv)(await compareModels(sides));
+    return download({ name: `comparison.${format}`, content: Readable.from(Buffer.from(text)) });
+  },
+);

@@ -1,0 +1,8 @@
+import { route } from "@/app/_server/route";
+import { codeClashConfig } from "@/lib/tournaments/play/config";
+import { playSchema } from "@/lib/tournaments/play/request";
+import { getRun } from "@/lib/training/read-runs";
+
+export const GET = route(playSchema, async (request) =>
+  Response.json({ config: codeClashConfig(await getRun(request.runId), request) }),
+);

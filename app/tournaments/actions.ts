@@ -1,0 +1,36 @@
+"use server";
+
+import { refresh } from "next/cache";
+import type { z } from "zod";
+import { linkSchema, linkToRun } from "@/lib/tournaments/lineage";
+import {
+  mergeNames,
+  mergeSchema,
+  modelNameSchema,
+  renamePlayer,
+  renameSchema,
+  unmergeName,
+} from "@/lib/tournaments/model-names";
+import { playSchema } from "@/lib/tournaments/play/request";
+import { startPlay } from "@/lib/tournaments/play/start-play";
+import { act } from "../_server/action";
+
+export async function mergeNamesAction(request: z.input<typeof mergeSchema>) {
+  return act(mergeSchema, request, (parsed) => mergeNames(parsed).then(() => refresh()));
+}
+
+export async function unmergeNameAction(name: string) {
+  return act(modelNameSchema, name, (parsed) => unmergeName(parsed).then(() => refresh()));
+}
+
+export async function renamePlayerAction(request: z.input<typeof renameSchema>) {
+  return act(renameSchema, request, (parsed) => renamePlayer(parsed).then(() => refresh()));
+}
+
+export async function linkToRunAction(request: z.input<typeof linkSchema>) {
+  return act(linkSchema, request, (parsed) => linkToRun(parsed).then(() => refresh()));
+}
+
+export async function startPlayAction(request: Record<string, string>) {
+  return act(playSchema, request, (parsed) => startPlay(parsed, "worker"));
+}

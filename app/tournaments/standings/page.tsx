@@ -1,0 +1,54 @@
+import { selectionFrom, type Query } from "@/app/_server/page-input";
+import { HeadToHead } from "@/components/tournaments/head-to-head";
+import { MergeForm } from "@/components/tournaments/merge-form";
+import { RatingTable } from "@/components/tournaments/rating-table";
+import { TournamentTabs } from "@/components/tournaments/tournament-tabs";
+import { ButtonLink } from "@/components/ui/button";
+import { href } from "@/components/ui/href";
+import { Notice } from "@/components/ui/notice";
+import { Page } from "@/components/ui/page";
+import { loadMerges } from "@/lib/tournaments/model-names";
+import { listTournaments } from "@/lib/tournaments/read-tournaments";
+import { modelsIn, standingsOf } from "@/lib/tournaments/standings";
+import { COUNTING_LABELS, COUNTINGS } from "@/lib/tournaments/tournament";
+
+export const metadata = { title: "Standings" };
+
+export default async function StandingsPage({ searchParams }: { searchParams: Promise<Query> }) {
+  const [query, all, merges] = await Promise.all([searchParams, listTournaments(), loadMerges()]);
+  const arenas = [...new Set(all.flatMap((tournament) => tournament.arena ?? []))].sort();
+  const [{ arena }, counting] = [selectionFrom(query), query.rounds === "all" ? "all" : "normal"] as const;
+  const standings = standingsOf(
+    all.filter((tournament) => !arena || tournament.arena === arena),
+    counting,
+  );
+  const choice = (label: string, isChosen: boolean, change: Record<string, string | undefined>) => (
+    <ButtonLink
+      key={label}
+      tone={isChosen ? "plain" : "quiet"}
+      aria-current={isChosen}
+      href={href("/tournaments/standings", { arena, rounds: counting, ...change })}
+    >
+      {label}
+    </ButtonLink>
+  );
+  return (
+    <Page title="Standings" width="full" actions={<TournamentTabs current="standings" />}>
+      <div className="flex flex-wrap gap-1">
+        {COUNTINGS.map((rounds) => choice(COUNTING_LABELS[rounds], rounds === counting, { rounds }))}
+        <span className="w-6" />
+        {arenas.length > 1 &&
+          [undefined, ...arenas].map((one) => choice(one ?? "All arenas", one === arena, { arena: one }))}
+      </div>
+      {standings.groups.length === 0 ? (
+        <Notice action={<ButtonLink href="/import">Import</ButtonLink>}>There are no results to rank.</Notice>
+      ) : (
+        <>
+          <RatingTable groups={standings.groups} />
+          <HeadToHead standings={standings} />
+          <MergeForm models={modelsIn(all)} merges={[...merges]} />
+        </>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,46 @@
+import type { Command } from "commander";
+import { requireKnownNames } from "@/lib/trajectory/selection-sql";
+import { listTournaments } from "@/lib/tournaments/read-tournaments";
+import { briefReading, formatCounts, formatP, formatShare } from "@/lib/tournaments/reading";
+import { playerTally } from "@/lib/tournaments/tally";
+import { bothWays } from "@/lib/tournaments/tournament";
+import { collectionOption } from "../options";
+import { print, table } from "../output";
+import { withDatabase } from "../run";
+
+export function tournaments(program: Command): void {
+  program
+    .command("tournaments")
+    .description("list the tournaments, each from its first player's side")
+    .addOption(collectionOption())
+    .action(({ collection }: { collection?: string }) =>
+      withDatabase(async () => {
+        await requireKnownNames({ collection });
+        const tallied = (await listTournaments({ collection })).map((tournament) => {
+          const { id, name, arena, rounds } = tournament;
+          const players = tournament.players.map((player) => player.name);
+          const abnormal = rounds.filter(({ isAbnormal }) => isAbnormal).length;
+          return {
+            id,
+            name,
+            arena,
+            players,
+            abnormal,
+            ...bothWays((counting) => playerTally(tournament, players[0] ?? "", counting)),
+          };
+        });
+        const rows = tallied.map(({ name, players, abnormal, normal, all }) => [
+          ...[name, players.join(" v "), formatCounts(normal), `${abnormal}`, formatCounts(all)],
+          ...[formatShare(normal.rate), formatP(normal.p), briefReading(normal)],
+        ]);
+        print(
+          tallied.map(({ normal, all, ...tournament }) => ({ ...tournament, ...normal, withAbnormal: all })),
+          () =>
+            table([
+              ["NAME", "PLAYERS", "W–L–T", "ABNORMAL", "WITH THOSE", "WIN RATE (95%)", "P", "READING"],
+              ...rows,
+            ]),
+        );
+      }),
+    );
+}

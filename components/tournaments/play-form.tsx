@@ -1,0 +1,114 @@
+"use client";
+
+import { useState } from "react";
+import useSWR from "swr";
+import { startPlayAction } from "@/app/tournaments/actions";
+import { useJobStart } from "../jobs/use-job-start";
+import { Button, buttonClass } from "../ui/button";
+import { Card } from "../ui/card";
+import { Disclosure } from "../ui/disclosure";
+import { fetchJson } from "../ui/fetch-json";
+import { Field, Input, Select } from "../ui/field";
+import { href } from "../ui/href";
+import { ErrorNotice, Notice } from "../ui/notice";
+
+const START = {
+  address: "http://127.0.0.1:8000/v1",
+  arena: "BattleSnake",
+  rounds: "15",
+  games: "1000",
+  costLimit: "1",
+  opponent: "anthropic/claude-sonnet-5-5",
+  opponentAddress: "",
+};
+const OPPONENTS = { base: "Its base, on the same server", self: "Itself", other: "Another model" };
+
+export function PlayForm({ runId, serve, missing }: { runId: string; serve?: string; missing: string[] }) {
+  const { busy, error, start } = useJobStart();
+  const [fields, setFields] = useState(START);
+  const [against, setAgainst] = useState("base");
+  const { opponent, opponentAddress, ...common } = fields;
+  const request = {
+    runId,
+    ...common,
+    ...(against === "other"
+      ? { opponent, ...(opponentAddress && { opponentAddress }) }
+      : { opponent: against }),
+  };
+  const preview = useSWR<{ config: string }, Error>(href("/api/play-config", request), fetchJson, {
+    keepPreviousData: true,
+    shouldRetryOnError: false,
+  });
+  const config = preview.error ? undefined : preview.data?.config;
+  const field = (name: keyof typeof START, label: string, hint?: string) => (
+    <Field label={label} hint={hint}>
+      <Input
+        required={name !== "opponentAddress"}
+        value={fields[name]}
+        onChange={({ target }) => setFields({ ...fields, [name]: target.value })}
+      />
+    </Field>
+  );
+  return (
+    <Card className="divide-y">
+      <form
+        id="play"
+        className="space-y-3 p-4"
+        onSubmit={(event) => (event.preventDefault(), start(() => startPlayAction(request)))}
+      >
+        <p>First serve the adapter, from the folder where you unzipped it:</p>
+        <pre className="rounded-md bg-sunken p-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap select-all">
+          {serve}
+        </pre>
+        <div className="grid gap-3 sm:grid-cols-2">
+          {field("address", "That server’s address")}
+          <Field label="Opponent">
+            <Select value={against} onChange={({ target }) => setAgainst(target.value)}>
+              {Object.entries(OPPONENTS).map(([value, label]) => (
+                <option key={value} value={value}>
+                  {label}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          {against === "other" &&
+            field("opponent", "Its model", "As LiteLLM names it. Its key stays in the environment.")}
+          {against === "other" && field("opponentAddress", "Its address", "Only for a server of your own.")}
+        </div>
+        <div className="grid gap-3 sm:grid-cols-4">
+          {field("arena", "Arena")}
+          {field("rounds", "Rounds")}
+          {field("games", "Games in a round")}
+          {field("costLimit", "Dollars a round", "For each player; 0 for no limit")}
+        </div>
+      </form>
+      <Disclosure title="The config" note="Both players use the command protocol that the adapter learned">
+        <pre tabIndex={0} className="max-h-96 overflow-auto border-t p-3 font-mono text-xs">
+          {config}
+        </pre>
+      </Disclosure>
+      <div className="space-y-3 p-4">
+        <ErrorNotice error={preview.error?.message ?? error} />
+        {missing.length > 0 && (
+          <Notice tone="warn">
+            {missing.join(" ")} You can download the config, play it elsewhere, and import its folder.
+          </Notice>
+        )}
+        <div className="flex gap-2">
+          <Button type="submit" form="play" tone="primary" disabled={busy || !config || missing.length > 0}>
+            Play here
+          </Button>
+          {config && !preview.isLoading && (
+            <a
+              download={`filmroom-${runId}.yaml`}
+              className={buttonClass()}
+              href={`data:application/yaml,${encodeURIComponent(config)}`}
+            >
+              Download the config
+            </a>
+          )}
+        </div>
+      </div>
+    </Card>
+  );
+}

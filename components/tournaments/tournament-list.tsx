@@ -1,0 +1,58 @@
+import Link from "next/link";
+import { briefReading, formatCounts, formatP, formatShare } from "@/lib/tournaments/reading";
+import { playerTally } from "@/lib/tournaments/tally";
+import { bothWays, type Tournament } from "@/lib/tournaments/tournament";
+import { Card, CardTitle } from "../ui/card";
+import { Table } from "../ui/table";
+
+const HEADINGS = [
+  "Tournament",
+  "Players",
+  "Win",
+  "Loss",
+  "Tie",
+  "Abnormal",
+  "p",
+  "Non-tie win rate (95%)",
+  "Reading",
+  "With abnormal rounds",
+];
+
+export function TournamentList({ tournaments }: { tournaments: Tournament[] }) {
+  return (
+    <Card>
+      <CardTitle title="Rounds, from the first player’s side">
+        In an abnormal round, a submission was invalid or one result held every game. p is the sign test,
+        which is optimistic
+      </CardTitle>
+      <Table label="Tournaments" headings={HEADINGS}>
+        {tournaments.map((tournament) => {
+          const { id, name, players, rounds } = tournament;
+          const { normal, all } = bothWays((counting) =>
+            playerTally(tournament, players[0]?.name ?? "", counting),
+          );
+          return (
+            <tr key={id} className="tabular-nums">
+              <td>
+                <Link prefetch={false} className="wrap-anywhere link" href={`/tournaments/${id}`}>
+                  {name}
+                </Link>
+              </td>
+              <td>{players.map((player) => player.name).join(" v ")}</td>
+              <td>{normal.wins}</td>
+              <td>{normal.losses}</td>
+              <td>{normal.ties}</td>
+              <td>{rounds.filter(({ isAbnormal }) => isAbnormal).length}</td>
+              <td>{formatP(normal.p)}</td>
+              <td className="whitespace-nowrap">{formatShare(normal.rate)}</td>
+              <td className="whitespace-nowrap">{briefReading(normal)}</td>
+              <td className="whitespace-nowrap text-muted">
+                {formatCounts(all)}, p {formatP(all.p)}
+              </td>
+            </tr>
+          );
+        })}
+      </Table>
+    </Card>
+  );
+}

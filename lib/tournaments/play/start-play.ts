@@ -1,0 +1,20 @@
+import { db } from "../../platform/db/client";
+import { FilmroomError } from "../../platform/errors";
+import { createJob, type JobRunner } from "../../platform/jobs/queue";
+import { getRun } from "../../training/read-runs";
+import { protocolOf } from "./config";
+import { playJob, type PlayRequest } from "./request";
+import { missingPrograms, requireStudentServed } from "./requirements";
+
+export async function startPlay(input: PlayRequest, runner: JobRunner): Promise<string> {
+  protocolOf(await getRun(input.runId));
+  const missing = await missingPrograms();
+  if (missing.length > 0)
+    throw new FilmroomError(
+      "unavailable",
+      `${missing.join(" ")} The config can be played on another machine.`,
+    );
+  await requireStudentServed(input);
+  const title = `Play run ${input.runId} against ${input.opponent === "self" ? "itself" : input.opponent === "base" ? "its base" : input.opponent}`;
+  return db().$transaction((tx) => createJob(tx, playJob, { title, input, runner }));
+}

@@ -1,0 +1,60 @@
+import { shareOf, type Share } from "../stats/binomial";
+import { bradleyTerry, type Rating, type Win } from "../stats/bradley-terry";
+import { matchupOf, meetings, type Matchup } from "./matchup";
+import { countResults, overallResult, type Counts } from "./tally";
+import type { Counting, Tournament } from "./tournament";
+
+export interface Standing extends Counts {
+  name: string;
+  /** Null if it has decided no tournament against another model. */
+  rating: Omit<Rating, "name"> | null;
+  invalid: Share;
+}
+
+export interface Standings {
+  /** Each was rated alone. The unrated come last. */
+  groups: Standing[][];
+  /** Every pair that met, from both sides. */
+  pairs: ({ one: string; other: string } & Matchup)[];
+}
+
+export const modelsIn = (tournaments: Tournament[]): string[] =>
+  [...new Set(tournaments.flatMap(({ players }) => players.map(({ model }) => model)))].sort((a, b) =>
+    a.localeCompare(b),
+  );
+
+/** Each tournament is one result for each pair in it, as in CodeClash's own ratings. */
+export function standingsOf(tournaments: Tournament[], counting: Counting): Standings {
+  const met = modelsIn(tournaments).flatMap((one) => {
+    const own = tournaments.filter(({ players }) => players.some(({ model }) => model === one));
+    return modelsIn(own).flatMap((other) => {
+      const rounds = meetings(own, one, other, counting);
+      return rounds.length > 0 ? { one, other, rounds, results: rounds.map(overallResult) } : [];
+    });
+  });
+  const wins = met.flatMap(({ one, other, results }) =>
+    results.filter((result) => result === "win").map((): Win => ({ winner: one, loser: other })),
+  );
+  const standingOf = (name: string, rating: Standing["rating"]): Standing => ({
+    name,
+    rating,
+    ...countResults(met.flatMap(({ one, results }) => (one === name ? results : []))),
+    invalid: invalidShare(tournaments, name),
+  });
+  const rated = bradleyTerry(wins).map((group) =>
+    group.map(({ name, ...rating }) => standingOf(name, rating)),
+  );
+  const unrated = modelsIn(tournaments).filter((model) => !rated.flat().some(({ name }) => name === model));
+  return {
+    groups: [...rated, unrated.map((name) => standingOf(name, null))].filter((group) => group.length > 0),
+    pairs: met.map(({ one, other, rounds }) => ({ one, other, ...matchupOf(rounds) })),
+  };
+}
+
+/** Of all its rounds, abnormal or not. */
+export function invalidShare(tournaments: Tournament[], model: string): Share {
+  const scores = tournaments.flatMap(({ players, rounds }) =>
+    rounds.flatMap(({ scores }) => scores.filter((_, seat) => players[seat]?.model === model)),
+  );
+  return shareOf(scores.filter(({ validSubmission }) => !validSubmission).length, scores.length);
+}

@@ -1,0 +1,70 @@
+export interface Entrant {
+  name: string;
+  /** Who it counts as across tournaments, after any renaming and merging. */
+  model: string;
+  /** That name before merging. */
+  ownModel: string;
+}
+
+export interface Score {
+  player: string;
+  points: number;
+  validSubmission: boolean;
+  invalidReason: string | null;
+}
+
+export interface Round {
+  number: number;
+  /** Null for a tie. */
+  winner: string | null;
+  draws: number;
+  note: string | null;
+  /** In the players' order. */
+  scores: Score[];
+  isAbnormal: boolean;
+}
+
+export interface Tournament {
+  id: string;
+  name: string;
+  arena: string | null;
+  source: string;
+  heldOut: boolean;
+  players: Entrant[];
+  /** In order, without round 0, which is played before any edit. */
+  rounds: Round[];
+}
+
+/** Something counted without abnormal rounds, as the paper does, and with them. */
+export type BothWays<Value> = Record<"normal" | "all", Value>;
+export type Counting = keyof BothWays<unknown>;
+
+export const COUNTING_LABELS: BothWays<string> = {
+  normal: "Without abnormal rounds",
+  all: "With abnormal rounds",
+};
+export const COUNTINGS = ["normal", "all"] as const;
+
+export const bothWays = <Value>(count: (counting: Counting) => Value): BothWays<Value> => ({
+  normal: count("normal"),
+  all: count("all"),
+});
+
+export const roundsOf = ({ rounds }: Tournament, counting: Counting): Round[] =>
+  rounds.filter(({ isAbnormal }) => counting === "all" || !isAbnormal);
+
+// With fewer games, one side can take them all by playing well.
+const FEWEST_FOR_A_SWEEP = 100;
+
+/** A sweep of a long round means that a bot did not run. */
+export function isAbnormal(
+  { scores, draws }: Pick<Round, "scores" | "draws">,
+  gamesPerRound: number | null,
+): boolean {
+  const shares = [...scores.map(({ points }) => points), draws].filter((share) => share > 0);
+  const isSweep = shares.length === 1 && (gamesPerRound ?? shares[0] ?? 0) >= FEWEST_FOR_A_SWEEP;
+  return isSweep || scores.some(({ validSubmission }) => !validSubmission);
+}
+
+/** As CodeClash has it, since gateways put their own prefixes before a model's name. */
+export const modelName = (model: string): string => model.split("/").findLast(Boolean) ?? model;
