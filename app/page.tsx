@@ -8,6 +8,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { listDatasets } from "@/lib/datasets/read-datasets";
 import { countAudited } from "@/lib/review/spot-checks/read-spot-checks";
+import { listRuns } from "@/lib/training/read-runs";
 import { countTurns, listCollections } from "@/lib/trajectory/count-turns";
 
 export default async function OverviewPage() {
@@ -17,6 +18,9 @@ export default async function OverviewPage() {
     listDatasets(),
     countAudited(),
   ]);
+  const latest = datasets.find(({ manifest }) => manifest);
+  const runs = latest ? await listRuns({ datasetId: latest.id }) : [];
+  const frozen = latest && { ...latest, runId: runs.find(({ status }) => status === "done")?.id };
   const example = collections.find(({ isExample }) => isExample);
   const importLink = (
     <ButtonLink href="/import" tone={collections.length === 0 ? "primary" : "plain"}>
@@ -43,7 +47,7 @@ export default async function OverviewPage() {
     <Page title="Overview" actions={importLink}>
       {example && <ExampleNotice name={example.name} />}
       <Pipeline totals={totals} datasets={datasets} />
-      <NextStep totals={totals} audited={audited} />
+      <NextStep totals={totals} audited={audited} frozen={frozen} />
       <CollectionList collections={collections} />
     </Page>
   );

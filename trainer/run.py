@@ -68,7 +68,7 @@ def launch(arguments: argparse.Namespace) -> int:
         )
     if status == 0 and arguments.ray:
         ray_job.print_results(output / "results.zip")
-    elif status == 0:
+    elif status == 0 and not arguments.attached:
         print(f"Done. The adapter is in {output / 'adapter'}, and Filmroom can import {output / 'results.zip'}.")
     return status
 

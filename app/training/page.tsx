@@ -18,7 +18,8 @@ export default async function TrainingPage({ searchParams }: { searchParams: Pro
     clusterStatus(),
   ]);
   const datasets = all.filter(({ manifest }) => manifest);
-  const chosen = datasets.find(({ id }) => id === query.dataset);
+  const like = runs.find(({ id }) => id === query.like);
+  const chosen = datasets.find(({ id }) => id === (like?.dataset.id ?? query.dataset));
   const first = chosen ?? datasets[0];
   if (!first)
     return (
@@ -34,7 +35,9 @@ export default async function TrainingPage({ searchParams }: { searchParams: Pro
         elsewhere.
       </EmptyState>
     );
-  const form = <RunForm key={first.id} datasets={datasets} first={first} hasCluster={cluster !== null} />;
+  const form = (
+    <RunForm key={like?.id ?? first.id} {...{ datasets, first, like }} hasCluster={cluster !== null} />
+  );
   return (
     <Page title="Training">
       {chosen && form}

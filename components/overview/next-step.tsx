@@ -7,7 +7,14 @@ import { Card } from "../ui/card";
 // Fewer than this are quicker to read than to sample.
 const WORTH_SAMPLING = 50;
 
-function nextStep({ pending, flagged, disputed, unwritten, approved }: TurnCounts, audited: number) {
+interface Props {
+  totals: TurnCounts;
+  audited: number;
+  /** The latest dataset, and a run that finished on it. */
+  frozen?: { id: string; name: string; runId?: string };
+}
+
+function nextStep({ totals: { pending, flagged, disputed, unwritten, approved }, audited, frozen }: Props) {
   if (flagged > 0) {
     return {
       href: "/review?queue=worst",
@@ -30,6 +37,22 @@ function nextStep({ pending, flagged, disputed, unwritten, approved }: TurnCount
       label: "Spot check",
       what: `Put a number on ${plural(pending - audited, "unread rewrite")}`,
       why: "A small blind sample bounds how many of them are faulty.",
+    };
+  }
+  if (frozen?.runId) {
+    return {
+      href: `/training/${frozen.runId}/play`,
+      label: "Play",
+      what: `Play a tournament with the adapter of ${frozen.name}`,
+      why: "Its results say whether the training worked.",
+    };
+  }
+  if (frozen) {
+    return {
+      href: `/training?dataset=${frozen.id}`,
+      label: "Train",
+      what: `Train an adapter on ${frozen.name}`,
+      why: "Or export it for a trainer of your own.",
     };
   }
   if (audited > 0) {
@@ -72,8 +95,8 @@ function nextStep({ pending, flagged, disputed, unwritten, approved }: TurnCount
   };
 }
 
-export function NextStep({ totals, audited }: { totals: TurnCounts; audited: number }) {
-  const { href, label, what, why } = nextStep(totals, audited);
+export function NextStep(props: Props) {
+  const { href, label, what, why } = nextStep(props);
   return (
     <Card className="flex items-center gap-4 px-4 py-3.5">
       <div className="flex-1">

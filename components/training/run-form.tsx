@@ -5,14 +5,16 @@ import { useRouter } from "next/navigation";
 import { useState, type SubmitEvent } from "react";
 import { startRunAction } from "@/app/training/actions";
 import type { Dataset } from "@/lib/datasets/read-datasets";
-import { formatCount, plural } from "@/lib/platform/text/plural";
+
 import {
+  changesIn,
   presetSettings,
   RUN_PRESET_NAMES,
   RUN_PRESETS,
   withChanges,
   type RunPreset,
 } from "@/lib/training/presets";
+import type { Run } from "@/lib/training/read-runs";
 import { BACKEND_LABELS, type RunSettings } from "@/lib/training/settings";
 import { COMMAND_FORM_LABELS } from "../datasets/command-forms";
 import { Button } from "../ui/button";
@@ -21,6 +23,7 @@ import { Disclosure } from "../ui/disclosure";
 import { Field, Select } from "../ui/field";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
+import { describePlan, LengthWarning } from "./run-plan";
 import { SettingField } from "./setting-field";
 import { SETTING_NAMES } from "./setting-labels";
 
@@ -33,20 +36,24 @@ const options = (labels: [value: string, label: string][]) =>
     </option>
   ));
 
-export function RunForm({
-  datasets,
-  first,
-  hasCluster,
-}: {
+interface Props {
   datasets: Dataset[];
   first: Dataset;
+  /** An earlier run to start from. */
+  like?: Run;
   hasCluster: boolean;
-}) {
+}
+
+export function RunForm({ datasets, first, like, hasCluster }: Props) {
   const router = useRouter();
   const { busy, error, run } = useAction();
-  const [choice, setChoice] = useState({ datasetId: first.id, backend: "local", commands: "source" });
-  const [preset, setPreset] = useState<RunPreset>("cpu-demo");
-  const [changes, setChanges] = useState<Partial<RunSettings>>({});
+  const [choice, setChoice] = useState({
+    datasetId: first.id,
+    backend: like?.backend ?? "local",
+    commands: like?.commands ?? "source",
+  });
+  const [preset, setPreset] = useState(RUN_PRESET_NAMES.find((name) => name === like?.preset) ?? "cpu-demo");
+  const [changes, setChanges] = useState(like ? changesIn(like.settings, presetSettings(preset, first)) : {});
   const dataset = datasets.find(({ id }) => id === choice.datasetId) ?? first;
   const settings = withChanges(presetSettings(preset, dataset), changes);
   const unchanged = withChanges(presetSettings(preset, dataset), {
@@ -137,30 +144,5 @@ export function RunForm({
         </div>
       </form>
     </Card>
-  );
-}
-
-function describePlan({ manifest }: Dataset, { accumulation, epochs, maxSteps }: RunSettings): string {
-  const { train = 0, validation = 0 } = manifest?.counts ?? {};
-  const steps = Math.min(Math.ceil(train / Math.max(1, accumulation)) * epochs, maxSteps ?? Infinity);
-  const evaluation = validation > 0 ? "" : " With no validation split, it will not be evaluated.";
-  return `${plural(steps, "step")}, on ${plural(train, "training sample")}.${evaluation}`;
-}
-
-function LengthWarning({
-  dataset: { manifest },
-  settings: { maxTokens, overlong },
-}: {
-  dataset: Dataset;
-  settings: RunSettings;
-}) {
-  const longest = manifest?.counts.longestSample ?? 0;
-  if (!maxTokens || longest <= maxTokens) return null;
-  return (
-    <Notice tone="warn">
-      The dataset’s longest sample has about {formatCount(longest)} tokens, and this run{" "}
-      {overlong === "skip" ? "leaves out" : "stops at"} any over {formatCount(maxTokens)}. Freeze it with that
-      token limit to train on them all.
-    </Notice>
   );
 }

@@ -13,7 +13,7 @@ import { formatLoss, statusOf } from "./run-words";
 
 export function RunProgress({ run }: { run: Run }) {
   const { busy, error, run: act } = useAction();
-  const { id, status, job, phase, lastStep, secondsLeft, dataset } = run;
+  const { id, status, job, phase, lastStep, secondsLeft } = run;
   const [label, tone] = statusOf(run);
   const isActive = status === "queued" || status === "running";
   const facts = [
@@ -38,7 +38,7 @@ export function RunProgress({ run }: { run: Run }) {
         )}
         {!job.isAtWork && status !== "done" && status !== "waiting" && (
           <>
-            <ButtonLink href={href("/training", { dataset: dataset.id })}>Try other settings</ButtonLink>
+            <ButtonLink href={href("/training", { like: id })}>Try other settings</ButtonLink>
             <Button tone="primary" disabled={busy} onClick={() => act(() => resumeRunAction(id))}>
               Resume
             </Button>

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer, type AddressInfo, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { expect } from "vitest";
+import { vi } from "vitest";
 import { python } from "./python";
 
 export const RAY_TOKEN = "a-token-for-this-test-only";
@@ -60,9 +60,7 @@ export async function startRay() {
     await ended;
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
-  await expect
-    .poll(jobs, { timeout: 110_000, interval: 500 })
-    .toEqual([])
+  await vi.waitFor(jobs, { timeout: 150_000, interval: 500 })
     .catch(async (error) => (await stop(), Promise.reject(error)));
   return { port, jobs, stop };
 }

@@ -85,6 +85,12 @@ export function presetSettings(
   return preset !== "cpu-demo" && isVanilla ? { ...settings, epochs: 1 } : settings;
 }
 
+export function changesIn(settings: RunSettings, from: RunSettings): Partial<RunSettings> {
+  const isChanged = ([name, value]: [string, unknown]): boolean =>
+    JSON.stringify(value) !== JSON.stringify(from[name as keyof RunSettings]);
+  return Object.fromEntries(Object.entries(settings).filter(isChanged));
+}
+
 /** A preset's GPU size is for its own model, so it lapses with another model or on a CPU, unless it is given too. */
 export function withChanges(settings: RunSettings, changes: Partial<RunSettings>): RunSettings {
   const isOtherNeed = (changes.model ?? settings.model) !== settings.model || changes.device === "cpu";

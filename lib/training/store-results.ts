@@ -28,7 +28,7 @@ export async function storeResults(archive: string, expected?: string): Promise<
       for (const name of ADAPTER_FILES)
         await pipeline(
           await open(`adapter/${name}`, LARGEST_FILE),
-          createWriteStream(path.join(folder, name), { flush: true }),
+          createWriteStream(path.join(/* turbopackIgnore: true */ folder, name), { flush: true }),
         );
     });
     return file;

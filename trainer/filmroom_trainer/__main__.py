@@ -1,9 +1,11 @@
 """`python -m filmroom_trainer BUNDLE OUTPUT`, alone or under torchrun or accelerate."""
 
 import argparse
+import logging
 import re
 import sys
 import traceback
+import warnings
 from pathlib import Path
 
 from .events import RunError, emit
@@ -30,6 +32,9 @@ def main() -> int:
     parser.add_argument("bundle", type=Path, help="a folder with config.json and data/")
     parser.add_argument("output", type=Path)
     arguments = parser.parse_args()
+    # Both give advice that does not apply here, and the first would undo the pin in requirements.txt.
+    warnings.filterwarnings("ignore", "Support for Transformers <")
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
     stop = StopSignal()
     try:
         # Here, so that a missing package is explained like any other failure.

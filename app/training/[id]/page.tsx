@@ -6,7 +6,7 @@ import { BundleCard } from "@/components/training/bundle-card";
 import { EvaluationTable } from "@/components/training/evaluation-table";
 import { LiveRun } from "@/components/training/live-run";
 import { ReplyList } from "@/components/training/reply-list";
-import { settingFacts } from "@/components/training/setting-labels";
+import { SETTING_LABELS, settingFacts } from "@/components/training/setting-labels";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { modelOfRun } from "@/lib/tournaments/lineage";
@@ -17,6 +17,8 @@ export const metadata = { title: "Run" };
 export default async function RunPage({ params }: { params: Promise<{ id: string }> }) {
   const watched = await orNotFound(watchRun((await params).id));
   const { id, dataset, result, status, backend, settings, job } = watched.run;
+  const facts = settingFacts(watched.run);
+  const half = facts.findIndex(([label]) => label === SETTING_LABELS.maxTokens.label);
   const mayHaveResults = status === "waiting" || (backend === "ray" && status === "failed" && job.done > 0);
   return (
     <Page
@@ -41,8 +43,9 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
         )}
       </LiveRun>
       {result?.evaluation && <ReplyList replies={result.evaluation.replies} />}
-      <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-2">
-        <FactList title="Settings" facts={settingFacts(watched.run)} />
+      <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-3">
+        <FactList title="Training settings" facts={facts.slice(0, half)} />
+        <FactList title="Other settings" facts={facts.slice(half)} />
         {result && (
           <FactList
             title="Ran with"

@@ -3,32 +3,35 @@ import { describeError } from "../../platform/errors";
 import { hashOf, idFrom } from "../../platform/hash";
 import type { ParsedRound, ParsedTournament } from "../codeclash/metadata";
 import { columnName, type TableRow } from "./find-table";
-
-const GROUPED = /^([1-9]\d{0,2}([.,'’\s])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/;
-
-/** Scores count games, so "1.000" is a thousand. */
-function numberIn(text: string): number {
-  const [, whole, , fraction = "0"] = GROUPED.exec(text) ?? [];
-  if (whole) return Number(`${whole.replace(/\D/g, "")}.${fraction}`);
-  return /^\d+([.,]\d+)?$/.test(text) ? Number(text.replace(",", ".")) : NaN;
-}
+import { numberReader } from "./numbers";
 
 const name = z.string("is empty").min(1, "is empty").max(300);
-const count = name.transform(numberIn).pipe(z.number("is not a number of 0 or more"));
 
-const rowSchema = z.object({
-  experiment_id: name,
-  round: count.pipe(z.int("is not a whole number").max(999_999)),
-  player_a_label: name,
-  player_b_label: name,
-  player_a_score: count,
-  player_b_score: count,
-  tie_score: z.preprocess((text) => (text === undefined || text === "" ? "0" : text), count),
-  game: z.string().max(300).optional(),
-  winner: z.string().default(""),
-  notes: z.string().default(""),
-});
-type Row = z.output<typeof rowSchema>;
+function rowSchemaFor(rows: TableRow[]) {
+  const numberIn = numberReader(
+    rows.flatMap(({ cells }) => [
+      cells.player_a_score ?? "",
+      cells.player_b_score ?? "",
+      cells.tie_score ?? "",
+    ]),
+  );
+  const count = name.transform(numberIn).pipe(z.number("is not a number of 0 or more"));
+
+  return z.object({
+    experiment_id: name,
+    round: count.pipe(z.int("is not a whole number").max(999_999)),
+    player_a_label: name,
+    player_b_label: name,
+    player_a_score: count,
+    player_b_score: count,
+    tie_score: z.preprocess((text) => (text === undefined || text === "" ? "0" : text), count),
+    game: z.string().max(300).optional(),
+    winner: z.string().default(""),
+    notes: z.string().default(""),
+  });
+}
+type RowSchema = ReturnType<typeof rowSchemaFor>;
+type Row = z.output<RowSchema>;
 
 export type TableReading = { tournament: ParsedTournament; rows: TableRow[] } | { problem: string };
 
@@ -42,9 +45,10 @@ export function readTable(all: TableRow[]): TableReading[] {
     (experiments.get(key) ?? experiments.set(key, []).get(key))?.push(row);
   }
   if (experiments.size === 0) return [{ problem: "This score table has no rounds." }];
+  const rowSchema = rowSchemaFor(all);
   return [...experiments.values()].map((rows) => {
     try {
-      return { tournament: readExperiment(rows), rows };
+      return { tournament: readExperiment(rows, rowSchema), rows };
     } catch (error) {
       return { problem: `${describeError(error)}, so "${rows[0]?.cells.experiment_id}" was left out.` };
     }
@@ -60,7 +64,7 @@ function isPlayedRound({ cells }: TableRow): boolean {
   );
 }
 
-function readExperiment(given: TableRow[]): ParsedTournament {
+function readExperiment(given: TableRow[], rowSchema: RowSchema): ParsedTournament {
   const rounds = new Map<number, ParsedRound>();
   let first: Row | undefined;
   for (const { line, cells, hasExtraCells } of given) {

@@ -16,6 +16,7 @@ test.each(
   Object.entries({
     "a byte-order mark and CRLF": `\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`,
     "semicolons, and points between thousands": `sep=;\n${semicolons.replace("1000", "1.000")}`,
+    "three decimal places": CLEAN.replace(/\b(0|\d00+)\b/g, "$1.000"),
     "quoted thousands": CLEAN.replace("1000", '"1,000.0"'),
     "UTF-16 with tabs, and thin spaces": Buffer.from(
       `\uFEFF${CLEAN.replaceAll(",", "\t").replace("1000", "1\u202F000")}`,
