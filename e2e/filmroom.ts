@@ -27,6 +27,7 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
       const { url, stop } = await startServe(home, {
         ...TRAINER_ENVIRONMENT,
         FILMROOM_CODECLASH: path.join(scratch, "absent"),
+        DOCKER_HOST: `unix://${scratch}/absent`,
       });
       const cli = async (...args: string[]) => (await cliJson(home, ...args)).json;
       const folderWith = (files: Tree) => writeTree(path.join(scratch, randomUUID()), files);

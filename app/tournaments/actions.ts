@@ -1,7 +1,8 @@
 "use server";
 
 import { refresh } from "next/cache";
-import type { z } from "zod";
+import { z } from "zod";
+import { deleteTournament, holdOutTournament } from "@/lib/tournaments/change-tournament";
 import { linkSchema, linkToRun } from "@/lib/tournaments/lineage";
 import {
   mergeNames,
@@ -14,6 +15,18 @@ import {
 import { playSchema } from "@/lib/tournaments/play/request";
 import { startPlay } from "@/lib/tournaments/play/start-play";
 import { act } from "../_server/action";
+
+const holdingSchema = z.object({ id: z.string(), heldOut: z.boolean() });
+
+export async function holdOutTournamentAction(request: z.input<typeof holdingSchema>) {
+  return act(holdingSchema, request, ({ id, heldOut }) =>
+    holdOutTournament(id, heldOut).then(() => refresh()),
+  );
+}
+
+export async function deleteTournamentAction(id: string) {
+  return act(z.string(), id, deleteTournament);
+}
 
 export async function mergeNamesAction(request: z.input<typeof mergeSchema>) {
   return act(mergeSchema, request, (parsed) => mergeNames(parsed).then(() => refresh()));

@@ -1,3 +1,4 @@
+import type { Selection } from "@/lib/trajectory/selection";
 import { RefreshWhile } from "../training/refresh-while";
 import { ButtonLink } from "../ui/button";
 import { href } from "../ui/href";
@@ -5,14 +6,15 @@ import { LogCard } from "../ui/log-card";
 
 interface Props {
   runId: string;
-  collection: string;
+  /** The student's own trajectories. */
+  own: Selection;
   /** Null until a round has been imported. */
   tournamentId: string | null;
   isAtWork: boolean;
   log: string;
 }
 
-export function PlaySummary({ runId, collection, tournamentId, isAtWork, log }: Props) {
+export function PlaySummary({ runId, own, tournamentId, isAtWork, log }: Props) {
   return (
     <>
       <RefreshWhile isAtWork={isAtWork} />
@@ -22,9 +24,7 @@ export function PlaySummary({ runId, collection, tournamentId, isAtWork, log }: 
             <ButtonLink tone="primary" href={`/tournaments/${tournamentId}`}>
               See the tournament
             </ButtonLink>
-            <ButtonLink href={href("/rewrite", { collection })}>
-              Rewrite its turns for the next cycle
-            </ButtonLink>
+            <ButtonLink href={href("/rewrite", own)}>Rewrite its turns for the next cycle</ButtonLink>
           </>
         )}
         {!isAtWork && <ButtonLink href={`/training/${runId}/play`}>Play another</ButtonLink>}

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { plural } from "@/lib/platform/text/plural";
 import { formatCounts, formatShare } from "@/lib/tournaments/reading";
 import type { Standing } from "@/lib/tournaments/standings";
 import { Card, CardTitle } from "../ui/card";
@@ -61,7 +62,7 @@ function Row({ standing }: { standing: Standing }) {
       <td>{rating && interval}</td>
       <td>{formatCounts(standing)}</td>
       <td>
-        {formatShare(invalid)} <span className="text-xs text-muted">of {invalid.of} rounds</span>
+        {formatShare(invalid)} <span className="text-xs text-muted">of {plural(invalid.of, "round")}</span>
       </td>
       <td className="text-xs text-muted">
         {rating && losses === 0 && "Unbeaten, so how far ahead is unknown"}

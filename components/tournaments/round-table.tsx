@@ -19,7 +19,9 @@ export function RoundTable({ tournament: { id, players, rounds }, side, opened, 
   const headings = ["Round", ...players.map(({ name }) => name), "Draws", "Taken by", "Notes"];
   return (
     <Card aria-label="Rounds">
-      <CardTitle title="Rounds">Open one for the trajectories and code diffs behind it</CardTitle>
+      <CardTitle title="Rounds">
+        Each opens to any trajectories and code diffs that were imported with it
+      </CardTitle>
       <Table label="Scores" headings={headings}>
         {rounds.map((round) => {
           const { number, scores, draws, winner } = round;

@@ -2,6 +2,7 @@ import Link from "next/link";
 import { briefReading, formatCounts, formatP, formatShare } from "@/lib/tournaments/reading";
 import { playerTally } from "@/lib/tournaments/tally";
 import { bothWays, type Tournament } from "@/lib/tournaments/tournament";
+import { Badge } from "../ui/badge";
 import { Card, CardTitle } from "../ui/card";
 import { Table } from "../ui/table";
 
@@ -37,6 +38,11 @@ export function TournamentList({ tournaments }: { tournaments: Tournament[] }) {
                 <Link prefetch={false} className="wrap-anywhere link" href={`/tournaments/${id}`}>
                   {name}
                 </Link>
+                {tournament.unplayed > 0 && (
+                  <Badge tone="warn" className="ml-2">
+                    Unfinished
+                  </Badge>
+                )}
               </td>
               <td>{players.map((player) => player.name).join(" v ")}</td>
               <td>{normal.wins}</td>

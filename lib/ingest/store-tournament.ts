@@ -15,7 +15,7 @@ export function storeTournament(
   { tournament, path, format, document }: IncomingTournament,
   collectionId: number,
 ): Promise<boolean> {
-  const { id: tournamentId, name, arena, gamesPerRound } = tournament;
+  const { id: tournamentId, name, arena, gamesPerRound, plannedRounds } = tournament;
   const skipDuplicates = true;
   return db().$transaction(async (tx) => {
     const { players, rounds } = inStoredCase(
@@ -23,7 +23,7 @@ export function storeTournament(
       await tx.player.findMany({ where: { tournamentId } }),
     );
     const { count } = await tx.tournament.createMany({
-      data: { id: tournamentId, name, arena, gamesPerRound, source: path },
+      data: { id: tournamentId, name, arena, gamesPerRound, plannedRounds, source: path },
       skipDuplicates,
     });
     await tx.player.createMany({
@@ -82,11 +82,14 @@ export async function conflictWithStored(tournament: ParsedTournament): Promise<
   const differing = inStoredCase(tournament, players).rounds.find(({ number, draws, scores }) => {
     const before = byNumber.get(number);
     const isKept = (now: (typeof scores)[number]) =>
-      before?.scores.some(({ player, points }) => player === now.player && points === now.points);
+      before?.scores.some(
+        ({ player, points, validSubmission }) =>
+          player === now.player && points === now.points && validSubmission === now.validSubmission,
+      );
     return before && (before.draws !== draws || !scores.every(isKept));
   });
   return differing
-    ? `"${tournament.name}" was imported before with other scores in round ${differing.number}. Give this one another experiment_id, or delete the earlier one's collection.`
+    ? `"${tournament.name}" was imported before with other results in round ${differing.number}. To correct it, first delete it on its page. To keep both, give this one another experiment_id.`
     : null;
 }
 

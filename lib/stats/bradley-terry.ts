@@ -32,7 +32,7 @@ export function bradleyTerry(wins: Win[]): Rating[][] {
     .sort((a, b) => b.length - a.length);
 }
 
-function linkedGroups(wins: Win[]): string[][] {
+export function linkedGroups(wins: Win[]): string[][] {
   let groups: Set<string>[] = [];
   for (const { winner, loser } of wins) {
     const touched = groups.filter((group) => group.has(winner) || group.has(loser));

@@ -59,8 +59,14 @@ export async function compareModels(given: Sides): Promise<Comparison> {
   const total = (runs: Played[], of: (run: Played) => number | undefined): number =>
     runs.reduce((sum, run) => sum + (of(run) ?? 0), 0);
 
+  const lineage = await lineageOf(student, tournaments);
+  const unseen = tournaments.filter(({ id }) => !lineage?.leaked.some((leaked) => leaked.id === id));
+
   const sections: Section[] = [
-    resultsSection(models, tournaments),
+    resultsSection("Results", models, tournaments),
+    ...(unseen.length < tournaments.length
+      ? [resultsSection("Without the tournaments in its dataset", models, unseen)]
+      : []),
     {
       title: "Submissions and replies",
       note: "A score table records an invalid submission only where its notes say so.",
@@ -97,7 +103,7 @@ export async function compareModels(given: Sides): Promise<Comparison> {
       rows: figureRows("Failures", withInterval),
     },
   ];
-  return { sides, lineage: await lineageOf(student, tournaments), sections };
+  return { sides, lineage, sections };
 }
 
 /** Every model that played, or that has trajectories. */
@@ -122,12 +128,12 @@ async function originsOf(run: Run | undefined): Promise<Partial<Sides>> {
   };
 }
 
-function resultsSection(models: string[], tournaments: Tournament[]): Section {
+function resultsSection(title: string, models: string[], tournaments: Tournament[]): Section {
   const pairs = models.flatMap((one, at) => models.slice(at + 1).map((other) => [one, other] as const));
   const rows = pairs.flatMap(([one, other]) => {
     const pair = `${one} against ${other}`;
     if (meetings(tournaments, one, other, "all").length === 0)
-      return [[pair, "", "", "", "", "", "They have not met."]];
+      return [[pair, "", "", "", "", "", "They have not met in a finished tournament."]];
     return COUNTINGS.map((counting) => {
       const met = meetings(tournaments, one, other, counting);
       const matchup = matchupOf(met);
@@ -147,7 +153,7 @@ function resultsSection(models: string[], tournaments: Tournament[]): Section {
     });
   });
   return {
-    title: "Results",
+    title,
     note: "Wins, losses and ties, from the first model's side.",
     headings: ["Pair", "Counted", "Tournaments", "Rounds", "Non-tie win rate (95%)", "p", "Reading"],
     rows,

@@ -3,6 +3,9 @@ import { SIGNIFICANT, trialsToSettle } from "../stats/sign-test";
 import { countResults, overallResult, resultAgainst, tallyOf, type Result, type Tally } from "./tally";
 import { roundsOf, type Counting, type Tournament } from "./tournament";
 
+// Also the fewest that a sign test can settle.
+const FEWEST_TO_RESAMPLE = 6;
+
 /** All that two models' meetings say, from the first one's side. */
 export interface Matchup {
   rounds: Tally;
@@ -11,7 +14,7 @@ export interface Matchup {
   needed: { atLeast: number | null; likely: number | null } | null;
 }
 
-/** The rounds' results in each tournament where the two met. */
+/** The rounds' results in each tournament where the two met, and that its unplayed rounds could not turn. */
 export function meetings(
   tournaments: Tournament[],
   one: string,
@@ -26,18 +29,25 @@ export function meetings(
     const results = roundsOf(tournament, counting).flatMap((round) =>
       pairs.map((pair) => resultAgainst(round, ...pair)),
     );
-    return one !== other && results.length > 0 ? [results] : [];
+    // Counting one that was stopped while ahead would favour the leader.
+    const { wins, losses } = countResults(results);
+    const isOver = tournament.unplayed === 0 || Math.abs(wins - losses) > tournament.unplayed * pairs.length;
+    return one !== other && results.length > 0 && isOver ? [results] : [];
   });
 }
 
 export function matchupOf(met: Result[][]): Matchup {
   const [pooled, tournaments] = [tallyOf(met.flat()), tallyOf(met.map(overallResult))];
-  const resampled = met.length > 1 ? resampledRate(met.map(countResults)) : pooled.rate;
-  // A few like tournaments resample to almost no width, so it is never narrower than if rounds were independent.
+  // Like tournaments resample to almost no width, so exact intervals set a floor under it.
+  const intervals = [
+    pooled.rate,
+    ...(met.length > 1 ? [resampledRate(met.map(countResults))] : []),
+    ...(met.length > 1 && met.length < FEWEST_TO_RESAMPLE ? [tournaments.rate] : []),
+  ];
   const rate = {
     ...pooled.rate,
-    low: Math.min(pooled.rate.low, resampled.low),
-    high: Math.max(pooled.rate.high, resampled.high),
+    low: Math.min(...intervals.map(({ low }) => low)),
+    high: Math.max(...intervals.map(({ high }) => high)),
   };
   return { rounds: { ...pooled, rate }, tournaments, needed: neededFor(pooled, tournaments) };
 }

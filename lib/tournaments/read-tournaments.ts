@@ -34,10 +34,11 @@ async function loadTournaments(where: Prisma.TournamentWhereInput): Promise<Tour
     }),
     loadMerges(),
   ]);
-  return rows.map(({ id, name, arena, source, heldOut, gamesPerRound, players, rounds }) => ({
+  return rows.map(({ id, name, arena, source, heldOut, gamesPerRound, plannedRounds, players, rounds }) => ({
     ...{ id, name, arena, source, heldOut },
+    unplayed: Math.max(0, (plannedRounds ?? 0) - rounds.length),
     players: players.map((player) => {
-      const ownModel = player.countsAs ?? (player.model ? modelName(player.model) : player.name);
+      const ownModel = player.countsAs ?? modelName(player.model ?? player.name);
       return { name: player.name, ownModel, model: merged.get(ownModel) ?? ownModel };
     }),
     rounds: rounds.map(({ number, winner, draws, note, scores }) => ({

@@ -41,9 +41,15 @@ export function readMatchup(matchup: Matchup, one: string, other: string): strin
   return `${score} is unlikely to be chance: ${tournaments.wins > tournaments.losses ? one : other} is the stronger.`;
 }
 
+export function briefMatchupReading({ rounds, tournaments }: Matchup): string {
+  if (tournaments.rate.of + tournaments.ties > 1) return briefReading(tournaments);
+  return rounds.p < SIGNIFICANT ? "One tournament only" : briefReading(rounds);
+}
+
 export function readNeeded({ needed }: Matchup): string {
   if (!needed?.atLeast) return "";
   const likely = needed.likely === null ? `over ${MOST_TRIALS}` : `about ${needed.likely}`;
   const more = plural(needed.atLeast, "more tournament");
-  return `Settling it takes ${more} if the leader wins them all, and ${likely} if it wins them only as often as it has won rounds.`;
+  if (needed.likely === needed.atLeast) return `Settling it takes ${more}, if the same side wins them all.`;
+  return `Settling it takes ${more} if the same side wins them all, and ${likely} if it wins them only as often as it has won rounds.`;
 }

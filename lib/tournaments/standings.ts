@@ -1,5 +1,5 @@
 import { shareOf, type Share } from "../stats/binomial";
-import { bradleyTerry, type Rating, type Win } from "../stats/bradley-terry";
+import { bradleyTerry, linkedGroups, type Rating, type Win } from "../stats/bradley-terry";
 import { matchupOf, meetings, type Matchup } from "./matchup";
 import { countResults, overallResult, type Counts } from "./tally";
 import type { Counting, Tournament } from "./tournament";
@@ -14,6 +14,8 @@ export interface Standing extends Counts {
 export interface Standings {
   /** Each was rated alone. The unrated come last. */
   groups: Standing[][];
+  /** The models that have met, in groups that are linked by meetings, each in order of rating. */
+  matrices: string[][];
   /** Every pair that met, from both sides. */
   pairs: ({ one: string; other: string } & Matchup)[];
 }
@@ -45,7 +47,12 @@ export function standingsOf(tournaments: Tournament[], counting: Counting): Stan
     group.map(({ name, ...rating }) => standingOf(name, rating)),
   );
   const unrated = modelsIn(tournaments).filter((model) => !rated.flat().some(({ name }) => name === model));
+  const ranked = [...rated.flat().map(({ name }) => name), ...unrated];
+  const linked = linkedGroups(met.map(({ one, other }) => ({ winner: one, loser: other })));
   return {
+    matrices: linked
+      .map((group) => ranked.filter((name) => group.includes(name)))
+      .sort((a, b) => b.length - a.length),
     groups: [...rated, unrated.map((name) => standingOf(name, null))].filter((group) => group.length > 0),
     pairs: met.map(({ one, other, rounds }) => ({ one, other, ...matchupOf(rounds) })),
   };

@@ -33,6 +33,8 @@ export interface Tournament {
   players: Entrant[];
   /** In order, without round 0, which is played before any edit. */
   rounds: Round[];
+  /** Rounds that were planned and have no result. */
+  unplayed: number;
 }
 
 /** Something counted without abnormal rounds, as the paper does, and with them. */
@@ -67,4 +69,5 @@ export function isAbnormal(
 }
 
 /** As CodeClash has it, since gateways put their own prefixes before a model's name. */
-export const modelName = (model: string): string => model.split("/").findLast(Boolean) ?? model;
+export const modelName = (model: string): string =>
+  /^[\w.@:-]*(?:\/[\w.@:+-]+)*\/([\w.@:+-]+)\/?$/.exec(model)?.[1] ?? model;

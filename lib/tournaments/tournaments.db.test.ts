@@ -100,11 +100,31 @@ test("rounds that move together widen the interval, and only tournaments settle 
     ...[..."123456"].map((at) => `f${at} c d WWL`),
   );
   const [lopsided, steady] = [await pairOf("a", "b"), await pairOf("d", "c")];
-  expect([formatCounts(lopsided.rounds), lopsided.rounds.rate.low]).toEqual(["45–15–0", 0.25]);
+  expect([formatCounts(lopsided.rounds), lopsided.rounds.rate.low]).toEqual([
+    "45–15–0",
+    expect.closeTo(0.194),
+  ]);
   expect(readMatchup(lopsided, "a", "b")).toContain("3–1 in 4 tournaments could well be chance");
   expect(readMatchup(steady, "d", "c")).toBe(
     "0–6 in 6 tournaments is unlikely to be chance: c is the stronger.",
   );
+});
+
+test("with many tournaments, resampling them gives the interval", async () => {
+  await importTable(...[..."WWWWWWLL"].map((letter, at) => `e${at} a b ${letter.repeat(15)}`));
+  const { low } = (await pairOf("a", "b")).rounds.rate;
+  expect([0.375, 0.5]).toContain(low);
+});
+
+test("an unfinished tournament counts only once its other rounds could not turn it", async () => {
+  const after = async (rounds) => {
+    const stopped = metadata(Array(rounds + 1).fill([60, 40, 0]));
+    await importTree({
+      "metadata.json": { ...stopped, config: { ...stopped.config, tournament: { rounds: 6 } } },
+    });
+    return (await standings()).pairs.length;
+  };
+  expect([await after(3), await after(4)]).toEqual([0, 2]);
 });
 
 test("groups that never met are apart until a name is merged, and a label can be renamed in one tournament", async () => {
@@ -155,7 +175,8 @@ test("a linked student is compared with its base and teacher, and a tournament i
     "| =pupil against blue | Without abnormal rounds | 1–1–0 | 1–1–0 |",
     "| Refused replies, of turns | 25.0%, 1 of 4 | no data | no data |",
     "| A Round results | 33.3%, 1 of 3 |",
-    "They have not met.",
+    "| =pupil against blue | Without abnormal rounds | 0–1–0 | 0–1–0 |",
+    "They have not met",
   ])
     expect(markdown).toContain(line);
   expect(comparisonCsv(comparison)).toContain(`"'=pupil against blue"`);

@@ -105,6 +105,12 @@ test("what is missing is named before anything starts", async () => {
   await expect(start()).rejects.toThrow(/CodeClash was not found.*Docker's engine does not answer/);
 });
 
+test("an empty cost limit is refused, and not read as none", () => {
+  expect(playSchema.safeParse({ runId: "0123abcd", costLimit: "" }).error?.message).toContain(
+    "must be a number",
+  );
+});
+
 test("an adapter that is not served is noticed before anything starts", async () => {
   const { start, served } = await machine();
   served[0].id = "another";

@@ -19,6 +19,7 @@ import { loadTurnView } from "@/lib/review/turn-view";
 import { loadPilot, pilotJob } from "@/lib/rewrite/pilot";
 import { rewriteJob } from "@/lib/rewrite/rewrite-request";
 import { listFailures } from "@/lib/rewrite/rewrite-tasks";
+import { servedName } from "@/lib/tournaments/lineage";
 import { playLog, readPlayed } from "@/lib/tournaments/play/play-folder";
 import { playCollection, playJob } from "@/lib/tournaments/play/request";
 import { trainJob } from "@/lib/training/start-run";
@@ -67,7 +68,7 @@ async function outcomeOf({ id, kind, status, done, isAtWork }: JobSummary): Prom
     return (
       <PlaySummary
         runId={request.runId}
-        collection={playCollection(request)}
+        own={{ collection: playCollection(request), teacher: servedName(request.runId) }}
         {...{ tournamentId, isAtWork, log }}
       />
     );

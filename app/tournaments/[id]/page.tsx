@@ -5,8 +5,7 @@ import { RoundDetail } from "@/components/tournaments/round-detail";
 import { RoundTable } from "@/components/tournaments/round-table";
 import { ScoreChart } from "@/components/tournaments/score-chart";
 import { TallyCard } from "@/components/tournaments/tally-card";
-import { ButtonLink } from "@/components/ui/button";
-import { href } from "@/components/ui/href";
+import { TournamentActions } from "@/components/tournaments/tournament-actions";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { lineageOf } from "@/lib/tournaments/lineage";
@@ -23,7 +22,7 @@ export default async function TournamentPage({
   searchParams: Promise<Query>;
 }) {
   const [tournament, query] = await Promise.all([orNotFound(getTournament((await params).id)), searchParams]);
-  const { id, name, arena, source, players, rounds } = tournament;
+  const { id, name, arena, source, players, rounds, heldOut, unplayed } = tournament;
   const side = (players.find((player) => player.name === query.player) ?? players[0])?.name ?? "";
   const opened = lenient(ordinalParameter, query.round);
   const [lineages, collection, work] = await Promise.all([
@@ -32,18 +31,18 @@ export default async function TournamentPage({
     opened ? loadRoundWork(tournament, opened) : [],
   ]);
   return (
-    <Page
-      title={name}
-      actions={
-        collection && (
-          <ButtonLink href={href("/trajectories", { collection })}>Its collection’s trajectories</ButtonLink>
-        )
-      }
-    >
-      <p className="-mt-3 text-xs wrap-anywhere text-muted">{[arena, source].filter(Boolean).join(" · ")}</p>
+    <Page title={name} actions={<TournamentActions {...{ id, heldOut, collection }} />}>
+      <p className="-mt-3 text-xs wrap-anywhere text-muted">
+        {[heldOut && "Held out", arena, source].filter(Boolean).join(" · ")}
+      </p>
       {players.map((player, seat) => (
         <LeakWarning key={player.name} model={player.name} lineage={lineages[seat]} />
       ))}
+      {unplayed > 0 && rounds.length > 0 && (
+        <Notice tone="warn">
+          Unfinished: {rounds.length} of {rounds.length + unplayed} rounds have a result.
+        </Notice>
+      )}
       {rounds.length === 0 ? (
         <Notice>No round after the opening one was played to its end, so there is nothing to tally.</Notice>
       ) : (

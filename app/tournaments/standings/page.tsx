@@ -1,5 +1,6 @@
 import { selectionFrom, type Query } from "@/app/_server/page-input";
 import { HeadToHead } from "@/components/tournaments/head-to-head";
+import { LeakWarning } from "@/components/tournaments/lineage";
 import { MergeForm } from "@/components/tournaments/merge-form";
 import { RatingTable } from "@/components/tournaments/rating-table";
 import { TournamentTabs } from "@/components/tournaments/tournament-tabs";
@@ -7,6 +8,8 @@ import { ButtonLink } from "@/components/ui/button";
 import { href } from "@/components/ui/href";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
+import { plural } from "@/lib/platform/text/plural";
+import { lineageOf, runsByModel } from "@/lib/tournaments/lineage";
 import { loadMerges } from "@/lib/tournaments/model-names";
 import { listTournaments } from "@/lib/tournaments/read-tournaments";
 import { modelsIn, standingsOf } from "@/lib/tournaments/standings";
@@ -22,6 +25,10 @@ export default async function StandingsPage({ searchParams }: { searchParams: Pr
     all.filter((tournament) => !arena || tournament.arena === arena),
     counting,
   );
+  const lineages = await Promise.all(
+    [...(await runsByModel()).keys()].map(async (model) => ({ model, lineage: await lineageOf(model, all) })),
+  );
+  const unfinished = all.filter(({ unplayed }) => unplayed > 0).length;
   const choice = (label: string, isChosen: boolean, change: Record<string, string | undefined>) => (
     <ButtonLink
       key={label}
@@ -44,6 +51,15 @@ export default async function StandingsPage({ searchParams }: { searchParams: Pr
         <Notice action={<ButtonLink href="/import">Import</ButtonLink>}>There are no results to rank.</Notice>
       ) : (
         <>
+          {lineages.map((one) => (
+            <LeakWarning key={one.model} {...one} />
+          ))}
+          {unfinished > 0 && (
+            <p className="text-xs text-muted">
+              Unfinished: {plural(unfinished, "tournament")}. One counts only if its unplayed rounds could not
+              change who won it.
+            </p>
+          )}
           <RatingTable groups={standings.groups} />
           <HeadToHead standings={standings} />
           <MergeForm models={modelsIn(all)} merges={[...merges]} />

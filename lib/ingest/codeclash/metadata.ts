@@ -8,6 +8,7 @@ export interface ParsedTournament {
   name: string;
   arena: string | null;
   gamesPerRound: number | null;
+  plannedRounds: number | null;
   players: { name: string; model: string | null }[];
   rounds: ParsedRound[];
 }
@@ -51,6 +52,7 @@ const metadataSchema = z.object({
   created_timestamp: optional(z.number()),
   config: z.object({
     game: optional(z.object({ name: optional(z.string()), sims_per_round: optional(positiveInteger) })),
+    tournament: optional(z.object({ rounds: optional(positiveInteger) })),
     players: optional(z.array(playerSchema)),
   }),
   agents: optional(z.array(z.object({ name: z.string(), config: optional(playerSchema) }))),
@@ -77,6 +79,7 @@ export function readTournament(document: unknown): ParsedTournament {
     name: tournament_id,
     arena: config.game?.name ?? null,
     gamesPerRound: config.game?.sims_per_round ?? null,
+    plannedRounds: config.tournament?.rounds ?? null,
     players,
     rounds: Object.entries(round_stats ?? {}).map(([number, round]) =>
       readRound(Number(number), round, names),

@@ -1,4 +1,5 @@
 import { formatBytes, LIMITS } from "../limits";
+import { NEEDED_COLUMNS } from "../score-table/find-table";
 import { isCompanion, wasNotMeantAsJson } from "./bystanders";
 import { asUtf8, bytesOf, containerOf } from "./bytes";
 import type { InputFile } from "./input-file";
@@ -53,6 +54,8 @@ export async function* readDocuments(
     else if (held.length > LIMITS.listedFailures) break;
   }
   if (recognised || (first === undefined ? wasNotMeantAsJson(file) : isCompanion(file, first))) return;
+  if (first === undefined && /\.[ct]sv$/i.test(file.path))
+    return yield { problem: `A score table needs a header with the columns ${NEEDED_COLUMNS.join(", ")}.` };
   yield held[0] ?? { problem: "There is nothing in it." };
 }
 

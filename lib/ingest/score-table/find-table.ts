@@ -7,9 +7,11 @@ import { formatBytes } from "../limits";
 
 const LARGEST_TABLE = 16 * 2 ** 20;
 const HEAD = { bytes: 32 * 1024, lines: 50 };
+// Unread, this column would turn ties into wins.
+const DRAWS = /^(\w+_)?(tie|draw)[sdn]?(_\w+)?$/;
 const SEPARATORS = [",", ";", "\t", "|"];
 
-const NEEDED_COLUMNS = [
+export const NEEDED_COLUMNS = [
   "experiment_id",
   "round",
   "player_a_label",
@@ -81,7 +83,7 @@ function headerIn(head: string): { above: number; delimiter: string; columns: st
   if (head.trimStart().startsWith("{")) return undefined;
   for (const [above, line] of head.split("\n", HEAD.lines).entries())
     for (const delimiter of SEPARATORS) {
-      const columns = line.split(delimiter).map(columnName);
+      const columns = line.split(delimiter).map((cell) => columnName(cell).replace(DRAWS, "tie_score"));
       if (NEEDED_COLUMNS.filter((name) => columns.includes(name)).length >= 4 && !/^\s*\[/.test(line))
         return { above, delimiter, columns };
     }

@@ -11,6 +11,7 @@ export function numberReader(cells: string[]): (text: string) => number {
   return (text) => {
     const [, whole, mark = "", fraction = "0"] = GROUPED.exec(text) ?? [];
     if (whole && !decimalMarks.has(mark)) return Number(`${whole.replace(/\D/g, "")}.${fraction}`);
-    return /^\d+([.,]\d+)?$/.test(text) ? Number(text.replace(",", ".")) : NaN;
+    // "000" is what is left of a thousand whose comma was not quoted.
+    return /^(0|[1-9]\d*|0[1-9])([.,]\d+)?$/.test(text) ? Number(text.replace(",", ".")) : NaN;
   };
 }

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { describeError } from "../../platform/errors";
 import { hashOf, idFrom } from "../../platform/hash";
 import type { ParsedRound, ParsedTournament } from "../codeclash/metadata";
-import { columnName, type TableRow } from "./find-table";
+import type { TableRow } from "./find-table";
 import { numberReader } from "./numbers";
+import { playedRows } from "./played-rows";
 
 const name = z.string("is empty").min(1, "is empty").max(300);
 
@@ -40,7 +41,7 @@ const folded = (text = ""): string => text.toLowerCase();
 /** A tournament with a bad row is left out whole, since a missing round would bend its tally. */
 export function readTable(all: TableRow[]): TableReading[] {
   const experiments = new Map<string, TableRow[]>();
-  for (const row of all.filter(isPlayedRound)) {
+  for (const row of playedRows(all)) {
     const key = folded(row.cells.experiment_id);
     (experiments.get(key) ?? experiments.set(key, []).get(key))?.push(row);
   }
@@ -50,18 +51,9 @@ export function readTable(all: TableRow[]): TableReading[] {
     try {
       return { tournament: readExperiment(rows, rowSchema), rows };
     } catch (error) {
-      return { problem: `${describeError(error)}, so "${rows[0]?.cells.experiment_id}" was left out.` };
+      return { problem: `${describeError(error)}, so "${rows[0]?.cells.experiment_id ?? ""}" was left out.` };
     }
   });
-}
-
-/** Not an empty row, a repeated header, a total, or a round that is still to be played. */
-function isPlayedRound({ cells }: TableRow): boolean {
-  const hasScore = [cells.player_a_score, cells.player_b_score, cells.tie_score].some(Boolean);
-  const hasPlayer = [cells.player_a_label, cells.player_b_label].some(Boolean);
-  return (
-    hasScore && (hasPlayer || /^\d/.test(cells.round ?? "")) && columnName(cells.round ?? "") !== "round"
-  );
 }
 
 function readExperiment(given: TableRow[], rowSchema: RowSchema): ParsedTournament {
@@ -83,6 +75,7 @@ function readExperiment(given: TableRow[], rowSchema: RowSchema): ParsedTourname
     name,
     arena: first?.game === "" ? null : (first?.game ?? null),
     gamesPerRound: null,
+    plannedRounds: null,
     players: names.map((player, at) => ({
       name: player,
       model: at === 1 && player !== first?.player_b_label ? (names[0] ?? null) : null,

@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { scoreTable, TABLE_HEADER } from "../../testing/score-table";
 import { importTree } from "../../testing/stages";
+import { deleteTournament } from "../../tournaments/change-tournament";
 import { listTournaments } from "../../tournaments/read-tournaments";
 
 const CLEAN = scoreTable("café ana bo WLTA");
@@ -27,6 +28,8 @@ test.each(
     "capitals and spaces": CLEAN.toUpperCase().replaceAll("_", " ").replaceAll(",", " , "),
     "players that change sides and case": CLEAN.replace("2,ana,bo,300,600", "2,Bo,ANA,600,300"),
     "an empty first column": CLEAN.replace(/^(?=.)/gm, ","),
+    "merged cells, and a total with its labels": `${CLEAN.replace(/^café,([2-4]),ana,bo/gm, ",$1,,")}café,Total,ana,bo,2100,1000,900\n`,
+    "another name for its draws": CLEAN.replace("tie_score", "Ties"),
     gzip: gzipSync(CLEAN),
   }),
 )("a table with %s is the clean one", async (_, content) => {
@@ -49,6 +52,8 @@ test.each([
   ["bad,2,a,b,many,1,0,", "Line 4: player_a_score: is not a number"],
   ["bad,2,a,b,-1,1,0,", "Line 4: player_a_score: is not a number"],
   ["bad,2,a,b,1,000,0,0,note", "Line 4: it has more cells"],
+  ["bad,2,a,b,1,000,0,0", "Line 4: player_b_score: is not a number"],
+  ["bad,2,a,b,,,,a valid_submit=false", "Line 4: player_a_score: is empty"],
   ["bad,1,a,b,1,2,3,", "round 1 is there twice"],
   ["bad,2,a,c,1,2,3,", "its players are not those"],
 ])("the row %s costs only its own tournament", async (row, reason) => {
@@ -71,12 +76,17 @@ test("a missing column and an unclosed quote are named, and another kind of CSV 
   ]);
 });
 
-test("a longer table adds its rounds, and one with other scores is refused", async () => {
+test("a longer table adds its rounds, and one with other scores is refused until the first is deleted", async () => {
   await importTree({ "t.csv": scoreTable("e a b WW") });
   await importTree({ "t.csv": scoreTable("e a b WWL") });
   const { failed } = await importTree({ "t.csv": scoreTable("e a b WLLL") });
-  expect(failed[0].reason).toContain("other scores in round 2");
+  expect(failed[0].reason).toContain("other results in round 2");
   expect((await listTournaments())[0].rounds.map(({ winner }) => winner)).toEqual(["a", "a", "b"]);
+  await deleteTournament((await listTournaments())[0].id);
+  expect(await importTree({ "t.csv": scoreTable("e a b WLLL") })).toMatchObject({
+    tournaments: 1,
+    failed: [],
+  });
 });
 
 test("the notes say whose submission was invalid, and why", async () => {

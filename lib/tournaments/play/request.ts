@@ -3,29 +3,43 @@ import type { JobType } from "../../platform/jobs/job-type";
 import { baseUrlSchema } from "../../platform/llm/model";
 import { runIdSchema } from "../../training/run-files";
 
-const whole = (most: number) => z.coerce.number<number | string>().int().min(1).max(most);
+// CodeClash has more, and any name is passed on. These are only put in the right letter case.
+const ARENAS = ["BattleSnake", "CoreWar", "Halite", "HuskyBench", "RoboCode", "RobotRumble"];
 
-export const playSchema = z.object({
-  runId: runIdSchema,
-  /** Where the run's adapter is served, beside its base. */
-  address: baseUrlSchema.default("http://127.0.0.1:8000/v1"),
-  /** `base`, `self`, or a model: as LiteLLM names it, or as the server at `opponentAddress` does. */
-  opponent: z
-    .string()
-    .trim()
-    .regex(/^[\w./:@-]{1,200}$/, "must be a model's name, such as anthropic/claude-sonnet-5-5")
-    .default("base"),
-  opponentAddress: baseUrlSchema.optional(),
-  arena: z
-    .string()
-    .trim()
-    .regex(/^[A-Za-z]\w{0,59}$/, "must be the name of a CodeClash arena")
-    .default("BattleSnake"),
-  rounds: whole(100).default(15),
-  games: whole(100_000).default(1000),
-  /** In dollars, for a player in a round. 0 is no limit. */
-  costLimit: z.coerce.number<number | string>().min(0).max(1000).default(1),
-});
+/** From a form or a command it is text, and an empty one must not become 0, which is no limit. */
+const number = z.preprocess(
+  (given) => (typeof given === "string" && /^\d+(\.\d+)?$/.test(given.trim()) ? Number(given) : given),
+  z.number("must be a number, in plain digits"),
+);
+const whole = (most: number) => number.pipe(z.int("must be a whole number").min(1).max(most));
+
+export const playSchema = z
+  .object({
+    runId: runIdSchema,
+    /** Where the run's adapter is served, beside its base. */
+    address: baseUrlSchema.default("http://127.0.0.1:8000/v1"),
+    /** `base`, `self`, or a model: as LiteLLM names it, or as the server at `opponentAddress` does. */
+    opponent: z
+      .string()
+      .trim()
+      .regex(/^[\w./:@-]{1,200}$/, "must be a model's name, such as anthropic/claude-sonnet-5-5")
+      .default("base"),
+    opponentAddress: baseUrlSchema.optional(),
+    arena: z
+      .string()
+      .trim()
+      .regex(/^[A-Za-z]\w{0,59}$/, "must be the name of a CodeClash arena")
+      .transform((name) => ARENAS.find((known) => known.toLowerCase() === name.toLowerCase()) ?? name)
+      .default("BattleSnake"),
+    rounds: whole(100).default(15),
+    games: whole(100_000).default(1000),
+    /** In dollars, for a player in a round. 0 is no limit. */
+    costLimit: number.pipe(z.number().min(0).max(1000)).default(1),
+  })
+  .refine(({ opponent, opponentAddress }) => !opponentAddress || !["base", "self"].includes(opponent), {
+    path: ["opponentAddress"],
+    error: "is for another model, so name that model as the opponent",
+  });
 export type PlayRequest = z.output<typeof playSchema>;
 
 /** Where its trajectories go, ready for the next cycle. */

@@ -12,7 +12,7 @@ export async function startPlay(input: PlayRequest, runner: JobRunner): Promise<
   if (missing.length > 0)
     throw new FilmroomError(
       "unavailable",
-      `${missing.join(" ")} The config can be played on another machine.`,
+      `${missing.join(" ")} To play on another machine, download the config, or print it with --config-only.`,
     );
   await requireStudentServed(input);
   const title = `Play run ${input.runId} against ${input.opponent === "self" ? "itself" : input.opponent === "base" ? "its base" : input.opponent}`;

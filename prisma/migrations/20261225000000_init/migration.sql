@@ -152,6 +152,7 @@ CREATE TABLE "Tournament" (
     "arena" TEXT,
     "source" TEXT NOT NULL,
     "gamesPerRound" INTEGER,
+    "plannedRounds" INTEGER,
     "heldOut" BOOLEAN NOT NULL DEFAULT false,
     "importedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
