@@ -7,6 +7,10 @@ const config: NextConfig = {
   outputFileTracingExcludes: { "*": ["node_modules/@img/**", "node_modules/sharp/**"] },
   images: { unoptimized: true },
   poweredByHeader: false,
+  // For `forbidden()`.
+  experimental: { authInterrupts: true },
+  // Bundled, since the package ships no node_modules of its own for it.
+  transpilePackages: ["pino"],
   // `npm run typecheck` does this, so that a first start need not.
   typescript: { ignoreBuildErrors: true },
   headers: () =>
@@ -16,6 +20,15 @@ const config: NextConfig = {
         headers: [
           { key: "X-Content-Type-Options", value: "nosniff" },
           { key: "X-Frame-Options", value: "DENY" },
+          { key: "Referrer-Policy", value: "same-origin" },
+        ],
+      },
+      {
+        source: "/api/:path*",
+        headers: [
+          { key: "Content-Security-Policy", value: "default-src 'none'" },
+          // A caching proxy must not hand one person's download to the next.
+          { key: "Cache-Control", value: "private, no-store, no-transform" },
         ],
       },
     ]),

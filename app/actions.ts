@@ -12,18 +12,19 @@ import { startImport } from "@/lib/workflows/start-import";
 import { act } from "./_server/action";
 
 export async function deleteCollectionAction(name: string) {
-  return act(collectionNameSchema, name, async (parsed) => {
+  return act("admin", collectionNameSchema, name, async (parsed) => {
     await deleteCollection(parsed);
     revalidatePath("/");
   });
 }
 
 export async function previewDeletionAction(name: string) {
-  return act(collectionNameSchema, name, previewDeletion);
+  return act("admin", collectionNameSchema, name, previewDeletion);
 }
 
 export async function renameCollectionAction(names: { name: string; newName: string }) {
   return act(
+    "reviewer",
     z.object({ name: collectionNameSchema, newName: collectionNameSchema }),
     names,
     async ({ name, newName }) => {
@@ -34,5 +35,5 @@ export async function renameCollectionAction(names: { name: string; newName: str
 }
 
 export async function loadExampleAction() {
-  return act(z.undefined(), undefined, () => startImport({ from: "example" }, "worker"));
+  return act("reviewer", z.undefined(), undefined, () => startImport({ from: "example" }, "worker"));
 }

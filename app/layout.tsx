@@ -1,10 +1,11 @@
 import { GeistMono } from "geist/font/mono";
 import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
+import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { Providers } from "@/components/shell/providers";
 import { TopBar } from "@/components/shell/top-bar";
-import { currentReviewer } from "./_server/reviewer";
+import { currentPerson } from "./_server/person";
 import "./globals.css";
 
 export const metadata: Metadata = {
@@ -15,15 +16,18 @@ export const metadata: Metadata = {
 export const dynamic = "force-dynamic";
 
 export default async function RootLayout({ children }: { children: ReactNode }) {
+  // If the database is away, the page says so, which it cannot once its layout has failed.
+  const person = await currentPerson().catch(() => null);
+  const nonce = (await headers()).get("x-filmroom-nonce") ?? undefined;
   return (
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`} suppressHydrationWarning>
       <head>
         {/* Not in the metadata, which a navigation takes away for a moment, sending the browser to /favicon.ico. */}
         <link rel="icon" href="/icon.svg" />
       </head>
-      <body className="bg-page text-sm text-ink antialiased">
-        <Providers>
-          <TopBar reviewer={await currentReviewer()} />
+      <body data-role={person?.role} className="bg-page text-sm text-ink antialiased">
+        <Providers nonce={nonce}>
+          {person && <TopBar person={person} />}
           <main>{children}</main>
         </Providers>
       </body>

@@ -10,8 +10,10 @@ import { listDatasets } from "@/lib/datasets/read-datasets";
 import { countAudited } from "@/lib/review/spot-checks/read-spot-checks";
 import { listRuns } from "@/lib/training/read-runs";
 import { countTurns, listCollections } from "@/lib/trajectory/count-turns";
+import { guardPage } from "./_server/person";
 
 export default async function OverviewPage() {
+  await guardPage("viewer");
   const [totals, collections, datasets, audited] = await Promise.all([
     countTurns(),
     listCollections(),

@@ -1,13 +1,18 @@
 import { Command, CommanderError } from "commander";
-import { describeError, FilmroomError } from "@/lib/platform/errors";
+import { describeError } from "@/lib/platform/errors";
+import { log } from "@/lib/platform/log";
+import { explained } from "@/lib/platform/outages";
 import packageJson from "@/package.json" with { type: "json" };
 import { approve } from "./commands/approve";
+import { backup, restore } from "./commands/backup";
 import { check } from "./commands/check";
 import { dataset } from "./commands/dataset";
+import { doctor } from "./commands/doctor";
 import { exportCommand } from "./commands/export";
 import { holdOutCommand } from "./commands/hold-out";
 import { importCommand } from "./commands/import";
 import { importRewritesCommand } from "./commands/import-rewrites";
+import { inviteCommand } from "./commands/invite";
 import { judge } from "./commands/judge";
 import { list } from "./commands/list";
 import { play } from "./commands/play";
@@ -49,6 +54,10 @@ const COMMANDS = [
   play,
   tournaments,
   worker,
+  inviteCommand,
+  backup,
+  restore,
+  doctor,
 ];
 for (const addTo of COMMANDS) addTo(program);
 
@@ -59,9 +68,10 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) {
-    if (!(error instanceof FilmroomError)) console.error(error);
-    const code = error instanceof FilmroomError ? error.code : "internal";
-    printError(code, describeError(error));
+    const known = explained(error);
+    if (!known) log.error({ err: error }, "The command failed");
+    const code = known?.code ?? "internal";
+    printError(code, describeError(known ?? error));
     process.exitCode = code === "invalid" ? 2 : 1;
   } else if (error.exitCode !== 0) {
     // Commander has already explained it.

@@ -1,18 +1,28 @@
 import { setFlagsFromString } from "node:v8";
+import { backUpAutomatically, DAY_MS, isBackupDue } from "@/lib/platform/backup/automatic";
 import { openDatabase } from "@/lib/platform/db/open-database";
+import { describeError } from "@/lib/platform/errors";
 import type { Progress } from "@/lib/platform/jobs/job-type";
 import { cancelJob } from "@/lib/platform/jobs/control-job";
 import { getJob } from "@/lib/platform/jobs/read-jobs";
 import { runJob } from "@/lib/platform/jobs/run-job";
 import { formatCount } from "@/lib/platform/text/plural";
 import { JOB_HANDLERS } from "@/lib/workflows/job-handlers";
+import { warn } from "./output";
 
 const LOG_INTERVAL_MS = 5000;
 
-export async function withDatabase(work: () => Promise<void>): Promise<void> {
+export async function withDatabase(work: () => Promise<void>, { backsUp = true } = {}): Promise<void> {
   const database = await openDatabase();
   try {
     await work();
+    // For those who never run `serve`, which does it hourly.
+    if (backsUp && isBackupDue(DAY_MS)) {
+      warn("Making the day's backup…");
+      await backUpAutomatically("automatic").catch((error: unknown) =>
+        warn(`It failed: ${describeError(error)}`),
+      );
+    }
   } finally {
     await database.close();
   }

@@ -49,6 +49,11 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
   page: async ({ page }, use) => {
     const errors: Error[] = [];
     page.on("pageerror", (error) => errors.push(error));
+    page.on(
+      "console",
+      (message) =>
+        message.text().includes("Content Security Policy") && errors.push(new Error(message.text())),
+    );
     await use(page);
     expect(errors).toEqual([]);
   },

@@ -1,30 +1,49 @@
 import type { z } from "zod";
-import { isFromThisMachine } from "@/lib/platform/auth/same-machine";
+import type { Person, Role } from "@/lib/platform/auth/roles";
 import { FilmroomError, parseInput, type ErrorCode } from "@/lib/platform/errors";
+import { log } from "@/lib/platform/log";
+import { explained } from "@/lib/platform/outages";
+import { requireOwnSite, requireRole } from "./person";
 
-const STATUSES: Record<ErrorCode, number> = {
+export const STATUSES: Record<ErrorCode | "internal", number> = {
   invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
   "not-found": 404,
   conflict: 409,
+  "too-many": 429,
+  internal: 500,
   unavailable: 503,
 };
 
-type Handler = (request: Request, context: { params: Promise<object> }) => Promise<Response>;
+export type Handler = (request: Request, context: { params: Promise<object> }) => Promise<Response>;
 
 /** Every route's guard, parsing and error handling. The schema sees the query and the path's parameters together. */
 export function route<Schema extends z.ZodType>(
+  role: Role,
   schema: Schema,
-  answer: (input: z.output<Schema>, request: Request) => Promise<Response>,
+  answer: (input: z.output<Schema>, request: Request, person: Person) => Promise<Response>,
 ): Handler {
-  return async (request, { params }) => {
-    if (!isFromThisMachine(request.headers))
-      return failure(403, "forbidden", "Filmroom answers only on localhost.");
+  return routeForAnyone(async (request, { params }) => {
+    const token = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+    const person = await requireRole(role, token);
+    const input = { ...Object.fromEntries(new URL(request.url).searchParams), ...(await params) };
+    return answer(parseInput(schema, input), request, person);
+  });
+}
+
+export function routeForAnyone(answer: Handler): Handler {
+  return async (request, context) => {
     try {
-      const input = { ...Object.fromEntries(new URL(request.url).searchParams), ...(await params) };
-      return await answer(parseInput(schema, input), request);
+      await requireOwnSite();
+      return await answer(request, context);
     } catch (error) {
-      if (error instanceof FilmroomError) return failure(STATUSES[error.code], error.code, error.message);
-      throw error;
+      const failure = explained(error);
+      if (failure !== error)
+        log.error({ err: error, path: new URL(request.url).pathname }, "A request failed");
+      const { code, message } =
+        failure ?? ({ code: "internal", message: "Filmroom failed. Its log has the cause." } as const);
+      return Response.json({ error: { code, message } }, { status: STATUSES[code] });
     }
   };
 }
@@ -44,8 +63,4 @@ export async function jsonBody<Schema extends z.ZodType>(
     throw new FilmroomError("invalid", "The body is not JSON.");
   });
   return parseInput(schema, body);
-}
-
-function failure(status: number, code: string, message: string): Response {
-  return Response.json({ error: { code, message } }, { status });
 }

@@ -9,10 +9,12 @@ import { Page } from "@/components/ui/page";
 import { GROUPINGS, reportBehavior } from "@/lib/behavior/report-behavior";
 import { listFacets } from "@/lib/trajectory/facets";
 import { lenient, selectionFrom, type Query } from "../_server/page-input";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Behaviour" };
 
 export default async function BehaviorPage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const query = await searchParams;
   const selection = selectionFrom(query);
   const by = lenient(z.enum(GROUPINGS), query.by) ?? "teacher";

@@ -10,7 +10,6 @@ import { getRecipe } from "@/lib/rewrite/recipes";
 import { ordinalSchema } from "@/lib/trajectory/inputs";
 import { selectionSchema } from "@/lib/trajectory/selection";
 import { act } from "../_server/action";
-import { currentReviewer } from "../_server/reviewer";
 
 const switchingSchema = z.object({ name: switchableSchema, isOn: z.boolean() }).optional();
 const dismissalSchema = z.object({
@@ -21,17 +20,17 @@ const dismissalSchema = z.object({
 const judgingSchema = judgeRequestSchema.extend({ recipeId: ordinalSchema });
 
 export async function recheckAction(switching?: z.input<typeof switchingSchema>) {
-  return act(switchingSchema, switching, (parsed) => startRecheck("worker", parsed));
+  return act("admin", switchingSchema, switching, (parsed) => startRecheck("worker", parsed));
 }
 
 export async function dismissGroupAction(dismissal: z.input<typeof dismissalSchema>) {
-  return act(dismissalSchema, dismissal, async ({ selection, group, isDismissed }) =>
-    dismissGroup(selection, group, isDismissed ? await currentReviewer() : null),
+  return act("reviewer", dismissalSchema, dismissal, async ({ selection, group, isDismissed }, { name }) =>
+    dismissGroup(selection, group, isDismissed ? name : null),
   );
 }
 
 export async function startJudgeAction(judging: z.input<typeof judgingSchema>) {
-  return act(judgingSchema, judging, async ({ recipeId, ...request }) =>
+  return act("admin", judgingSchema, judging, async ({ recipeId, ...request }) =>
     startJudge(request, await getRecipe({ id: recipeId }), "worker"),
   );
 }

@@ -12,10 +12,12 @@ import { plural } from "@/lib/platform/text/plural";
 import { listRecipeChoices } from "@/lib/rewrite/recipes";
 import { listFacets } from "@/lib/trajectory/facets";
 import { selectionFrom, type Query } from "../_server/page-input";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Checks" };
 
 export default async function ChecksPage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const selection = selectionFrom(await searchParams);
   const [facets, groups, report, stale, recipes] = await Promise.all([
     listFacets(selection),

@@ -16,6 +16,7 @@ const exportSchema = exportOptionsSchema.extend({ id: z.uuid() });
 
 export async function freezeDatasetAction(dataset: z.input<typeof newDatasetSchema>) {
   return act(
+    "reviewer",
     newDatasetSchema,
     dataset,
     async ({ name, settings }) => (await freezeDataset(name, settings, FREEZING)).id,
@@ -23,15 +24,20 @@ export async function freezeDatasetAction(dataset: z.input<typeof newDatasetSche
 }
 
 export async function freezeControlAction(datasetId: string) {
-  return act(z.uuid(), datasetId, async (id) => (await freezeControl(await getDataset({ id }), FREEZING)).id);
+  return act(
+    "reviewer",
+    z.uuid(),
+    datasetId,
+    async (id) => (await freezeControl(await getDataset({ id }), FREEZING)).id,
+  );
 }
 
 export async function exportDatasetAction(request: Record<string, unknown>) {
-  return act(exportSchema, request, async ({ id, ...exporting }) =>
+  return act("reviewer", exportSchema, request, async ({ id, ...exporting }) =>
     startExport(await getDataset({ id }), { runner: "worker", exporting }),
   );
 }
 
 export async function holdOutAction(holding: Holding) {
-  return act(holdingSchema, holding, holdOut);
+  return act("reviewer", holdingSchema, holding, holdOut);
 }

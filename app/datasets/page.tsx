@@ -1,15 +1,19 @@
 import { DatasetBuilder } from "@/components/datasets/dataset-builder";
 import { DatasetList } from "@/components/datasets/dataset-list";
 import { SelectionFilters } from "@/components/trajectories/selection-filters";
+import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { listDatasets } from "@/lib/datasets/read-datasets";
 import { listTokenizers } from "@/lib/datasets/student/tokenizers";
+import { covers } from "@/lib/platform/auth/roles";
 import { listFacets } from "@/lib/trajectory/facets";
 import { selectionFrom, type Query } from "../_server/page-input";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Datasets" };
 
 export default async function DatasetsPage({ searchParams }: { searchParams: Promise<Query> }) {
+  const mayFreeze = covers((await guardPage("viewer")).role, "reviewer");
   const query = await searchParams;
   const selection = selectionFrom(query);
   const [datasets, facets] = await Promise.all([listDatasets(), listFacets(selection)]);
@@ -20,9 +24,14 @@ export default async function DatasetsPage({ searchParams }: { searchParams: Pro
   return (
     <Page title="Datasets">
       {datasets.length > 0 && <DatasetList datasets={datasets} />}
-      <DatasetBuilder selection={selection} start={start} tokenizers={listTokenizers()}>
-        <SelectionFilters selection={selection} facets={facets} />
-      </DatasetBuilder>
+      {!mayFreeze && (
+        <Notice>Reviewers and admins freeze datasets. You can open and download any here.</Notice>
+      )}
+      {mayFreeze && (
+        <DatasetBuilder selection={selection} start={start} tokenizers={listTokenizers()}>
+          <SelectionFilters selection={selection} facets={facets} />
+        </DatasetBuilder>
+      )}
     </Page>
   );
 }

@@ -9,5 +9,7 @@ import { act } from "../_server/action";
 const uploadSchema = z.object({ uploadId: uploadIdSchema, collection: collectionNameSchema });
 
 export async function importUploadAction(upload: z.input<typeof uploadSchema>) {
-  return act(uploadSchema, upload, (parsed) => startImport({ from: "upload", ...parsed }, "worker"));
+  return act("reviewer", uploadSchema, upload, (parsed) =>
+    startImport({ from: "upload", ...parsed }, "worker"),
+  );
 }

@@ -6,13 +6,15 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { recentJobs } from "@/lib/platform/jobs/read-jobs";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Jobs" };
 
 const SHOWN_JOBS = 100;
 
 export default async function JobsPage() {
-  const jobs = await recentJobs(SHOWN_JOBS);
+  await guardPage("viewer");
+  const jobs = await recentJobs({ limit: SHOWN_JOBS });
   if (jobs.length === 0) {
     return (
       <EmptyState title="No jobs yet" actions={<ButtonLink href="/import">Import trajectories</ButtonLink>}>

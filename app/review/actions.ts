@@ -1,6 +1,8 @@
 "use server";
 
 import { z } from "zod";
+import { personNameSchema } from "@/lib/platform/auth/roles";
+import { FilmroomError } from "@/lib/platform/errors";
 import { applyChange } from "@/lib/review/apply-change";
 import { bulkSchema, giveBulkVerdict, previewBulk, type Bulk } from "@/lib/review/bulk-verdict";
 import { changeSchema, type Change } from "@/lib/review/change";
@@ -8,36 +10,41 @@ import { loadQueueView } from "@/lib/review/queue/queue-view";
 import { retractVerdict } from "@/lib/review/retract-verdict";
 import { saveSecondShare, secondShareSchema } from "@/lib/review/second-share";
 import { act } from "../_server/action";
-import { currentReviewer, rememberReviewer, reviewerNameSchema } from "../_server/reviewer";
+import { rememberName } from "../_server/cookies";
 
 const countedBulkSchema = bulkSchema.extend({ requestId: z.uuid(), fingerprint: z.string().max(30) });
 
-const signedChangeSchema = changeSchema.extend({ reviewer: reviewerNameSchema });
+const signedChangeSchema = changeSchema.extend({ reviewer: personNameSchema });
 
 /** Answers with the turn as it then stands. The name is the one that was on screen, which another tab may since have changed. */
 export async function saveChangeAction(change: Change, reviewer: string) {
-  return act(signedChangeSchema, { ...change, reviewer }, async (parsed) => {
+  return act("reviewer", signedChangeSchema, { ...change, reviewer }, async (parsed, { name, userId }) => {
+    if (userId && name !== parsed.reviewer)
+      throw new FilmroomError(
+        "unauthenticated",
+        `This change is ${parsed.reviewer}'s, and ${name} is signed in.`,
+      );
     await applyChange(parsed, parsed.reviewer);
     return loadQueueView(parsed, parsed.queue);
   });
 }
 
 export async function previewBulkAction(bulk: Bulk) {
-  return act(bulkSchema, bulk, previewBulk);
+  return act("reviewer", bulkSchema, bulk, previewBulk);
 }
 
 export async function giveBulkVerdictAction(bulk: z.input<typeof countedBulkSchema>) {
-  return act(countedBulkSchema, bulk, async (parsed) => giveBulkVerdict(parsed, await currentReviewer()));
+  return act("reviewer", countedBulkSchema, bulk, (parsed, { name }) => giveBulkVerdict(parsed, name));
 }
 
 export async function retractBulkAction(requestId: string) {
-  return act(z.uuid(), requestId, async (parsed) => retractVerdict(parsed, await currentReviewer()));
+  return act("reviewer", z.uuid(), requestId, (parsed, { name }) => retractVerdict(parsed, name));
 }
 
 export async function setSecondShareAction(share: number) {
-  return act(secondShareSchema, share, saveSecondShare);
+  return act("admin", secondShareSchema, share, saveSecondShare);
 }
 
 export async function setReviewerAction(name: string) {
-  return act(reviewerNameSchema, name, rememberReviewer);
+  return act("reviewer", personNameSchema, name, rememberName);
 }

@@ -10,21 +10,21 @@ import { trajectoryIdSchema } from "@/lib/trajectory/inputs";
 import { getTrajectory } from "@/lib/trajectory/list-trajectories";
 import type { TurnRef } from "@/lib/trajectory/status";
 import { lenient, ordinalParameter, orNotFound, queueFrom, type Query } from "../_server/page-input";
-import { currentReviewer } from "../_server/reviewer";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Review" };
 
 export default async function ReviewPage({ searchParams }: { searchParams: Promise<Query> }) {
+  const { name: reviewer } = await guardPage("reviewer");
   const loadId = crypto.randomUUID();
   return (
     <FreshOnly key={loadId} loadId={loadId}>
-      {await screenFor(await searchParams)}
+      {await screenFor(await searchParams, reviewer)}
     </FreshOnly>
   );
 }
 
-async function screenFor(query: Query) {
-  const reviewer = await currentReviewer();
+async function screenFor(query: Query, reviewer: string) {
   const { queue, start } = await openQueue(queueFrom(query), await turnFrom(query), reviewer);
   if (start) return <ReviewScreen {...{ queue, start, reviewer }} />;
   if (queue.spotCheck !== undefined) redirect(`/spot-checks/${queue.spotCheck}`);

@@ -9,21 +9,21 @@ import { startRewrite } from "@/lib/rewrite/start-rewrite";
 import { act } from "../_server/action";
 
 export async function startRewriteAction(request: RewriteRequestInput) {
-  return act(rewriteRequestSchema, request, (parsed) => startRewrite(parsed, "worker"));
+  return act("admin", rewriteRequestSchema, request, (parsed) => startRewrite(parsed, "worker"));
 }
 
 export async function estimateRewriteAction(request: RewriteRequestInput) {
-  return act(rewriteRequestSchema, request, estimateRewrite);
+  return act("admin", rewriteRequestSchema, request, estimateRewrite);
 }
 
 export async function startPilotAction(request: z.input<typeof pilotRequestSchema>) {
-  return act(pilotRequestSchema, request, (parsed) => startPilot(parsed, "worker"));
+  return act("admin", pilotRequestSchema, request, (parsed) => startPilot(parsed, "worker"));
 }
 
 export async function saveRecipeAction(recipe: NewRecipe) {
-  return act(newRecipeSchema, recipe, async (parsed) => (await saveRecipe(parsed)).id);
+  return act("admin", newRecipeSchema, recipe, async (parsed) => (await saveRecipe(parsed)).id);
 }
 
 export async function listRecipesAction() {
-  return act(z.undefined(), undefined, listRecipeChoices);
+  return act("admin", z.undefined(), undefined, listRecipeChoices);
 }

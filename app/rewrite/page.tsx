@@ -4,10 +4,12 @@ import { Page } from "@/components/ui/page";
 import { listRecipeChoices } from "@/lib/rewrite/recipes";
 import { listFacets } from "@/lib/trajectory/facets";
 import { lenient, ordinalParameter, selectionFrom, type Query } from "../_server/page-input";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Rewrite" };
 
 export default async function RewritePage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("admin");
   const query = await searchParams;
   const selection = selectionFrom(query);
   const [facets, choices] = await Promise.all([listFacets(selection), listRecipeChoices()]);

@@ -26,20 +26,22 @@ const profileTextSchema = z
   .pipe(profileSchema);
 
 export async function saveProviderAction(settings: z.input<typeof providerSettingsSchema>) {
-  return act(providerSettingsSchema, settings, (parsed) => saveProvider(parsed).then(() => refresh()));
+  return act("admin", providerSettingsSchema, settings, (parsed) =>
+    saveProvider(parsed).then(() => refresh()),
+  );
 }
 
 export async function forgetProviderAction(provider: Provider) {
-  return act(z.enum(PROVIDERS), provider, (parsed) => forgetProvider(parsed).then(() => refresh()));
+  return act("admin", z.enum(PROVIDERS), provider, (parsed) => forgetProvider(parsed).then(() => refresh()));
 }
 
 export async function testProviderAction(choice: { provider: Provider; model: string }) {
-  return act(modelChoiceSchema.omit({ baseUrl: true }), choice, testModel);
+  return act("admin", modelChoiceSchema.omit({ baseUrl: true }), choice, testModel);
 }
 
 /** Gives the version of Ray that answered. */
 export async function saveClusterAction(cluster: z.input<typeof clusterSchema>) {
-  return act(clusterSchema, cluster, async (parsed) => {
+  return act("admin", clusterSchema, cluster, async (parsed) => {
     await saveCluster(parsed);
     refresh();
     return new RayClient(await requireCluster()).version();
@@ -47,21 +49,23 @@ export async function saveClusterAction(cluster: z.input<typeof clusterSchema>) 
 }
 
 export async function forgetClusterAction() {
-  return act(z.undefined(), undefined, () => forgetCluster().then(() => refresh()));
+  return act("admin", z.undefined(), undefined, () => forgetCluster().then(() => refresh()));
 }
 
 export async function saveCoefficientsAction(coefficients: Coefficients) {
-  return act(coefficientsSchema, coefficients, (parsed) => startRescore("worker", withCoefficients(parsed)));
+  return act("admin", coefficientsSchema, coefficients, (parsed) =>
+    startRescore("worker", withCoefficients(parsed)),
+  );
 }
 
 export async function saveProfileAction(text: string) {
-  return act(profileTextSchema, text, (profile) => startRescore("worker", withProfile(profile)));
+  return act("admin", profileTextSchema, text, (profile) => startRescore("worker", withProfile(profile)));
 }
 
 export async function removeProfileAction(name: string) {
-  return act(z.string(), name, (parsed) => startRescore("worker", withoutProfile(parsed)));
+  return act("admin", z.string(), name, (parsed) => startRescore("worker", withoutProfile(parsed)));
 }
 
 export async function rescoreAction() {
-  return act(z.undefined(), undefined, () => startRescore("worker"));
+  return act("admin", z.undefined(), undefined, () => startRescore("worker"));
 }

@@ -10,10 +10,12 @@ import { loadScoring } from "@/lib/behavior/settings";
 import { DEFAULT_ANTHROPIC_MODEL, listProviders } from "@/lib/platform/llm/providers";
 
 import { clusterStatus } from "@/lib/training/ray/cluster";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Settings" };
 
 export default async function SettingsPage() {
+  await guardPage("admin");
   const [{ coefficients, profiles }, stale, providers, cluster] = await Promise.all([
     loadScoring(),
     countStaleScores(),

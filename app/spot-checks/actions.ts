@@ -10,16 +10,15 @@ import {
 } from "@/lib/review/spot-checks/start-spot-check";
 import { ordinalSchema } from "@/lib/trajectory/inputs";
 import { act } from "../_server/action";
-import { currentReviewer } from "../_server/reviewer";
 
 export async function previewSpotCheckAction(proposal: z.input<typeof proposalSchema>) {
-  return act(proposalSchema, proposal, previewSpotCheck);
+  return act("reviewer", proposalSchema, proposal, previewSpotCheck);
 }
 
 export async function startSpotCheckAction(request: z.input<typeof newSpotCheckSchema>) {
-  return act(newSpotCheckSchema, request, async (parsed) => startSpotCheck(parsed, await currentReviewer()));
+  return act("reviewer", newSpotCheckSchema, request, (parsed, { name }) => startSpotCheck(parsed, name));
 }
 
 export async function endSpotCheckAction(id: number) {
-  return act(ordinalSchema, id, endSpotCheck);
+  return act("reviewer", ordinalSchema, id, endSpotCheck);
 }

@@ -8,7 +8,7 @@ import { formatCount } from "@/lib/platform/text/plural";
 import { countWaiting } from "@/lib/review/queue/waiting-turns";
 import { reportTeam } from "@/lib/review/report-team";
 import { loadSecondShare } from "@/lib/review/second-share";
-import { currentReviewer } from "../_server/reviewer";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Team" };
 
@@ -18,7 +18,7 @@ const QUEUES = [
 ] as const;
 
 export default async function TeamPage() {
-  const reviewer = await currentReviewer();
+  const { name: reviewer } = await guardPage("viewer");
   const [report, share, counts] = await Promise.all([
     reportTeam(),
     loadSecondShare(),
@@ -30,7 +30,15 @@ export default async function TeamPage() {
     </ButtonLink>
   ));
   return (
-    <Page title="Team" actions={queues}>
+    <Page
+      title="Team"
+      actions={
+        <>
+          {queues}
+          <ButtonLink href="/people">People</ButtonLink>
+        </>
+      }
+    >
       <PaceCard reviewers={report.reviewers} />
       <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-[3fr_2fr]">
         <AgreementCard agreements={report.agreements} share={share} />

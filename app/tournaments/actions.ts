@@ -19,31 +19,31 @@ import { act } from "../_server/action";
 const holdingSchema = z.object({ id: z.string(), heldOut: z.boolean() });
 
 export async function holdOutTournamentAction(request: z.input<typeof holdingSchema>) {
-  return act(holdingSchema, request, ({ id, heldOut }) =>
+  return act("reviewer", holdingSchema, request, ({ id, heldOut }) =>
     holdOutTournament(id, heldOut).then(() => refresh()),
   );
 }
 
 export async function deleteTournamentAction(id: string) {
-  return act(z.string(), id, deleteTournament);
+  return act("admin", z.string(), id, deleteTournament);
 }
 
 export async function mergeNamesAction(request: z.input<typeof mergeSchema>) {
-  return act(mergeSchema, request, (parsed) => mergeNames(parsed).then(() => refresh()));
+  return act("reviewer", mergeSchema, request, (parsed) => mergeNames(parsed).then(() => refresh()));
 }
 
 export async function unmergeNameAction(name: string) {
-  return act(modelNameSchema, name, (parsed) => unmergeName(parsed).then(() => refresh()));
+  return act("reviewer", modelNameSchema, name, (parsed) => unmergeName(parsed).then(() => refresh()));
 }
 
 export async function renamePlayerAction(request: z.input<typeof renameSchema>) {
-  return act(renameSchema, request, (parsed) => renamePlayer(parsed).then(() => refresh()));
+  return act("reviewer", renameSchema, request, (parsed) => renamePlayer(parsed).then(() => refresh()));
 }
 
 export async function linkToRunAction(request: z.input<typeof linkSchema>) {
-  return act(linkSchema, request, (parsed) => linkToRun(parsed).then(() => refresh()));
+  return act("reviewer", linkSchema, request, (parsed) => linkToRun(parsed).then(() => refresh()));
 }
 
 export async function startPlayAction(request: Record<string, string>) {
-  return act(playSchema, request, (parsed) => startPlay(parsed, "worker"));
+  return act("admin", playSchema, request, (parsed) => startPlay(parsed, "worker"));
 }

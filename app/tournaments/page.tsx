@@ -5,10 +5,12 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { listTournaments } from "@/lib/tournaments/read-tournaments";
 import { selectionFrom, type Query } from "../_server/page-input";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Tournaments" };
 
 export default async function TournamentsPage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const { collection } = selectionFrom(await searchParams);
   const tournaments = await listTournaments({ collection });
   if (tournaments.length === 0)

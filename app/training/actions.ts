@@ -5,32 +5,26 @@ import { z } from "zod";
 import { discardUpload, uploadedFiles, uploadIdSchema } from "@/lib/ingest/uploads";
 import { cancelRun } from "@/lib/training/cancel-run";
 import { runIdSchema } from "@/lib/training/run-files";
-import { newRunSchema, resumeRun, startRun } from "@/lib/training/start-run";
+import { remoteRunSchema, resumeRun, startRun } from "@/lib/training/start-run";
 import { storeResults } from "@/lib/training/store-results";
 import { act } from "../_server/action";
-
-// A browser may not make the server read a path of its choosing.
-const fromBrowserSchema = newRunSchema.refine(
-  ({ backend, settings }) => backend !== "local" || !settings.model.startsWith("/"),
-  "For a model on this machine, put its folder in the data folder's `models`, and name it local/NAME.",
-);
 
 const resultsSchema = z.object({ id: runIdSchema, uploadId: uploadIdSchema });
 
 export async function startRunAction(request: Record<string, unknown>) {
-  return act(fromBrowserSchema, request, async (parsed) => (await startRun(parsed, "worker")).id);
+  return act("admin", remoteRunSchema, request, async (parsed) => (await startRun(parsed, "worker")).id);
 }
 
 export async function cancelRunAction(id: string) {
-  return act(runIdSchema, id, (parsed) => cancelRun(parsed).then(() => refresh()));
+  return act("admin", runIdSchema, id, (parsed) => cancelRun(parsed).then(() => refresh()));
 }
 
 export async function resumeRunAction(id: string) {
-  return act(runIdSchema, id, (parsed) => resumeRun(parsed, "worker").then(() => refresh()));
+  return act("admin", runIdSchema, id, (parsed) => resumeRun(parsed, "worker").then(() => refresh()));
 }
 
 export async function importResultsAction(request: z.input<typeof resultsSchema>) {
-  return act(resultsSchema, request, async ({ id, uploadId }) => {
+  return act("admin", resultsSchema, request, async ({ id, uploadId }) => {
     try {
       for (const { location } of await uploadedFiles(uploadId)) await storeResults(location, id);
     } finally {

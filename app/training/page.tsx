@@ -7,10 +7,12 @@ import { listDatasets } from "@/lib/datasets/read-datasets";
 import { clusterStatus } from "@/lib/training/ray/cluster";
 import { listRuns } from "@/lib/training/read-runs";
 import type { Query } from "../_server/page-input";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Training" };
 
 export default async function TrainingPage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const [query, all, runs, cluster] = await Promise.all([
     searchParams,
     listDatasets(),

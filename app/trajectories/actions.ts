@@ -5,11 +5,13 @@ import { deleteView, savedViewSchema, saveView, type SavedView } from "@/lib/tra
 import { act } from "../_server/action";
 
 export async function saveViewAction(view: SavedView) {
-  return act(savedViewSchema, view, (parsed) => saveView(parsed).then(() => revalidatePath("/trajectories")));
+  return act("reviewer", savedViewSchema, view, (parsed) =>
+    saveView(parsed).then(() => revalidatePath("/trajectories")),
+  );
 }
 
 export async function deleteViewAction(name: string) {
-  return act(savedViewSchema.shape.name, name, (parsed) =>
+  return act("admin", savedViewSchema.shape.name, name, (parsed) =>
     deleteView(parsed).then(() => revalidatePath("/trajectories")),
   );
 }

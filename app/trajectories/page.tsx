@@ -16,12 +16,14 @@ import { listTrajectories } from "@/lib/trajectory/list-trajectories";
 import { matchingTurns } from "@/lib/trajectory/matching-turns";
 import { listViews } from "@/lib/trajectory/saved-views";
 import { lenient, orderFrom, selectionFrom, type Query } from "../_server/page-input";
+import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Trajectories" };
 
 const PAGE_SIZE = 50;
 
 export default async function TrajectoriesPage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const query = await searchParams;
   const selection = selectionFrom(query);
   const order = orderFrom(query);

@@ -4,46 +4,10 @@ import { allTrajectories } from "@/lib/trajectory/list-trajectories";
 import { selectionSchema } from "@/lib/trajectory/selection";
 import { requireKnownNames } from "@/lib/trajectory/selection-sql";
 import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
+import { listedTrajectory } from "@/lib/workflows/published/trajectory";
 import { collectionOption, teacherOption } from "../options";
 import { print, table } from "../output";
 import { withDatabase } from "../run";
-
-/** Scripts rely on these fields, so they are named here and not spread from the row. */
-export function listed(row: TrajectoryRow) {
-  const {
-    id,
-    name,
-    source,
-    format,
-    model,
-    turns,
-    cost,
-    exitStatus,
-    outcome,
-    tournament,
-    player,
-    round,
-    secrets,
-  } = row;
-  return {
-    id,
-    source,
-    format,
-    model,
-    turns,
-    quality: row.quality,
-    weight: row.weight,
-    risks: row.risks,
-    name,
-    cost,
-    exitStatus,
-    outcome,
-    tournament,
-    player,
-    round,
-    secrets,
-  };
-}
 
 export function list(program: Command): void {
   program
@@ -58,7 +22,7 @@ export function list(program: Command): void {
         await requireKnownNames(selection);
         const rows: TrajectoryRow[] = [];
         for await (const row of allTrajectories(selection)) rows.push(row);
-        print(rows.map(listed), () => (rows.length > 0 ? describe(rows) : "No trajectories."));
+        print(rows.map(listedTrajectory), () => (rows.length > 0 ? describe(rows) : "No trajectories."));
       });
     });
 }

@@ -10,13 +10,15 @@ export function worker(program: Command): void {
     .description("run the jobs that are started in the browser; `serve` includes one")
     .action(async () => {
       const stopped = stopRequested();
-      await withDatabase(async () => {
-        const stop = await startWorker(JOB_HANDLERS);
-        if (process.connected) process.send?.("ready");
-        else warn("Waiting for jobs. Ctrl-C stops.");
-        await stopped;
-        await stop();
-      });
-      if (process.connected) process.disconnect();
+      await withDatabase(
+        async () => {
+          const stop = await startWorker(JOB_HANDLERS);
+          if (process.connected) process.send?.("ready");
+          else warn("Waiting for jobs. Ctrl-C stops.");
+          await stopped;
+          await stop();
+        },
+        { backsUp: false },
+      ).finally(() => process.connected && process.disconnect());
     });
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import net from "node:net";
-import { homePath } from "@/lib/platform/config";
+import { environment, homePath } from "@/lib/platform/config";
 import { connectIfListening, firstLine, listenExclusively } from "@/lib/platform/db/embedded/socket-lock";
 import { describeError, FilmroomError, systemCode } from "@/lib/platform/errors";
 
@@ -17,12 +17,18 @@ export async function claimDataFolder(address: () => string): Promise<() => Prom
       .end(`${address()}\n`),
   );
   if (await listenExclusively(server, SERVE_SOCKET)) return () => close(server);
-  const other = await connectIfListening(SERVE_SOCKET);
-  const otherAddress = other && (await firstLine(other));
+  const otherAddress = await servedAddress();
   throw new FilmroomError(
     "conflict",
     `The data folder ${homePath()} is in use by the Filmroom ${otherAddress ? `at ${otherAddress}` : "that is starting"}. Stop it, or set FILMROOM_HOME to another folder.`,
   );
+}
+
+/** Where people find this data folder's `serve`, if that is known. */
+export async function servedAddress(): Promise<string | null> {
+  const serving = await connectIfListening(SERVE_SOCKET);
+  const { FILMROOM_URL } = environment();
+  return serving ? firstLine(serving) : FILMROOM_URL ? new URL(FILMROOM_URL).origin : null;
 }
 
 export async function requireFreePort(host: string, port: number): Promise<number> {

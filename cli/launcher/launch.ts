@@ -1,37 +1,47 @@
+import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isLoopback } from "@/lib/platform/auth/same-machine";
+import { hasAccounts } from "@/lib/platform/auth/accounts";
+import { invite } from "@/lib/platform/auth/invitations";
+import { isShared } from "@/lib/platform/auth/own-site";
 import { environment, homePath } from "@/lib/platform/config";
+import { requireKnownFolder } from "@/lib/platform/db/folder-version";
 import { openDatabase } from "@/lib/platform/db/open-database";
 import { FilmroomError } from "@/lib/platform/errors";
 import { packagePath } from "@/lib/platform/package-path";
 import { startImport } from "@/lib/workflows/start-import";
 import { warn } from "../output";
 import { runHere, stopRequested } from "../run";
+import { scheduleBackups } from "./schedule-backups";
 import { claimDataFolder, requireFreePort } from "./claims";
 import { supervise, type Child } from "./supervise";
 
 const START_TIMEOUT_MS = 60_000;
 
+/** The hosts that mean every interface, each with its way back to this machine. */
+const EVERYWHERE: Partial<Record<string, string>> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
+
+const addressOf = (host: string, port: number): string =>
+  `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+
 /** Starts the database, the worker and the web server, and stops them again on Ctrl-C. */
 export async function launch({ host, port: wanted }: { host: string; port: number }): Promise<void> {
-  if (!isLoopback(host)) {
-    throw new FilmroomError(
-      "unavailable",
-      `Filmroom has no logins, so it listens only on this machine, not on ${host}. Use an SSH tunnel to reach it from another.`,
-    );
-  }
+  process.env.FILMROOM_LISTENS_ON = host;
+  requireKnownFolder();
   const stopped = stopRequested();
   const cleanUps: (() => Promise<void>)[] = [];
   try {
     let address = "";
     cleanUps.push(await claimDataFolder(() => address));
     const port = await requireFreePort(host, wanted);
-    address = `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+    const ownAddress = addressOf(EVERYWHERE[host] ?? host, port);
+    address = new URL(environment().FILMROOM_URL ?? addressOf(EVERYWHERE[host] ? hostname() : host, port))
+      .origin;
 
     const database = await openDatabase();
     cleanUps.push(() => database.close());
     if (database.isNewEmbedded)
       await runHere(await startImport({ from: "example" }, "command"), "Loading the example collection");
+    const firstLink = isShared() && !(await hasAccounts()) && (await invite({ name: null, role: "admin" }));
 
     const env = {
       ...process.env,
@@ -45,16 +55,25 @@ export async function launch({ host, port: wanted }: { host: string; port: numbe
     cleanUps.push(async () => void (await Promise.all([web.stop(), worker.stop()])));
 
     const over = Promise.race([stopped, worker.gaveUp, web.gaveUp]);
-    if (await Promise.race([over, ready(worker, address)])) {
-      console.log(`Filmroom is ready at ${address}`);
-      warn(
-        `Data: ${environment().DATABASE_URL ? "the database in DATABASE_URL, and " : ""}${homePath()}. Ctrl-C stops.`,
-      );
+    if (await Promise.race([over, ready(worker, ownAddress)])) {
+      announce(ownAddress, address, firstLink);
+      cleanUps.push(scheduleBackups(env, { startNow: !database.isNewEmbedded }));
     }
     await over;
   } finally {
     for (const cleanUp of cleanUps.reverse()) await cleanUp();
   }
+}
+
+function announce(ownAddress: string, address: string, firstLink: string | false): void {
+  const forOthers = isShared() && address !== ownAddress ? ` and, for others, at ${address}` : "";
+  const forAdmin = firstLink ? `\nMake the first admin, with this one-time link: ${address}${firstLink}` : "";
+  console.log(`Filmroom is ready at ${ownAddress}${forOthers}${forAdmin}`);
+  if (isShared() && address.startsWith("http:"))
+    warn("Passwords cross the network unencrypted. Use a TLS proxy, and set FILMROOM_URL to its address.");
+  warn(
+    `Data: ${environment().DATABASE_URL ? "the database in DATABASE_URL, and " : ""}${homePath()}. Ctrl-C stops.`,
+  );
 }
 
 async function ready(worker: Child, address: string): Promise<true> {

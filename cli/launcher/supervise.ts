@@ -1,16 +1,17 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { FilmroomError } from "@/lib/platform/errors";
-import { warn } from "../output";
+import { log } from "@/lib/platform/log";
 
-const MOST_QUICK_EXITS = 5;
-const QUICK_EXIT_MS = 3000;
+const MOST_FALSE_STARTS = 5;
+// A child that cannot start, as while its database is away, must not spin.
+const LEAST_LIFE_MS = 2000;
 const STOP_TIMEOUT_MS = 10_000;
 
 export interface Child {
   /** Resolves on the child's first message. */
   ready: Promise<void>;
-  /** Rejects if it keeps dying as soon as it starts. */
+  /** Rejects if it keeps dying without ever having been ready. One that has worked is started again for ever. */
   gaveUp: Promise<never>;
   stop(): Promise<void>;
 }
@@ -19,7 +20,9 @@ export interface Child {
 export function supervise(name: string, args: string[], env: NodeJS.ProcessEnv): Child {
   let child: ChildProcess;
   let stopping = false;
-  let quickExits = 0;
+  let hasWorked = false;
+  let exits = 0;
+  let restart: NodeJS.Timeout | undefined;
   let onReady: () => void;
   let giveUp: (error: Error) => void;
   const ready = new Promise<void>((resolve) => (onReady = resolve));
@@ -33,20 +36,20 @@ export function supervise(name: string, args: string[], env: NodeJS.ProcessEnv):
       detached: true,
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
-    child.once("message", () => onReady());
-    child.once("exit", () => {
+    child.once("message", () => ((hasWorked = true), onReady()));
+    child.once("exit", (status, signal) => {
       if (stopping) return;
-      quickExits = Date.now() - startedAt < QUICK_EXIT_MS ? quickExits + 1 : 0;
-      if (quickExits >= MOST_QUICK_EXITS)
+      if (++exits >= MOST_FALSE_STARTS && !hasWorked)
         return giveUp(new FilmroomError("unavailable", `The ${name} keeps stopping.`));
-      warn(`The ${name} stopped, and is being started again.`);
-      start();
+      log.warn({ status, signal }, `The ${name} stopped, and is being started again`);
+      restart = setTimeout(start, Math.max(0, startedAt + LEAST_LIFE_MS - Date.now()));
     });
   }
   start();
 
   async function stop(): Promise<void> {
     stopping = true;
+    clearTimeout(restart);
     if (child.exitCode !== null || child.signalCode !== null) return;
     const timer = setTimeout(() => child.kill("SIGKILL"), STOP_TIMEOUT_MS);
     child.kill("SIGTERM");

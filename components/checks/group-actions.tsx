@@ -36,17 +36,17 @@ export function GroupActions({
     <>
       <div className="flex flex-wrap gap-2">
         {turns > 0 && (
-          <Button tone="primary" onClick={() => setRegenerating(true)}>
+          <Button data-needs="admin" tone="primary" onClick={() => setRegenerating(true)}>
             Regenerate them…
           </Button>
         )}
         {turns > 0 && severity !== "error" && (
-          <Button disabled={busy} onClick={() => dismiss(true)}>
+          <Button data-needs="reviewer" disabled={busy} onClick={() => dismiss(true)}>
             Dismiss on {plural(turns, "turn")}
           </Button>
         )}
         {dismissed > 0 && (
-          <Button disabled={busy} onClick={() => dismiss(false)}>
+          <Button data-needs="reviewer" disabled={busy} onClick={() => dismiss(false)}>
             Bring back on {plural(dismissed, "turn")}
           </Button>
         )}

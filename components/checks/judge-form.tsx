@@ -23,7 +23,7 @@ export function JudgeForm({ selection, recipes }: { selection: Selection; recipe
     start(() => startJudgeAction({ selection, onlyUnflagged, recipeId, limit, maxCost }));
   }
   return (
-    <Card aria-label="Model judge" className="space-y-3 p-4">
+    <Card data-needs="admin" aria-label="Model judge" className="space-y-3 p-4">
       <h2 className="font-semibold">Model judge</h2>
       <p className="text-muted">
         A model asks of each pending rewrite whether its claims are supported, its reason is real and its

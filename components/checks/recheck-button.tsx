@@ -13,6 +13,7 @@ export function RecheckButton({ switching }: { switching?: { name: string; isOn:
   const turn = switching?.isOn ? "on" : "off";
   return (
     <Button
+      data-needs="admin"
       tone={switching && !switching.isOn ? "quiet" : "plain"}
       aria-label={switching && `Switch ${turn} ${switching.name}`}
       disabled={busy}

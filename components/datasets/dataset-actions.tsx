@@ -39,6 +39,7 @@ export function DatasetActions({
       )}
       {hasRewrites && (
         <Button
+          data-needs="reviewer"
           title="The same windows and masks, in the teacher’s own words"
           disabled={busy}
           onClick={() =>

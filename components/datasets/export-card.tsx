@@ -63,6 +63,7 @@ export function ExportCard({ id, job, formats, exports, hasWeights }: Props) {
             </Select>
           </Field>
           <Button
+            data-needs="reviewer"
             disabled={busy || job?.isAtWork || (losesWeights && !options.dropWeights)}
             onClick={() =>
               run(

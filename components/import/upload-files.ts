@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { v4 as uuid } from "uuid";
 import { errorIn } from "../ui/fetch-json";
 import { href } from "../ui/href";
 
@@ -15,7 +16,7 @@ export async function uploadFiles(
   onProgress: (bytes: number) => void,
   signal: AbortSignal,
 ): Promise<string> {
-  const uploadId = crypto.randomUUID();
+  const uploadId = uuid();
   let total = 0;
   const send = (chosen: ChosenFile) =>
     sendFile(uploadId, chosen, (bytes) => onProgress((total += bytes)), signal);

@@ -31,7 +31,7 @@ function controlsOf({ kind, status, isAtWork, failed }: JobSummary): [JobControl
   const callsModel = kind === "rewrite" || kind === "pilot";
   const offered: [JobControl, string, boolean][] = [
     ["pause", "Pause", callsModel && (status === "queued" || status === "running")],
-    ["resume", "Resume", callsModel && !isAtWork && (status === "paused" || status === "failed")],
+    ["resume", "Resume", !isAtWork && (status === "paused" || (callsModel && status === "failed"))],
     ["retry", "Retry failed", kind === "rewrite" && !isAtWork && failed > 0 && status !== "cancelled"],
     ["cancel", "Cancel", status === "queued" || status === "running" || status === "paused"],
   ];
@@ -79,6 +79,7 @@ export function JobProgress({ job: rendered }: { job: JobSummary }) {
         <span className="flex-1 text-muted tabular-nums">{facts.filter(Boolean).join(" · ")}</span>
         {controlsOf(job).map(([control, text]) => (
           <Button
+            data-needs="admin"
             key={control}
             disabled={busy}
             onClick={() => run(() => controlJobAction({ id: job.id, control }))}

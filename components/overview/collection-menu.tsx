@@ -22,10 +22,22 @@ export function CollectionMenu({ name }: { name: string }) {
   const close = (): void => setDialog(null);
   return (
     <div className="flex">
-      <Button tone="quiet" aria-label={`Rename ${name}`} title="Rename" onClick={() => setDialog("rename")}>
+      <Button
+        data-needs="reviewer"
+        tone="quiet"
+        aria-label={`Rename ${name}`}
+        title="Rename"
+        onClick={() => setDialog("rename")}
+      >
         <Pencil />
       </Button>
-      <Button tone="quiet" aria-label={`Delete ${name}`} title="Delete" onClick={() => setDialog("delete")}>
+      <Button
+        data-needs="admin"
+        tone="quiet"
+        aria-label={`Delete ${name}`}
+        title="Delete"
+        onClick={() => setDialog("delete")}
+      >
         <Trash2 />
       </Button>
       {dialog === "rename" && <RenameDialog name={name} onClose={close} />}

@@ -9,7 +9,7 @@ import { useAction } from "../ui/use-action";
 export function ExampleNotice({ name }: { name: string }) {
   const { busy, error, run } = useAction();
   const remove = (
-    <Button disabled={busy} onClick={() => run(() => deleteCollectionAction(name))}>
+    <Button data-needs="admin" disabled={busy} onClick={() => run(() => deleteCollectionAction(name))}>
       Remove the example
     </Button>
   );
@@ -29,7 +29,7 @@ export function LoadExampleButton() {
   const { busy, error, start } = useJobStart();
   return (
     <>
-      <Button disabled={busy} onClick={() => start(loadExampleAction)}>
+      <Button data-needs="reviewer" disabled={busy} onClick={() => start(loadExampleAction)}>
         Load the example
       </Button>
       <ErrorNotice error={error} />

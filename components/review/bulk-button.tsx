@@ -15,7 +15,9 @@ export function BulkButton({ selection }: { selection: Selection }) {
   }
   return (
     <>
-      <Button onClick={() => setOpen(true)}>Judge all…</Button>
+      <Button data-needs="reviewer" onClick={() => setOpen(true)}>
+        Judge all…
+      </Button>
       {isOpen && <BulkDialog selection={selection} onDone={done} onClose={() => setOpen(false)} />}
     </>
   );

@@ -1,6 +1,7 @@
 import { useState, type SubmitEvent } from "react";
 import { toast } from "sonner";
 import useSWR from "swr";
+import { v4 as uuid } from "uuid";
 import { giveBulkVerdictAction, previewBulkAction } from "@/app/review/actions";
 import { plural } from "@/lib/platform/text/plural";
 import type { Bulk } from "@/lib/review/bulk-verdict";
@@ -26,7 +27,7 @@ interface Props {
 
 export function BulkDialog({ selection, isRest = false, skipped = [], onDone, onClose }: Props) {
   const { busy, error, run } = useAction();
-  const [requestId] = useState(() => crypto.randomUUID());
+  const [requestId] = useState(() => uuid());
   const [bulk, setBulk] = useState<Bulk>({
     selection,
     verdict: { decision: "approve" },

@@ -16,7 +16,7 @@ export function RaiseCap({ jobId, cap }: { jobId: string; cap: number }) {
     run(() => raiseCapAction({ id: jobId, maxCost }));
   }
   const form = (
-    <form onSubmit={submit} className="flex gap-2">
+    <form data-needs="admin" onSubmit={submit} className="flex gap-2">
       <Input
         name="cap"
         aria-label="New cap, $"

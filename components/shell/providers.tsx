@@ -5,9 +5,9 @@ import { NuqsAdapter } from "nuqs/adapters/next/app";
 import type { ReactNode } from "react";
 import { Toaster } from "sonner";
 
-export function Providers({ children }: { children: ReactNode }) {
+export function Providers({ nonce, children }: { nonce?: string; children: ReactNode }) {
   return (
-    <ThemeProvider attribute="class" enableColorScheme={false}>
+    <ThemeProvider attribute="class" enableColorScheme={false} nonce={nonce}>
       <NuqsAdapter>{children}</NuqsAdapter>
       <Toaster
         position="top-center"

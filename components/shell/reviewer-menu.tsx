@@ -1,17 +1,18 @@
 import { UserRound } from "lucide-react";
 import { useEffect, useState, type SubmitEvent } from "react";
 import { setReviewerAction } from "@/app/review/actions";
+import type { Person } from "@/lib/platform/auth/roles";
 import { plural } from "@/lib/platform/text/plural";
 import { adoptUnsaved, useOutbox } from "../review/session/outbox";
 import { Badge } from "../ui/badge";
-import { Button } from "../ui/button";
+import { Button, ButtonLink } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Field, Input, textIn } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 
 /** Who is reviewing. It is on every page, so it also sends whatever an earlier visit left unsaved. */
-export function ReviewerMenu({ reviewer }: { reviewer: string }) {
+export function ReviewerMenu({ person: { name: reviewer, userId } }: { person: Person }) {
   const [isOpen, setOpen] = useState(false);
   const { busy, error, run } = useAction();
   const { state, count } = useOutbox();
@@ -26,17 +27,23 @@ export function ReviewerMenu({ reviewer }: { reviewer: string }) {
       () => window.location.reload(),
     );
   }
+  const look = {
+    tone: "quiet",
+    className: "-mr-4 max-w-40",
+    children: (
+      <>
+        <UserRound className="shrink-0" /> <span className="truncate">{reviewer}</span>
+      </>
+    ),
+  } as const;
   return (
     <>
       {state === "retrying" && <Badge tone="bad">{plural(count, "change")} unsaved</Badge>}
-      <Button
-        tone="quiet"
-        className="-mr-4 max-w-40"
-        aria-label={`Reviewing as ${reviewer}`}
-        onClick={() => setOpen(true)}
-      >
-        <UserRound className="shrink-0" /> <span className="truncate">{reviewer}</span>
-      </Button>
+      {userId ? (
+        <ButtonLink {...look} href="/account" aria-label={`Signed in as ${reviewer}`} />
+      ) : (
+        <Button {...look} aria-label={`Reviewing as ${reviewer}`} onClick={() => setOpen(true)} />
+      )}
       {isOpen && (
         <Dialog title="Who is reviewing?" onClose={() => setOpen(false)}>
           <form onSubmit={submit} className="space-y-3">

@@ -6,11 +6,13 @@ import { useTheme } from "next-themes";
 import Image from "next/image";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
+import type { Person } from "@/lib/platform/auth/roles";
 import { Button } from "../ui/button";
+import { roleNeededFor } from "../ui/href";
 import { ReviewerMenu } from "./reviewer-menu";
 import { SCREENS } from "./screens";
 
-export function TopBar({ reviewer }: { reviewer: string }) {
+export function TopBar({ person }: { person: Person }) {
   const section = `/${usePathname().split("/")[1]}`;
   const { resolvedTheme, setTheme } = useTheme();
   return (
@@ -23,6 +25,7 @@ export function TopBar({ reviewer }: { reviewer: string }) {
           <Link
             key={href}
             href={href}
+            data-needs={roleNeededFor(href)}
             aria-current={section === href ? "page" : undefined}
             className={clsx(
               "rounded-md px-2.5 py-1.5 whitespace-nowrap",
@@ -33,7 +36,7 @@ export function TopBar({ reviewer }: { reviewer: string }) {
           </Link>
         ))}
       </nav>
-      <ReviewerMenu reviewer={reviewer} />
+      <ReviewerMenu person={person} />
       <Button
         tone="quiet"
         aria-label="Switch between light and dark"

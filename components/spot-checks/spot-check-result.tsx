@@ -77,7 +77,7 @@ export function SpotCheckResult({
       <div className="flex flex-wrap gap-2">
         {status === "open" && answered === sampleSize && (
           <>
-            <Button autoFocus tone="primary" disabled={busy} onClick={end}>
+            <Button data-needs="reviewer" autoFocus tone="primary" disabled={busy} onClick={end}>
               Finish
             </Button>
             <UndoAnswer spotCheck={id} reviewer={reviewer} />
@@ -88,7 +88,7 @@ export function SpotCheckResult({
             <ButtonLink tone="primary" href={`/review?spot=${id}`}>
               Read the other {formatCount(sampleSize - answered)}
             </ButtonLink>
-            <Button disabled={busy} onClick={end}>
+            <Button data-needs="reviewer" disabled={busy} onClick={end}>
               {defects > allowedDefects ? "Stop now" : "Give up, as an attempt"}
             </Button>
           </>
@@ -100,7 +100,7 @@ export function SpotCheckResult({
         )}
         {status === "failed" && (
           <>
-            <Button tone="primary" onClick={() => setRegenerating(true)}>
+            <Button data-needs="admin" tone="primary" onClick={() => setRegenerating(true)}>
               Regenerate the batch…
             </Button>
             <ButtonLink href={queueHref({ selection, order: "worst" })}>Review worst first</ButtonLink>

@@ -59,7 +59,7 @@ export function AgreementCard({ agreements, share }: { agreements: Agreement[]; 
               defaultValue={Math.round(share * 100)}
             />
           </Field>
-          <Button type="submit" disabled={busy}>
+          <Button data-needs="admin" type="submit" disabled={busy}>
             Save
           </Button>
         </div>

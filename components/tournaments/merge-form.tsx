@@ -27,6 +27,7 @@ export function MergeForm({ models, merges }: { models: string[]; merges: [name:
       </CardTitle>
       <div className="space-y-3 border-t p-3">
         <form
+          data-needs="reviewer"
           className="flex flex-wrap items-end gap-3"
           action={(form) =>
             run(() => mergeNamesAction({ name: textIn(form, "name"), into: textIn(form, "into") }))
@@ -43,6 +44,7 @@ export function MergeForm({ models, merges }: { models: string[]; merges: [name:
           <p key={name} className="flex items-center gap-2">
             {name} counts as {into}
             <Button
+              data-needs="reviewer"
               tone="quiet"
               aria-label={`Separate ${name}`}
               disabled={busy}

@@ -53,7 +53,7 @@ export function PlayerList({
                     defaultValue={ownModel}
                     className="w-56"
                   />
-                  <Button type="submit" disabled={busy}>
+                  <Button data-needs="reviewer" type="submit" disabled={busy}>
                     Rename
                   </Button>
                   {model !== ownModel && <span className="text-xs text-muted">merged into {model}</span>}

@@ -27,6 +27,7 @@ export function TournamentActions({
       <>
         <ErrorNotice error={error} />
         <Button
+          data-needs="reviewer"
           title="A tournament that is held out enters no dataset"
           disabled={busy}
           onClick={() => run(() => holdOutTournamentAction({ id, heldOut: !heldOut }))}
@@ -38,7 +39,9 @@ export function TournamentActions({
     );
   return (
     <>
-      <Button onClick={() => setDeleting(true)}>Delete</Button>
+      <Button data-needs="admin" onClick={() => setDeleting(true)}>
+        Delete
+      </Button>
       {isDeleting && (
         <Dialog title="Delete this tournament?" onClose={() => setDeleting(false)}>
           <p>Its results leave the standings. Importing its file again brings them back.</p>

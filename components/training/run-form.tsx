@@ -89,7 +89,7 @@ export function RunForm({ datasets, first, like, hasCluster }: Props) {
   }
 
   return (
-    <Card aria-label="New run">
+    <Card data-needs="admin" aria-label="New run">
       <form onSubmit={submit} className="divide-y">
         <div className="space-y-3 p-4">
           <h2 className="font-semibold">New run</h2>

@@ -32,14 +32,19 @@ export function RunProgress({ run }: { run: Run }) {
         </Badge>
         <span className="flex-1 text-muted tabular-nums">{facts.filter(Boolean).join(" · ")}</span>
         {isActive && (
-          <Button disabled={busy} onClick={() => act(() => cancelRunAction(id))}>
+          <Button data-needs="admin" disabled={busy} onClick={() => act(() => cancelRunAction(id))}>
             Cancel
           </Button>
         )}
         {!job.isAtWork && status !== "done" && status !== "waiting" && (
           <>
             <ButtonLink href={href("/training", { like: id })}>Try other settings</ButtonLink>
-            <Button tone="primary" disabled={busy} onClick={() => act(() => resumeRunAction(id))}>
+            <Button
+              data-needs="admin"
+              tone="primary"
+              disabled={busy}
+              onClick={() => act(() => resumeRunAction(id))}
+            >
               Resume
             </Button>
           </>

@@ -16,6 +16,7 @@ export function HoldOut({
   const { busy, error, run } = useAction();
   const toggle = (whole: "trajectory" | "tournament", isHeld: boolean) => (
     <Button
+      data-needs="reviewer"
       className="h-7!"
       disabled={busy}
       onClick={() =>

@@ -45,6 +45,7 @@ export function SavedViews({ views, query }: { views: SavedView[]; query: string
             {name}
           </Link>
           <Button
+            data-needs="admin"
             tone="quiet"
             className="ml-auto"
             aria-label={`Delete the view ${name}`}
@@ -54,7 +55,7 @@ export function SavedViews({ views, query }: { views: SavedView[]; query: string
           </Button>
         </div>
       ))}
-      <form onSubmit={save} className="flex gap-2">
+      <form data-needs="reviewer" onSubmit={save} className="flex gap-2">
         <Input
           name="name"
           aria-label="Name of the view"

@@ -31,7 +31,12 @@ export function TurnCard({ turn, isLinked }: { turn: TurnView; isLinked: boolean
         <Tags tags={turn.tags} />
         <StatusBadge turn={turn} />
         {rewrite && <OriginBadge rewrite={rewrite} />}
-        <Link prefetch={false} href={reviewHref({}, turn)} className="ml-auto hover:text-ink">
+        <Link
+          prefetch={false}
+          data-needs="reviewer"
+          href={reviewHref({}, turn)}
+          className="ml-auto hover:text-ink"
+        >
           Open in review
         </Link>
       </CardTitle>

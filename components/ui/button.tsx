@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import Link from "next/link";
 import type { ComponentProps } from "react";
+import { roleNeededFor } from "./href";
 
 const TONES = {
   plain: "border bg-surface enabled:hover:bg-hover [a&]:hover:bg-hover",
@@ -25,6 +26,10 @@ export function Button({ tone, className, ...props }: ComponentProps<"button"> &
   return <button type="button" className={buttonClass(tone, className)} {...props} />;
 }
 
-export function ButtonLink({ tone, className, ...props }: ComponentProps<typeof Link> & { tone?: Tone }) {
-  return <Link className={buttonClass(tone, className)} {...props} />;
+export function ButtonLink({
+  tone,
+  className,
+  ...props
+}: ComponentProps<typeof Link> & { tone?: Tone; href: string }) {
+  return <Link data-needs={roleNeededFor(props.href)} className={buttonClass(tone, className)} {...props} />;
 }

@@ -1,3 +1,4 @@
+import type { Role } from "@/lib/platform/auth/roles";
 import type { Queue } from "@/lib/review/queue/queue";
 import type { Selection } from "@/lib/trajectory/selection";
 import type { TurnRef } from "@/lib/trajectory/status";
@@ -9,6 +10,12 @@ export function href(path: string, parameters: Record<string, Parameter>): strin
     [value === 0 ? value : value || []].flat().map((one) => [key, `${one}`]),
   );
   return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
+}
+
+/** For hiding a link to a page that would refuse. */
+export function roleNeededFor(address: string): Role | undefined {
+  if (/^\/(rewrite|settings|people|training\/\w+\/play)\b/.test(address)) return "admin";
+  return /^\/(import|review)\b/.test(address) ? "reviewer" : undefined;
 }
 
 export function turnHref(trajectoryId: string, turnIndex: number, search?: string): string {

@@ -1,6 +1,7 @@
 import { useState, useTransition } from "react";
+import type { ErrorCode } from "@/lib/platform/errors";
 
-export type ActionResult<Value> = { ok: true; value: Value } | { ok: false; error: string };
+export type ActionResult<Value> = { ok: true; value: Value } | { ok: false; error: string; code?: ErrorCode };
 
 const UNREACHABLE = "Filmroom did not answer. Check the terminal that runs it, and try again.";
 

@@ -1,5 +1,6 @@
 import { db } from "../platform/db/client";
 import type { Dataset as DatasetRow } from "../platform/db/generated/client";
+import { newestFirst, type Paging } from "../platform/db/paging";
 import { FilmroomError } from "../platform/errors";
 import { manifestSchema, type Manifest } from "./manifest";
 import { datasetSettingsSchema, type DatasetSettings } from "./settings";
@@ -16,8 +17,8 @@ export interface Dataset {
   controlOf: string | null;
 }
 
-export async function listDatasets(): Promise<Dataset[]> {
-  return (await db().dataset.findMany({ orderBy: { createdAt: "desc" } })).map(parseDataset);
+export async function listDatasets(paging?: Paging): Promise<Dataset[]> {
+  return (await db().dataset.findMany(newestFirst(paging))).map(parseDataset);
 }
 
 /** By name alone, the latest version. */

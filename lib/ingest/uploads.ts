@@ -30,7 +30,7 @@ export async function saveUpload(
   name: string,
   body: AsyncIterable<Uint8Array>,
   declaredBytes = 0,
-): Promise<void> {
+): Promise<string> {
   requireAllowedSize(declaredBytes);
   const target = path.join(folderOf(uploadId), "files", name);
   const partial = path.join(folderOf(uploadId), crypto.randomUUID());
@@ -38,6 +38,7 @@ export async function saveUpload(
   try {
     await pipeline(withinLimit(body), createWriteStream(partial));
     await rename(partial, target);
+    return target;
   } finally {
     await rm(partial, { force: true });
   }

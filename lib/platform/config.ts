@@ -10,6 +10,12 @@ const url = (protocol: RegExp, error: string) =>
 
 const environmentSchema = z.object({
   FILMROOM_HOME: text,
+  FILMROOM_URL: url(/^https?$/, "must be an http or https address").refine(
+    (address) => !address || new URL(address).pathname === "/",
+    "must have no path: give Filmroom a host name or a port of its own",
+  ),
+  /** Set by `serve` for its web server. */
+  FILMROOM_LISTENS_ON: text,
   FILMROOM_REVIEWER: text,
   FILMROOM_PYTHON: text,
   FILMROOM_CODECLASH: text,
@@ -44,7 +50,7 @@ export function homePath(...parts: string[]): string {
   return path.resolve(/* turbopackIgnore: true */ environment().FILMROOM_HOME ?? ".filmroom", ...parts);
 }
 
-/** The author of verdicts and edits, the same in the browser and the CLI. */
+/** The author of a command's verdicts, and with no accounts, of a browser's too. */
 export function reviewerName(): string {
   try {
     return environment().FILMROOM_REVIEWER ?? userInfo().username;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
-export type ErrorCode = "invalid" | "not-found" | "conflict" | "unavailable";
+export type ErrorCode =
+  "invalid" | "unauthenticated" | "forbidden" | "not-found" | "conflict" | "too-many" | "unavailable";
 
 /** A failure whose message is written for the user. Anything else that is thrown is a bug. */
 export class FilmroomError extends Error {

@@ -1,22 +1,43 @@
-import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createCipheriv, createDecipheriv, createHmac, randomBytes, randomUUID } from "node:crypto";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homePath } from "./config";
+import { systemCode } from "./errors";
+import { keepOutOfLogs } from "./log";
+
+export const SEALING_KEY = "sealing.key";
 
 const CIPHER = "aes-256-gcm";
 const [IV_BYTES, TAG_BYTES] = [12, 16];
 
 /** In the data folder and not the database, so that a dump of the database gives no key away. */
 function sealingKey(): Buffer {
-  const file = homePath("sealing.key");
-  mkdirSync(homePath(), { recursive: true });
-  if (!existsSync(file)) writeFileSync(file, randomBytes(32), { mode: 0o600, flag: "wx" });
+  const file = homePath(SEALING_KEY);
+  if (!existsSync(file)) createKey(file);
   return readFileSync(file);
+}
+
+/** Linked into place, so that it is whole, and so that two processes end up with the same one. */
+function createKey(file: string): void {
+  const partial = `${file}.${randomUUID()}.partial`;
+  mkdirSync(homePath(), { recursive: true });
+  try {
+    writeFileSync(partial, randomBytes(32), { mode: 0o600, flush: true });
+    linkSync(partial, file);
+  } catch (error) {
+    if (systemCode(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}
+
+export function cookieSecret(): string {
+  return createHmac("sha256", sealingKey()).update("cookies").digest("hex");
 }
 
 export function seal(text: string): string {
   const iv = randomBytes(IV_BYTES);
   const cipher = createCipheriv(CIPHER, sealingKey(), iv);
-  const sealed = Buffer.concat([cipher.update(text), cipher.final()]);
+  const sealed = Buffer.concat([cipher.update(keepOutOfLogs(text)), cipher.final()]);
   return Buffer.concat([iv, cipher.getAuthTag(), sealed]).toString("base64");
 }
 
@@ -26,10 +47,8 @@ export function unseal(sealed: string): string | undefined {
   try {
     const decipher = createDecipheriv(CIPHER, sealingKey(), bytes.subarray(0, IV_BYTES));
     decipher.setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
-    return Buffer.concat([
-      decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)),
-      decipher.final(),
-    ]).toString();
+    const text = Buffer.concat([decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), decipher.final()]);
+    return keepOutOfLogs(text.toString());
   } catch {
     return undefined;
   }

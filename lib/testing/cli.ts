@@ -24,8 +24,12 @@ export function startCli(home: string, args: string[], env: Record<string, strin
   return { child, output, ended };
 }
 
-export async function cliJson(home: string, ...args: string[]) {
-  const { status, stdout, stderr } = await startCli(home, [...args, "--json"]).ended;
+/** A data folder, alone or with the server that is its database. */
+export type Place = string | { home: string; url?: string };
+
+export async function cliJson(place: Place, ...args: string[]) {
+  const { home, url = "" } = typeof place === "string" ? { home: place } : place;
+  const { status, stdout, stderr } = await startCli(home, [...args, "--json"], { DATABASE_URL: url }).ended;
   return { status, stderr, json: JSON.parse(stdout) };
 }
 
@@ -36,5 +40,5 @@ export async function startServe(home: string, env: Record<string, string> = {})
     void ended.then(({ stderr }) => reject(new Error(`serve ended early: ${stderr}`)));
   });
   const stop = (signal: NodeJS.Signals = "SIGINT") => (child.kill(signal), ended);
-  return { url, stop };
+  return { url, stop, output, pid: child.pid! };
 }

@@ -18,8 +18,8 @@ export function postgresPrograms(): string | null {
 }
 
 /** A throw-away server that listens only on a socket in its own folder. */
-export function startPostgres(): { url: string; stop: () => void } {
-  const folder = mkdtempSync("/tmp/filmroom-postgres-");
+export function startPostgres(parent = "/tmp") {
+  const folder = mkdtempSync(path.join(parent, "filmroom-postgres-"));
   // Postgres will not run as root.
   const nobody = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
   const user = process.getuid?.() === 0 ? { uid: nobody("-u"), gid: nobody("-g") } : undefined;
@@ -33,16 +33,20 @@ export function startPostgres(): { url: string; stop: () => void } {
     });
 
   run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
-  run(
-    "pg_ctl",
-    "start",
-    "--wait",
-    "-l",
-    path.join(folder, "log"),
-    "-o",
-    `-k ${folder} -p 5432 -c listen_addresses= -c fsync=off`,
-  );
+  const start = () =>
+    run(
+      "pg_ctl",
+      "start",
+      "--wait",
+      "-l",
+      path.join(folder, "log"),
+      "-o",
+      `-k ${folder} -p 5432 -c listen_addresses= -c fsync=off`,
+    );
+  start();
   return {
+    folder,
+    start,
     url: `postgresql://postgres@localhost:5432/postgres?host=${folder}`,
     stop() {
       run("pg_ctl", "stop", "--mode=immediate");

@@ -60,7 +60,8 @@ export async function startRay() {
     await ended;
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
-  await vi.waitFor(jobs, { timeout: 150_000, interval: 500 })
+  await vi
+    .waitFor(jobs, { timeout: 150_000, interval: 500 })
     .catch(async (error) => (await stop(), Promise.reject(error)));
   return { port, jobs, stop };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { COMMAND_FORMS } from "../datasets/export-options";
 import { db } from "../platform/db/client";
 import type { Prisma } from "../platform/db/generated/client";
+import { newestFirst, type Paging } from "../platform/db/paging";
 import { FilmroomError } from "../platform/errors";
 import { summarizeJob, type JobSummary } from "../platform/jobs/read-jobs";
 import { resultSchema, type RunResult, type Step } from "./result";
@@ -35,8 +36,11 @@ const include = {
   steps: { orderBy: { step: "desc" }, take: 1, omit: { runId: true } },
 } satisfies Prisma.RunInclude;
 
-export async function listRuns(where: { datasetId?: string; jobId?: string } = {}): Promise<Run[]> {
-  return (await db().run.findMany({ where, include, orderBy: { createdAt: "desc" } })).map(parseRun);
+export async function listRuns(
+  where: { datasetId?: string; jobId?: string } = {},
+  paging?: Paging,
+): Promise<Run[]> {
+  return (await db().run.findMany({ where, include, ...newestFirst(paging) })).map(parseRun);
 }
 
 export async function getRun(id: string): Promise<Run> {

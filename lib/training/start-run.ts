@@ -27,6 +27,12 @@ export const newRunSchema = z.object({
   settings: runSettingsSchema,
 });
 
+/** From a browser or the API, which may not make the server read a path of its choosing. */
+export const remoteRunSchema = newRunSchema.refine(
+  ({ backend, settings }) => backend !== "local" || !settings.model.startsWith("/"),
+  "For a model on this machine, put its folder in the data folder's `models`, and name it local/NAME.",
+);
+
 export async function startRun(request: z.output<typeof newRunSchema>, runner: JobRunner): Promise<Run> {
   const dataset = await getDataset({ id: request.datasetId });
   if (!dataset.manifest)

@@ -1,7 +1,20 @@
-import { db, type Db } from "../platform/db/client";
+import { db, sql, type Db } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
 import { noSuchTrajectory } from "./list-trajectories";
 import type { TurnRef } from "./status";
+
+const COUNTERS = sql`"unwrittenCount", "pendingCount", "approvedCount", "rejectedCount", "disputedCount", "flaggedCount", "bulkCount"`;
+
+const RECOUNT = sql`
+  SELECT count(*) FILTER (WHERE status = 'unwritten'), count(*) FILTER (WHERE status = 'pending'),
+    count(*) FILTER (WHERE status = 'approved'), count(*) FILTER (WHERE status = 'rejected'),
+    count(*) FILTER (WHERE status = 'disputed'),
+    count(*) FILTER (WHERE status = 'pending' AND severity >= 'warning'), count(*) FILTER (WHERE "approvedAs" <> 'turn')
+  FROM "TurnState" WHERE "trajectoryId" = t.id AND t."excludedBy" IS NULL`;
+
+export function miscountedTrajectories(): Promise<{ trajectoryId: string }[]> {
+  return db().$queryRaw`SELECT id AS "trajectoryId" FROM "Trajectory" t WHERE (${COUNTERS}) <> (${RECOUNT})`;
+}
 
 /**
  * The one way to change TurnState. It locks the trajectories, so that changes to their turns take turns, and recounts
@@ -18,15 +31,7 @@ export function changeTurns<Result>(
     >`SELECT 1 FROM "Trajectory" WHERE id = ANY(${ids}::text[]) ORDER BY id FOR NO KEY UPDATE`;
     if (locked.length === 0 && typeof trajectories === "string") throw noSuchTrajectory(trajectories);
     const result = await change(tx);
-    await tx.$executeRaw`
-      UPDATE "Trajectory" t
-      SET ("unwrittenCount", "pendingCount", "approvedCount", "rejectedCount", "disputedCount", "flaggedCount", "bulkCount") = (
-        SELECT count(*) FILTER (WHERE status = 'unwritten'), count(*) FILTER (WHERE status = 'pending'),
-          count(*) FILTER (WHERE status = 'approved'), count(*) FILTER (WHERE status = 'rejected'),
-          count(*) FILTER (WHERE status = 'disputed'),
-          count(*) FILTER (WHERE status = 'pending' AND severity >= 'warning'), count(*) FILTER (WHERE "approvedAs" <> 'turn')
-        FROM "TurnState" WHERE "trajectoryId" = t.id AND t."excludedBy" IS NULL)
-      WHERE id = ANY(${ids}::text[])`;
+    await tx.$executeRaw`UPDATE "Trajectory" t SET (${COUNTERS}) = (${RECOUNT}) WHERE id = ANY(${ids}::text[])`;
     return result;
   });
 }

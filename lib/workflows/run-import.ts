@@ -5,12 +5,16 @@ import { discardUpload, uploadedFiles } from "../ingest/uploads";
 import { handle, type JobContext } from "../platform/jobs/job-type";
 import { packagePath } from "../platform/package-path";
 import { importRewrites } from "../rewrite/import-rewrites";
-import { importJob } from "./start-import";
+import { importJob, type ImportRequest } from "./start-import";
 import { storeBatch } from "./store-batch";
 
 const EXAMPLE = { name: "Example: BattleSnake", isExample: true };
 
-export const importHandler = handle(importJob, async (request, job) => {
+export const importHandler = handle(importJob, runImport, async (request) => {
+  if (request.from === "upload") await discardUpload(request.uploadId);
+});
+
+async function runImport(request: ImportRequest, job: JobContext): Promise<ImportReport> {
   if (request.from === "example") return importExample(job);
   const writer = new ImportWriter({ name: request.collection }, storeBatch);
   if (request.from === "paths") {
@@ -20,10 +24,8 @@ export const importHandler = handle(importJob, async (request, job) => {
       job,
     );
   }
-  const report = await importFiles(await uploadedFiles(request.uploadId), writer, job);
-  await discardUpload(request.uploadId);
-  return report;
-});
+  return importFiles(await uploadedFiles(request.uploadId), writer, job);
+}
 
 async function importExample(job: JobContext): Promise<ImportReport> {
   const folder = "examples/battlesnake";

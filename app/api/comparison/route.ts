@@ -6,6 +6,7 @@ import { compareModels, sidesSchema } from "@/lib/tournaments/compare";
 import { comparisonCsv, comparisonMarkdown } from "@/lib/tournaments/comparison-files";
 
 export const GET = route(
+  "viewer",
   sidesSchema.extend({ format: z.enum(["md", "csv"]) }),
   async ({ format, ...sides }) => {
     const text = (format === "md" ? comparisonMarkdown : comparisonCsv)(await compareModels(sides));

@@ -1,8 +1,7 @@
-import { z } from "zod";
-import { route } from "@/app/_server/route";
+import { routeForAnyone } from "@/app/_server/route";
 import { db } from "@/lib/platform/db/client";
 
-export const GET = route(z.object({}), async () => {
+export const GET = routeForAnyone(async () => {
   const ok = await db().$queryRaw`SELECT 1`.then(
     () => true,
     () => false,

@@ -3,6 +3,6 @@ import { codeClashConfig } from "@/lib/tournaments/play/config";
 import { playSchema } from "@/lib/tournaments/play/request";
 import { getRun } from "@/lib/training/read-runs";
 
-export const GET = route(playSchema, async (request) =>
+export const GET = route("admin", playSchema, async (request) =>
   Response.json({ config: codeClashConfig(await getRun(request.runId), request) }),
 );

@@ -4,7 +4,7 @@ import { orderFrom, selectionFrom } from "@/app/_server/page-input";
 import { route } from "@/app/_server/route";
 import { trajectoriesCsv } from "@/lib/trajectory/trajectories-csv";
 
-export const GET = route(z.record(z.string(), z.string()), (parameters, request) => {
+export const GET = route("viewer", z.record(z.string(), z.string()), (parameters, request) => {
   const query = { ...parameters, ids: parameters.ids && new URL(request.url).searchParams.getAll("ids") };
   const csv = Readable.toWeb(trajectoriesCsv(selectionFrom(query), orderFrom(query))) as ReadableStream;
   const headers = {

@@ -10,10 +10,12 @@ import { groupSchema, listGroups, listRecurring, sampleGroup } from "@/lib/check
 import { plural } from "@/lib/platform/text/plural";
 import { loadTurnView } from "@/lib/review/turn-view";
 import { listRecipeChoices } from "@/lib/rewrite/recipes";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Like findings" };
 
 export default async function GroupPage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const query = await searchParams;
   const [selection, group] = [selectionFrom(query), lenient(groupSchema, query) ?? notFound()];
   const [[summary], sample, recurring, recipes] = await Promise.all([

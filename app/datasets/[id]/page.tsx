@@ -23,6 +23,7 @@ import { SPLITS } from "@/lib/datasets/split";
 import { FilmroomError } from "@/lib/platform/errors";
 import { getJob } from "@/lib/platform/jobs/read-jobs";
 import { listRuns } from "@/lib/training/read-runs";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Dataset" };
 
@@ -39,6 +40,7 @@ export default async function DatasetPage({
   params: Promise<{ id: string }>;
   searchParams: Promise<Query>;
 }) {
+  await guardPage("viewer");
   const { id, jobId } = await orNotFound(getDataset({ id: (await params).id }));
   // The job first: if it is done, its manifest and files are there.
   const job = jobId ? await getJob(jobId) : null;

@@ -9,10 +9,12 @@ import { Table } from "@/components/ui/table";
 import { compareTurns } from "@/lib/datasets/compare-datasets";
 import { contentFacts, settingFacts } from "@/lib/datasets/describe-dataset";
 import { getDataset } from "@/lib/datasets/read-datasets";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Compare datasets" };
 
 export default async function ComparePage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const query = await searchParams;
   const load = (id: unknown) => orNotFound(getDataset({ id: lenient(z.uuid(), id) ?? "" }));
   const [one, other] = await Promise.all([load(query.a), load(query.b)]);

@@ -24,10 +24,12 @@ import { playLog, readPlayed } from "@/lib/tournaments/play/play-folder";
 import { playCollection, playJob } from "@/lib/tournaments/play/request";
 import { trainJob } from "@/lib/training/start-run";
 import { importJob } from "@/lib/workflows/start-import";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Job" };
 
 export default async function JobPage({ params }: { params: Promise<{ id: string }> }) {
+  await guardPage("viewer");
   const job = await orNotFound(getJob((await params).id));
   if (job.kind === trainJob.kind) redirect(`/training/${(await jobInput(trainJob, job.id)).runId}`);
   return (

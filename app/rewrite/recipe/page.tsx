@@ -3,10 +3,12 @@ import { RecipeForm } from "@/components/rewrite/recipe-form";
 import { Page } from "@/components/ui/page";
 import { DEFAULT_ANTHROPIC_MODEL, listProviders } from "@/lib/platform/llm/providers";
 import { getRecipe, recipeLabel, recipeSettingsSchema } from "@/lib/rewrite/recipes";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Recipe" };
 
 export default async function RecipePage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("admin");
   const query = await searchParams;
   const id = lenient(ordinalParameter, query.from);
   const [from, providers] = await Promise.all([id ? orNotFound(getRecipe({ id })) : null, listProviders()]);

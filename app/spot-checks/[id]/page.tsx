@@ -1,6 +1,5 @@
 import { notFound } from "next/navigation";
 import { lenient, ordinalParameter, orNotFound } from "@/app/_server/page-input";
-import { currentReviewer } from "@/app/_server/reviewer";
 import { DefectList } from "@/components/spot-checks/defect-list";
 import { SpotCheckList } from "@/components/spot-checks/spot-check-list";
 import { SpotCheckResult } from "@/components/spot-checks/spot-check-result";
@@ -16,19 +15,20 @@ import {
   listSpotChecks,
 } from "@/lib/review/spot-checks/read-spot-checks";
 import { listRecipeChoices } from "@/lib/rewrite/recipes";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Spot check" };
 
 export default async function SpotCheckPage({ params }: { params: Promise<{ id: string }> }) {
+  const { name: reviewer } = await guardPage("viewer");
   const check = await orNotFound(getSpotCheck(lenient(ordinalParameter, (await params).id) ?? notFound()));
-  const [defects, earlier, covered, inBulk, recipes, reviewer] = await Promise.all([
+  const [defects, earlier, covered, inBulk, recipes] = await Promise.all([
     // While it is open, they would be other people's verdicts.
     check.status === "open" ? [] : listDefects(check.id),
     listSpotChecks(check.earlierIds),
     countAudited(check.id),
     check.status === "failed" ? countBulkApproved(check.id) : 0,
     listRecipeChoices(),
-    currentReviewer(),
   ]);
   return (
     <Page title={`Spot check ${check.id}: ${check.title}`} width="narrow">

@@ -11,6 +11,7 @@ import { Page } from "@/components/ui/page";
 import { lineageOf } from "@/lib/tournaments/lineage";
 import { getTournament } from "@/lib/tournaments/read-tournaments";
 import { collectionWithTrajectories, loadRoundWork } from "@/lib/tournaments/round-work";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Tournament" };
 
@@ -21,6 +22,7 @@ export default async function TournamentPage({
   params: Promise<{ id: string }>;
   searchParams: Promise<Query>;
 }) {
+  await guardPage("viewer");
   const [tournament, query] = await Promise.all([orNotFound(getTournament((await params).id)), searchParams]);
   const { id, name, arena, source, players, rounds, heldOut, unplayed } = tournament;
   const side = (players.find((player) => player.name === query.player) ?? players[0])?.name ?? "";

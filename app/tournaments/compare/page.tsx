@@ -13,12 +13,14 @@ import { Page } from "@/components/ui/page";
 import { compareModels, listModels, ROLES } from "@/lib/tournaments/compare";
 import { modelNameSchema } from "@/lib/tournaments/model-names";
 import { listRuns } from "@/lib/training/read-runs";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Compare models" };
 
 const LABELS = { student: "Student", base: "Its base", teacher: "Its teacher" };
 
 export default async function ComparePage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const [query, models, runs] = await Promise.all([searchParams, listModels(), listRuns()]);
   const [student, base, teacher] = ROLES.map((role) => lenient(modelNameSchema, query[role]));
   const comparison = student ? await compareModels({ student, base, teacher }) : null;

@@ -14,10 +14,12 @@ import { loadMerges } from "@/lib/tournaments/model-names";
 import { listTournaments } from "@/lib/tournaments/read-tournaments";
 import { modelsIn, standingsOf } from "@/lib/tournaments/standings";
 import { COUNTING_LABELS, COUNTINGS } from "@/lib/tournaments/tournament";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Standings" };
 
 export default async function StandingsPage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const [query, all, merges] = await Promise.all([searchParams, listTournaments(), loadMerges()]);
   const arenas = [...new Set(all.flatMap((tournament) => tournament.arena ?? []))].sort();
   const [{ arena }, counting] = [selectionFrom(query), query.rounds === "all" ? "all" : "normal"] as const;

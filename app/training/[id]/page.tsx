@@ -11,10 +11,12 @@ import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { modelOfRun } from "@/lib/tournaments/lineage";
 import { watchRun } from "@/lib/training/watch-run";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Run" };
 
 export default async function RunPage({ params }: { params: Promise<{ id: string }> }) {
+  await guardPage("viewer");
   const watched = await orNotFound(watchRun((await params).id));
   const { id, dataset, result, status, backend, settings, job } = watched.run;
   const facts = settingFacts(watched.run);

@@ -7,10 +7,12 @@ import { MOST_OVERLAID, runName } from "@/components/training/run-words";
 import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { getRun, loadCurve } from "@/lib/training/read-runs";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Compare runs" };
 
 export default async function CompareRunsPage({ searchParams }: { searchParams: Promise<Query> }) {
+  await guardPage("viewer");
   const ids = [...new Set([(await searchParams).run ?? []].flat())].slice(0, MOST_OVERLAID);
   if (ids.length === 0) redirect("/training");
   const runs = await Promise.all(ids.map((id) => orNotFound(getRun(id))));

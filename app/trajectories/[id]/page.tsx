@@ -14,6 +14,7 @@ import { explainScore } from "@/lib/behavior/read-behavior";
 import { loadOpening, loadTurnViews } from "@/lib/review/turn-view";
 import { getTrajectory } from "@/lib/trajectory/list-trajectories";
 import { loadRound } from "@/lib/trajectory/load-round";
+import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Trajectory" };
 
@@ -25,6 +26,7 @@ interface Props {
 }
 
 export default async function TrajectoryPage({ params, searchParams }: Props) {
+  await guardPage("viewer");
   const query = await searchParams;
   const trajectory = await orNotFound(getTrajectory((await params).id));
   const { id } = trajectory;

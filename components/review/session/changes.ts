@@ -1,4 +1,5 @@
 // What a reviewer can do to the turn on screen. Each shows at once, goes to the outbox, and can be undone.
+import { v4 as uuid } from "uuid";
 import type { Decision, Step, VersionName } from "@/lib/review/change";
 import { queueKey } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
@@ -13,7 +14,7 @@ import { remember, type Undo } from "./undo-stack";
 const LONGEST_READING_SECONDS = 600;
 
 function submit({ queue, reviewer }: { queue: Queue; reviewer: string }, turn: TurnView, step: Step): string {
-  const requestId = crypto.randomUUID();
+  const requestId = uuid();
   send({ ...turnRef(turn), requestId, queue, step }, reviewer);
   return requestId;
 }

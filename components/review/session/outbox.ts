@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from "react";
 import { toast } from "sonner";
+import { v4 as uuid } from "uuid";
 import { saveChangeAction } from "@/app/review/actions";
 import type { Change } from "@/lib/review/change";
 import type { TurnView } from "@/lib/review/turn-view";
@@ -22,6 +23,7 @@ type AnswerListener = (change: Change, result: ActionResult<TurnView>) => void;
 
 const PREFIX = "filmroom.outbox ";
 const RETRY_MS = 1500;
+const SIGNED_OUT = "signed out";
 const UNTOUCHED: Outbox = { state: "untouched", count: 0 };
 
 // Outside React, so that saves go on when the reviewer moves to another page.
@@ -48,10 +50,25 @@ export function send(change: Change, reviewer: string): void {
 async function untilAnswered(change: Change, reviewer: string): Promise<ActionResult<TurnView>> {
   for (;;) {
     const result = await saveChangeAction(change, reviewer).catch(() => null);
-    if (result) return result;
+    const cause = result?.ok === false ? result.code : null;
+    if (cause === "unauthenticated") askToSignIn(reviewer);
+    else if (result && cause !== "unavailable") return (toast.dismiss(SIGNED_OUT), result);
     note("retrying", reviewer);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
+}
+
+function askToSignIn(reviewer: string): void {
+  toast.error(`Your changes are kept, and will be saved once ${reviewer} is signed in again.`, {
+    id: SIGNED_OUT,
+    duration: Infinity,
+    action: { label: "Sign in", onClick: () => window.open("/sign-in") },
+  });
+}
+
+/** Browsers offer no locks on plain HTTP. Another tab may then send a change too, which stores it only once. */
+function withLock(key: string, work: () => unknown): void {
+  void (isSecureContext ? navigator.locks.request(key, work) : work());
 }
 
 function reportRefusal(change: Change, error: string): void {
@@ -67,9 +84,9 @@ const warnOfLoss = (event: Event): void => event.preventDefault();
 
 function note(state: Outbox["state"], reviewer: string): void {
   if (!ownKey) {
-    ownKey = PREFIX + crypto.randomUUID();
+    ownKey = PREFIX + uuid();
     // Held for as long as this tab lives, which tells other tabs to leave its changes alone.
-    void navigator.locks.request(ownKey, () => new Promise(() => undefined));
+    withLock(ownKey, () => new Promise(() => undefined));
   }
   writeStored(ownKey, changes.length > 0 ? ({ reviewer, changes } satisfies Stored) : null);
   window[state === "retrying" ? "addEventListener" : "removeEventListener"]("beforeunload", warnOfLoss);
@@ -80,7 +97,7 @@ function note(state: Outbox["state"], reviewer: string): void {
 /** Takes over what a tab of this reviewer's left unsaved, as soon as that tab is gone. */
 export function adoptUnsaved(reviewer: string): void {
   for (const key of Object.keys(localStorage).filter((one) => one.startsWith(PREFIX) && one !== ownKey)) {
-    void navigator.locks.request(key, () => {
+    withLock(key, () => {
       const stored = readStored<Stored>(key);
       if (stored?.reviewer !== reviewer) return;
       for (const change of stored.changes) send(change, reviewer);

@@ -1,5 +1,6 @@
-import type { PoolConfig } from "pg";
+import pg, { type PoolConfig } from "pg";
 import { environment } from "../config";
+import { describeError, FilmroomError } from "../errors";
 import { socketFolder } from "./embedded/socket-folder";
 
 /** Both kinds of database are reached through `pg`, so nothing above this knows which it has. */
@@ -8,4 +9,39 @@ export function connectionConfig(): PoolConfig {
   if (DATABASE_URL) return { connectionString: DATABASE_URL, connectionTimeoutMillis: 30_000 };
   // Every field is given, so that PG* variables meant for another server change nothing.
   return { host: socketFolder(), port: 5432, user: "postgres", database: "postgres", ssl: false };
+}
+
+/** One connection of its own, for what Prisma cannot do: migrations, backups and restores. */
+export async function withConnection<Result>(work: (client: pg.Client) => Promise<Result>): Promise<Result> {
+  const client = await connect();
+  return work(client).finally(() => client.end());
+}
+
+async function connect(): Promise<pg.Client> {
+  try {
+    const client = new pg.Client(connectionConfig());
+    // The query under way fails with the same error.
+    await client.on("error", () => undefined).connect();
+    return client;
+  } catch (cause) {
+    const which = environment().DATABASE_URL ? "the database in DATABASE_URL" : "the embedded database";
+    throw new FilmroomError("unavailable", `Could not connect to ${which}: ${describeError(cause)}`, {
+      cause,
+    });
+  }
+}
+
+export async function inTransaction<Result>(
+  client: pg.ClientBase,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  await client.query("BEGIN");
+  try {
+    const result = await work();
+    await client.query("COMMIT");
+    return result;
+  } catch (error) {
+    await client.query("ROLLBACK").catch(() => undefined);
+    throw error;
+  }
 }

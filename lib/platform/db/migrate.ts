@@ -4,6 +4,7 @@ import path from "node:path";
 import type { ClientBase } from "pg";
 import { FilmroomError } from "../errors";
 import { packagePath } from "../package-path";
+import { inTransaction } from "./connection";
 
 export interface Migration {
   name: string;
@@ -32,29 +33,25 @@ export function readMigrations(): Migration[] {
 }
 
 /** Applies what is missing, all or nothing. `created` says that the database was empty. */
-export async function migrate(
-  client: ClientBase,
-  migrations = readMigrations(),
-): Promise<{ created: boolean }> {
-  await client.query("BEGIN");
-  try {
+export function migrate(client: ClientBase, migrations = readMigrations()): Promise<{ created: boolean }> {
+  return inTransaction(client, async () => {
     await requireRecentPostgres(client);
     await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
     const applied = await appliedChecksums(client);
     const created = !migrations.some(({ name }) => applied.has(name));
     if (created) await requireNoTables(client);
-    requireKnownHistory(applied, migrations);
-    for (const migration of migrations.filter(({ name }) => !applied.has(name)))
-      await apply(client, migration);
-    await client.query("COMMIT");
+    for (const migration of missingFrom(applied, migrations)) await applyMigration(client, migration);
     return { created };
-  } catch (error) {
-    await client.query("ROLLBACK");
-    throw error;
-  }
+  });
 }
 
-async function apply(client: ClientBase, { name, sql, checksum }: Migration): Promise<void> {
+/** Whether it has data that a migration is about to change. */
+export async function isBehind(client: ClientBase, migrations: Migration[]): Promise<boolean> {
+  const applied = await appliedChecksums(client);
+  return applied.size > 0 && missingFrom(applied, migrations).length > 0;
+}
+
+export async function applyMigration(client: ClientBase, { name, sql, checksum }: Migration): Promise<void> {
   await client.query(CREATE_HISTORY);
   await client.query(sql);
   await client.query(
@@ -101,20 +98,26 @@ async function requireNoTables(client: ClientBase): Promise<void> {
   );
 }
 
-function requireKnownHistory(applied: Map<string, string>, migrations: Migration[]): void {
+/** Refuses a history that is not the start of this version's. `what` has that history. */
+export function missingFrom(
+  applied: Map<string, string>,
+  migrations: Migration[],
+  what = "database",
+): Migration[] {
   for (const [name, checksum] of applied) {
     const known = migrations.find((migration) => migration.name === name);
     if (!known) {
       throw new FilmroomError(
         "conflict",
-        `This database was last used by a newer Filmroom (migration ${name}). Upgrade to open it.`,
+        `This ${what} was last used by a newer Filmroom (migration ${name}). Upgrade to open it.`,
       );
     }
     if (known.checksum !== checksum) {
       throw new FilmroomError(
         "conflict",
-        `Migration ${name} has changed since it was applied to this database.`,
+        `Migration ${name} has changed since it was applied to this ${what}.`,
       );
     }
   }
+  return migrations.filter(({ name }) => !applied.has(name));
 }

@@ -1,10 +1,10 @@
-import pg from "pg";
+import { backUpAutomatically } from "../backup/automatic";
 import { environment } from "../config";
-import { describeError, FilmroomError } from "../errors";
 import { disconnect } from "./client";
-import { connectionConfig } from "./connection";
+import { withConnection } from "./connection";
 import { holdEmbeddedDatabase } from "./embedded/hold";
-import { migrate } from "./migrate";
+import { markFolder, requireKnownFolder } from "./folder-version";
+import { isBehind, migrate, readMigrations } from "./migrate";
 
 export interface OpenDatabase {
   isNewEmbedded: boolean;
@@ -12,31 +12,22 @@ export interface OpenDatabase {
 }
 
 /** Makes `db()` usable: starts or joins the embedded database unless a server is set, and migrates. */
-export async function openDatabase(): Promise<OpenDatabase> {
+export async function openDatabase(migrations = readMigrations()): Promise<OpenDatabase> {
+  requireKnownFolder();
   const hold = environment().DATABASE_URL ? null : await holdEmbeddedDatabase();
   const close = async (): Promise<void> => {
     await disconnect();
     await hold?.release();
   };
   try {
-    const client = await connect();
-    const { created } = await migrate(client).finally(() => client.end());
+    const { created } = await withConnection(async (client) => {
+      if (hold && (await isBehind(client, migrations))) await backUpAutomatically("before-migration");
+      return migrate(client, migrations);
+    });
+    if (hold) markFolder();
     return { isNewEmbedded: created && hold !== null, close };
   } catch (error) {
     await close();
     throw error;
-  }
-}
-
-async function connect(): Promise<pg.Client> {
-  try {
-    const client = new pg.Client(connectionConfig());
-    await client.connect();
-    return client;
-  } catch (cause) {
-    const which = environment().DATABASE_URL ? "the database in DATABASE_URL" : "the embedded database";
-    throw new FilmroomError("unavailable", `Could not connect to ${which}: ${describeError(cause)}`, {
-      cause,
-    });
   }
 }

@@ -37,12 +37,21 @@ export class JobDeferred extends Error {}
 export interface JobHandler {
   kind: string;
   run(input: unknown, job: JobContext): Promise<unknown>;
+  tidy(input: unknown): Promise<void>;
 }
 
-/** `run` must be safe to repeat: after a crash or a restart it is called again. */
+/**
+ * `run` must be safe to repeat: after a crash or a restart it is called again. So whatever a repeat would need is
+ * removed by `tidy`, once the job is stored as done.
+ */
 export function handle<Input, Result>(
   type: JobType<Input, Result>,
   run: (input: Input, job: JobContext) => Promise<Result>,
+  tidy?: (input: Input) => Promise<void>,
 ): JobHandler {
-  return { kind: type.kind, run: (input, job) => run(type.input.parse(input), job) };
+  return {
+    kind: type.kind,
+    run: (input, job) => run(type.input.parse(input), job),
+    tidy: async (input) => tidy?.(type.input.parse(input)),
+  };
 }

@@ -1,6 +1,7 @@
 import { db } from "../db/client";
 import type { Job } from "../db/generated/client";
 import type { JobStatus } from "../db/generated/enums";
+import { newestFirst, type Paging } from "../db/paging";
 import { FilmroomError } from "../errors";
 import type { JobType, Progress } from "./job-type";
 
@@ -30,9 +31,13 @@ export async function jobInput<Input>(type: JobType<Input, unknown>, id: string)
   return type.input.parse((await db().job.findUniqueOrThrow({ where: { id } })).input);
 }
 
-export async function recentJobs(take: number): Promise<JobSummary[]> {
-  const jobs = await db().job.findMany({ omit, orderBy: { createdAt: "desc" }, take });
-  return jobs.map(summarizeJob);
+export async function recentJobs(paging: Paging): Promise<JobSummary[]> {
+  return (await db().job.findMany({ omit, ...newestFirst(paging) })).map(summarizeJob);
+}
+
+/** As it was stored, whatever the job's kind. */
+export async function storedResult(id: string): Promise<unknown> {
+  return (await db().job.findUnique({ where: { id }, select: { result: true } }))?.result ?? null;
 }
 
 /** The result of a job that is over. If it has none, throws the reason. */

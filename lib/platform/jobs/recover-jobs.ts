@@ -11,7 +11,7 @@ export async function recoverJobs(): Promise<void> {
     await tx.$executeRaw`
       UPDATE "Job" SET status = 'failed', "finishedAt" = now(), error = CASE runner
         WHEN 'command' THEN 'The command that ran this job was stopped. Run it again to finish.'
-        ELSE 'The worker died each time that it ran this job.' END
+        ELSE 'The worker died, or lost the database, each time that it ran this job.' END
       WHERE status IN ('queued', 'running') AND "leaseUntil" < now()
         AND (runner = 'command' OR crashes >= ${MOST_CRASHES})`;
     const abandoned = await tx.$queryRaw<{ id: string }[]>`

@@ -4,6 +4,8 @@ import { db } from "../db/client";
 import type { Job, Prisma } from "../db/generated/client";
 import type { JobStatus } from "../db/generated/enums";
 import { describeError, FilmroomError } from "../errors";
+import { log } from "../log";
+import { explained, isDatabaseLost, isDiskFull } from "../outages";
 import { JobDeferred, JobPaused, type JobHandler, type Progress } from "./job-type";
 import { LEASE_SECONDS } from "./queue";
 
@@ -40,9 +42,10 @@ export async function runJob(id: string, { handlers, stopping, onProgress }: Run
 
   const abandoned = AbortSignal.any([stopping, lost.signal]);
   const signal = AbortSignal.any([abandoned, paused.signal]);
+  const handler = handlers.find(({ kind }) => kind === job.kind);
   let ending: Prisma.JobUpdateManyMutationInput;
+  log.info({ job: id, kind: job.kind }, "A job started");
   try {
-    const handler = handlers.find(({ kind }) => kind === job.kind);
     if (!handler)
       throw new FilmroomError("unavailable", `This version of Filmroom cannot run ${job.kind} jobs.`);
     const result = await handler.run(job.input, { id, runner: job.runner, signal, abandoned, progress });
@@ -51,21 +54,30 @@ export async function runJob(id: string, { handlers, stopping, onProgress }: Run
     ending =
       signal.aborted || error instanceof JobDeferred
         ? { status: "queued", leaseUntil: new Date(0) }
-        : endingFor(error);
+        : endingFor(error, job);
   }
   over.abort();
   await heartbeat;
-  await db().$transaction(async (tx) => {
+  const isEnded = await db().$transaction(async (tx) => {
     // A job that was paused or cancelled meanwhile keeps that status, and still gets its progress.
-    await tx.job.updateMany({ where: { id, leaseToken, status: "running" }, data: ending });
+    const { count } = await tx.job.updateMany({ where: { id, leaseToken, status: "running" }, data: ending });
     await tx.job.updateMany({ where: { id, leaseToken }, data: { ...measured(), leaseToken: null } });
+    return count > 0;
   });
+  if (!isEnded) return;
+  log.info({ job: id, kind: job.kind, status: ending.status, error: ending.error }, "A job stopped");
+  if (ending.status === "done") await handler?.tidy(job.input);
 }
 
-function endingFor(error: unknown): Prisma.JobUpdateManyMutationInput {
+function endingFor(error: unknown, { id, runner }: Job): Prisma.JobUpdateManyMutationInput {
   if (error instanceof JobPaused) return { status: "paused", error: error.message };
-  if (!(error instanceof FilmroomError)) console.error(error);
-  return { status: "failed", error: describeError(error), finishedAt: new Date() };
+  if (runner === "worker" && isDiskFull(error))
+    return { status: "paused", error: "The disk is full. Free some space, and resume." };
+  if (runner === "worker" && isDatabaseLost(error))
+    return { status: "queued", leaseUntil: new Date(0), crashes: { increment: 1 } };
+  const known = explained(error);
+  if (!known) log.error({ err: error, job: id }, "A job failed");
+  return { status: "failed", error: describeError(known ?? error), finishedAt: new Date() };
 }
 
 /** The job's status, or nothing if it has been given to another runner. */

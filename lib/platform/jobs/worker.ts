@@ -2,6 +2,7 @@ import PgBoss from "pg-boss";
 import { z } from "zod";
 import { connectionConfig } from "../db/connection";
 import { describeError } from "../errors";
+import { log } from "../log";
 import type { JobHandler } from "./job-type";
 import { QUEUE } from "./queue";
 import { recoverJobs } from "./recover-jobs";
@@ -9,12 +10,20 @@ import { runJob } from "./run-job";
 
 const JOBS_AT_ONCE = 4;
 const RECOVERY_INTERVAL_MS = 3000;
+const REPEAT_AFTER_MS = 60_000;
 
 const deliverySchema = z.object({ jobId: z.string() });
 
 /** Runs queued jobs until the returned function is called, which hands the unfinished ones back. */
 export async function startWorker(handlers: JobHandler[]): Promise<() => Promise<void>> {
-  const report = (error: unknown): void => console.error(`Worker: ${describeError(error)}`);
+  let last = { cause: "", at: 0 };
+  // While the database is away, every poll fails alike.
+  const report = (error: unknown): void => {
+    const cause = describeError(error);
+    if (cause === last.cause && Date.now() - last.at < REPEAT_AFTER_MS) return;
+    last = { cause, at: Date.now() };
+    log.warn({ cause }, "The worker could not reach its queue");
+  };
   const stopping = new AbortController();
   const running = new Set<Promise<void>>();
 

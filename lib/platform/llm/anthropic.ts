@@ -1,6 +1,6 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
-import type { Model } from "./model";
+import { NO_REDIRECTS, type Model } from "./model";
 import { modelErrorFrom } from "./model-error";
 import type { Endpoint } from "./providers";
 
@@ -23,7 +23,13 @@ const replySchema = z.object({
 export function anthropicModel(model: string, endpoint: Endpoint): Model {
   // The SDK adds /v1 itself.
   const baseURL = endpoint.baseUrl.replace(/\/v1$/, "");
-  const client = new Anthropic({ baseURL, apiKey: endpoint.key ?? "none", authToken: null, maxRetries: 0 });
+  const client = new Anthropic({
+    baseURL,
+    apiKey: endpoint.key ?? "none",
+    authToken: null,
+    maxRetries: 0,
+    fetchOptions: NO_REDIRECTS,
+  });
 
   return async ({ system, prompt, maxTokens, temperature, topP, signal }) => {
     const request = { model, system, max_tokens: maxTokens, temperature, top_p: topP };

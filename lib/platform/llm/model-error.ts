@@ -44,7 +44,7 @@ export function modelErrorFrom(
 
 function kindOf(status: number | undefined): ModelError["kind"] {
   if (status === undefined) return "connection";
-  if ([401, 402, 403, 404].includes(status)) return "setup";
+  if (status < 400 || [401, 402, 403, 404].includes(status)) return "setup";
   if ([429, 503, 529].includes(status)) return "busy";
   return status >= 500 || status === 408 || status === 409 ? "server" : "request";
 }

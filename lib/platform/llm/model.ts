@@ -37,3 +37,6 @@ export interface Usage {
 export type ModelReply = Usage & ({ text: string } | { problem: string });
 
 export type Model = (request: ModelRequest) => Promise<ModelReply>;
+
+/** A redirect would carry the key on to an address that it was not given for. */
+export const NO_REDIRECTS = { redirect: "manual" } as const;

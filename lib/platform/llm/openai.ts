@@ -1,6 +1,6 @@
 import OpenAI from "openai";
 import { z } from "zod";
-import type { Model } from "./model";
+import { NO_REDIRECTS, type Model } from "./model";
 import { modelErrorFrom } from "./model-error";
 import type { Endpoint } from "./providers";
 
@@ -25,6 +25,7 @@ export function openAiModel(model: string, endpoint: Endpoint): Model {
     apiKey: key ?? "none",
     defaultHeaders: key ? undefined : { Authorization: null },
     maxRetries: 0,
+    fetchOptions: NO_REDIRECTS,
   });
   // OpenAI's reasoning models refuse the old name, and Ollama knows no other.
   const capName = new URL(baseURL).hostname === "api.openai.com" ? "max_completion_tokens" : "max_tokens";

@@ -30,9 +30,18 @@ export const providerSettingsSchema = z.object({
 
 const storedSchema = z.object({ baseUrl: z.string(), sealedKey: z.string().optional() });
 
-async function storedEndpoint(provider: Provider): Promise<Endpoint | undefined> {
+async function storedRow(provider: Provider): Promise<z.infer<typeof storedSchema> | null> {
   const row = await db().setting.findUnique({ where: { key: `provider ${provider}` } });
-  const stored = row && storedSchema.parse(row.value);
+  return row && storedSchema.parse(row.value);
+}
+
+export async function hasUnreadableKey(provider: Provider): Promise<boolean> {
+  const sealedKey = (await storedRow(provider))?.sealedKey;
+  return sealedKey !== undefined && unseal(sealedKey) === undefined;
+}
+
+async function storedEndpoint(provider: Provider): Promise<Endpoint | undefined> {
+  const stored = await storedRow(provider);
   return stored ? { baseUrl: stored.baseUrl, key: stored.sealedKey && unseal(stored.sealedKey) } : undefined;
 }
 
@@ -77,7 +86,10 @@ async function resolve({ provider, baseUrl: chosen }: Omit<ModelChoice, "model">
   };
 }
 
-export async function endpointOf(choice: ModelChoice, { ownShell = false } = {}): Promise<Endpoint> {
+export async function endpointOf(
+  choice: Omit<ModelChoice, "model">,
+  { ownShell = false } = {},
+): Promise<Endpoint> {
   const { baseUrl, key, isUsable } = await resolve(choice, ownShell);
   if (isUsable) return { baseUrl, key };
   throw new FilmroomError(

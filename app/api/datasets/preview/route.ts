@@ -6,7 +6,7 @@ import { datasetSettingsSchema, type DatasetSettings } from "@/lib/datasets/sett
 import { FilmroomError } from "@/lib/platform/errors";
 
 /** JSON Lines, each a later state of the preview. The work stops when the browser stops listening. */
-export const POST = route(z.object({}), async (_, request) => {
+export const POST = route("reviewer", z.object({}), async (_, request) => {
   const lines = Readable.from(linesOf(await jsonBody(datasetSettingsSchema, request), request.signal), {
     objectMode: false,
   });

@@ -2,4 +2,6 @@ import { z } from "zod";
 import { route } from "@/app/_server/route";
 import { getJob } from "@/lib/platform/jobs/read-jobs";
 
-export const GET = route(z.object({ id: z.string() }), async ({ id }) => Response.json(await getJob(id)));
+export const GET = route("viewer", z.object({ id: z.string() }), async ({ id }) =>
+  Response.json(await getJob(id)),
+);

@@ -4,10 +4,12 @@ import { PlayForm } from "@/components/tournaments/play-form";
 import { Page } from "@/components/ui/page";
 import { missingPrograms } from "@/lib/tournaments/play/requirements";
 import { getRun } from "@/lib/training/read-runs";
+import { guardPage } from "../../../_server/person";
 
 export const metadata = { title: "Play a tournament" };
 
 export default async function PlayPage({ params }: { params: Promise<{ id: string }> }) {
+  await guardPage("admin");
   const [{ id, result }, missing] = await Promise.all([
     orNotFound(getRun((await params).id)),
     missingPrograms(),

@@ -4,6 +4,7 @@ import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { homePath } from "../../config";
 import { describeError, FilmroomError } from "../../errors";
+import { log } from "../../log";
 import { packagePath } from "../../package-path";
 import { connectIfListening, firstLine } from "./socket-lock";
 
@@ -11,6 +12,14 @@ export const OWNER_SOCKET = "owner.sock";
 export const READY = "ready";
 
 const START_TIMEOUT_MS = 60_000;
+const REJOIN_EVERY_MS = 2000;
+
+/** Its files are there, and Postgres will not start on them. */
+export class DatabaseDamaged extends FilmroomError {
+  constructor(message: string) {
+    super("unavailable", message);
+  }
+}
 
 export interface Hold {
   /** Resolves once the database has closed, if nobody else holds it. */
@@ -23,23 +32,33 @@ export interface Hold {
  */
 export async function holdEmbeddedDatabase(): Promise<Hold> {
   let released = false;
-  let current = Promise.resolve(await joinOwner());
+  const rejoinOnLoss = (socket: Socket): Socket => socket.once("close", () => void (current = rejoin()));
+  let current: Promise<Socket | null> = Promise.resolve(rejoinOnLoss(await joinOwner()));
 
-  const rejoinOnLoss = (socket: Socket): Socket =>
-    socket.once("close", () => {
-      if (released) return;
-      current = joinOwner().then(rejoinOnLoss);
-      current.catch((error: unknown) => console.error(describeError(error)));
-    });
-  rejoinOnLoss(await current);
+  // It may take many tries, as when the disk is full.
+  async function rejoin(): Promise<Socket | null> {
+    while (!released) {
+      try {
+        return rejoinOnLoss(await joinOwner());
+      } catch (error) {
+        log.error({ cause: describeError(error) }, "The embedded database is away");
+        await sleep(REJOIN_EVERY_MS);
+      }
+    }
+    return null;
+  }
 
   return {
     async release() {
       released = true;
-      const socket = await current.catch(() => null);
-      if (socket && !socket.closed) await new Promise((resolve) => socket.once("close", resolve).end());
+      const socket = await current;
+      if (socket) await leave(socket);
     },
   };
+}
+
+async function leave(socket: Socket): Promise<void> {
+  if (!socket.closed) await new Promise((resolve) => socket.once("close", resolve).end());
 }
 
 async function joinOwner(): Promise<Socket> {
@@ -50,7 +69,7 @@ async function joinOwner(): Promise<Socket> {
     // No line means that the owner was closing; the next pass starts a new one.
     const line = socket && (await firstLine(socket));
     if (socket && line === READY) return socket;
-    if (line) throw new FilmroomError("unavailable", line);
+    if (socket && line) throw (await leave(socket), new DatabaseDamaged(line));
     if (starting?.exitCode) break;
     if (!socket && (!starting || starting.exitCode === 0 || starting.signalCode)) starting = startOwner();
     await sleep(20);
@@ -62,14 +81,14 @@ async function joinOwner(): Promise<Socket> {
 }
 
 function startOwner(): ReturnType<typeof spawn> {
-  const log = openSync(homePath("database.log"), "a");
+  const output = openSync(homePath("database.log"), "a");
   // Detached, so that Ctrl-C in one terminal does not reach a database that another still uses.
   const child = spawn(process.execPath, [packagePath("dist/node/database.mjs")], {
     detached: true,
-    stdio: ["ignore", log, log],
+    stdio: ["ignore", output, output],
     env: { ...process.env, FILMROOM_HOME: homePath() },
   });
-  closeSync(log);
+  closeSync(output);
   child.unref();
   return child;
 }

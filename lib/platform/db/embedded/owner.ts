@@ -6,6 +6,7 @@ import net from "node:net";
 import path from "node:path";
 import { homePath } from "../../config";
 import { describeError } from "../../errors";
+import { log } from "../../log";
 import { OWNER_SOCKET, READY } from "./hold";
 import { createPooler } from "./pooler";
 import { socketFolder } from "./socket-folder";
@@ -40,9 +41,9 @@ export async function ownDatabase(): Promise<void> {
   const stop = await serve().then(
     (stopServing) => (greeting.resolve(READY), stopServing),
     (error: unknown) => {
-      console.error(error);
+      log.error({ err: error }, "The embedded database could not be opened");
       greeting.resolve(
-        `The embedded database in ${homePath()} could not be opened: ${describeError(error).split("\n")[0]}`,
+        `The embedded database in ${homePath()} could not be opened: ${describeError(error).split("\n")[0]}. \`filmroom doctor\` says what to do.`,
       );
     },
   );

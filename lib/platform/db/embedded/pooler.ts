@@ -1,5 +1,6 @@
 import type { PGlite } from "@electric-sql/pglite";
 import net from "node:net";
+import { log } from "../../log";
 import { clientMessages, leavesIdle, ROLLBACK, SYNC, typeOf, WELCOME } from "./wire";
 
 export interface Pooler {
@@ -28,7 +29,7 @@ export function createPooler(database: PGlite): Pooler {
       return Buffer.from(await database.execProtocolRaw(request));
     } catch (error) {
       // SQL errors come back as replies. This is a crashed backend, and its holders will start a new one.
-      console.error(error);
+      log.error({ err: error }, "The embedded database crashed");
       process.exit(1);
     }
   }

@@ -4,6 +4,8 @@ import { route } from "@/app/_server/route";
 import { openRunDownload, RUN_DOWNLOADS } from "@/lib/training/open-download";
 import { runIdSchema } from "@/lib/training/run-files";
 
-export const GET = route(z.object({ id: runIdSchema, what: z.enum(RUN_DOWNLOADS) }), async ({ id, what }) =>
-  download(await openRunDownload(id, what)),
+export const GET = route(
+  "viewer",
+  z.object({ id: runIdSchema, what: z.enum(RUN_DOWNLOADS) }),
+  async ({ id, what }) => download(await openRunDownload(id, what)),
 );

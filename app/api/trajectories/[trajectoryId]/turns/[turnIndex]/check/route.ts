@@ -3,6 +3,8 @@ import { jsonBody, route } from "@/app/_server/route";
 import { checkDraft } from "@/lib/checks/check-rewrite";
 import { rewriteTextSchema, turnRefSchema } from "@/lib/trajectory/inputs";
 
-export const POST = route(turnRefSchema.extend({ turnIndex: ordinalParameter }), async (turn, request) =>
-  Response.json(await checkDraft(turn, await jsonBody(rewriteTextSchema, request))),
+export const POST = route(
+  "reviewer",
+  turnRefSchema.extend({ turnIndex: ordinalParameter }),
+  async (turn, request) => Response.json(await checkDraft(turn, await jsonBody(rewriteTextSchema, request))),
 );

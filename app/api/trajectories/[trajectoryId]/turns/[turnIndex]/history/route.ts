@@ -3,6 +3,6 @@ import { route } from "@/app/_server/route";
 import { loadHistory } from "@/lib/review/history";
 import { turnRefSchema } from "@/lib/trajectory/inputs";
 
-export const GET = route(turnRefSchema.extend({ turnIndex: ordinalParameter }), async (turn) =>
+export const GET = route("viewer", turnRefSchema.extend({ turnIndex: ordinalParameter }), async (turn) =>
   Response.json(await loadHistory(turn)),
 );

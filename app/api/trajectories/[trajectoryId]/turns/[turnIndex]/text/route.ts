@@ -8,4 +8,6 @@ const inputSchema = textAddressSchema.extend({
   message: z.coerce.number().int().min(0).default(0),
 });
 
-export const GET = route(inputSchema, async (address) => Response.json(await loadWholeText(address)));
+export const GET = route("viewer", inputSchema, async (address) =>
+  Response.json(await loadWholeText(address)),
+);

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { exportOptionsSchema } from "@/lib/datasets/export-options";
+import { freezeControl, freezeDataset, startExport } from "@/lib/datasets/freeze-dataset";
+import { manifestSchema } from "@/lib/datasets/manifest";
+import { openDownload } from "@/lib/datasets/open-download";
+import { getDataset, listDatasets } from "@/lib/datasets/read-datasets";
+import { datasetNameSchema, datasetSettingsSchema } from "@/lib/datasets/settings";
+import { getJob } from "@/lib/platform/jobs/read-jobs";
+import { endpoint, FILE } from "./endpoint";
+import { jobSchema } from "./jobs";
+import { pageOf, pagingSchema, readPage } from "./paging";
+
+const datasetSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  version: z.int(),
+  createdAt: z.string(),
+  settings: datasetSettingsSchema,
+  manifest: manifestSchema
+    .pick({ contentHash: true, counts: true })
+    .nullable()
+    .describe("Null until its samples are written"),
+  jobId: z.string().nullable().describe("The last job that worked on it"),
+  controlOf: z.string().nullable(),
+});
+
+const parameters = z.object({ id: z.string() });
+
+export const DATASETS = [
+  endpoint(
+    {
+      id: "listDatasets",
+      method: "GET",
+      path: "/datasets",
+      role: "viewer",
+      summary: "List datasets, newest first",
+      parameters: pagingSchema,
+      answer: pageOf(datasetSchema),
+    },
+    ({ parameters: { limit, after } }) => readPage(limit, (limit) => listDatasets({ limit, after })),
+  ),
+  endpoint(
+    {
+      id: "freezeDataset",
+      method: "POST",
+      path: "/datasets",
+      role: "reviewer",
+      summary: "Freeze a dataset. The same name again makes its next version.",
+      body: z.object({ name: datasetNameSchema, settings: datasetSettingsSchema.prefault({}) }),
+      answer: datasetSchema,
+      status: 202,
+    },
+    async ({ body: { name, settings } }) =>
+      getDataset({ id: (await freezeDataset(name, settings, { runner: "worker" })).id }),
+  ),
+  endpoint(
+    {
+      id: "getDataset",
+      method: "GET",
+      path: "/datasets/{id}",
+      role: "viewer",
+      summary: "One dataset",
+      parameters,
+      answer: datasetSchema,
+    },
+    ({ parameters: { id } }) => getDataset({ id }),
+  ),
+  endpoint(
+    {
+      id: "freezeControl",
+      method: "POST",
+      path: "/datasets/{id}/control",
+      role: "reviewer",
+      summary: "Freeze its matched control",
+      parameters,
+      answer: datasetSchema,
+      status: 202,
+    },
+    async ({ parameters: { id } }) =>
+      getDataset({ id: (await freezeControl(await getDataset({ id }), { runner: "worker" })).id }),
+  ),
+  endpoint(
+    {
+      id: "startExport",
+      method: "POST",
+      path: "/datasets/{id}/exports",
+      role: "reviewer",
+      summary: "Write an export",
+      parameters,
+      body: exportOptionsSchema,
+      answer: jobSchema,
+      status: 202,
+    },
+    async ({ parameters: { id }, body }) =>
+      getJob(await startExport(await getDataset({ id }), { runner: "worker", exporting: body })),
+  ),
+  endpoint(
+    {
+      id: "downloadExport",
+      method: "GET",
+      path: "/datasets/{id}/exports/{format}",
+      role: "viewer",
+      summary: "Download a written export as a zip, or one file of it",
+      parameters: exportOptionsSchema
+        .omit({ dropWeights: true })
+        .extend({ ...parameters.shape, file: z.string().optional() }),
+      answer: FILE,
+    },
+    ({ parameters: { id, file, ...variant } }) => openDownload(id, { ...variant, dropWeights: false }, file),
+  ),
+];

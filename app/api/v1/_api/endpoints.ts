@@ -1,0 +1,32 @@
+import { DATASETS } from "./datasets";
+import type { Endpoint } from "./endpoint";
+import { JOBS } from "./jobs";
+import { REWRITES } from "./rewrites";
+import { RUNS } from "./runs";
+import { TRAJECTORIES } from "./trajectories";
+import { VERDICTS } from "./verdicts";
+
+export const ENDPOINTS: Record<string, Endpoint[]> = {
+  trajectories: TRAJECTORIES,
+  rewrites: REWRITES,
+  verdicts: VERDICTS,
+  datasets: DATASETS,
+  runs: RUNS,
+  jobs: JOBS,
+};
+
+export function findEndpoint(
+  method: string,
+  segments: string[],
+): { endpoint: Endpoint; params: object } | null {
+  for (const endpoint of Object.values(ENDPOINTS).flat()) {
+    const parts = endpoint.path.split("/").slice(1);
+    if (endpoint.method !== method || parts.length !== segments.length) continue;
+    if (!parts.every((part, at) => part.startsWith("{") || part === segments[at])) continue;
+    const named = parts.flatMap((part, at) =>
+      part.startsWith("{") ? [[part.slice(1, -1), segments[at]] as const] : [],
+    );
+    return { endpoint, params: Object.fromEntries(named) };
+  }
+  return null;
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { JobStatus } from "@/lib/platform/db/generated/enums";
+import { getJob, recentJobs, storedResult } from "@/lib/platform/jobs/read-jobs";
+import { controlJob, JOB_CONTROLS } from "@/lib/workflows/control-job";
+import { endpoint } from "./endpoint";
+import { pageOf, pagingSchema, readPage } from "./paging";
+
+export const jobSchema = z.object({
+  id: z.string(),
+  kind: z.string(),
+  title: z.string(),
+  status: z.enum(JobStatus),
+  error: z.string().nullable().describe("Why it failed or paused"),
+  unit: z.string().describe("What total, done and failed count"),
+  total: z.number(),
+  done: z.number(),
+  failed: z.number(),
+  cost: z.number().describe("In US dollars"),
+  seconds: z.number(),
+  createdAt: z.string(),
+});
+
+const parameters = z.object({ id: z.string() });
+
+export const JOBS = [
+  endpoint(
+    {
+      id: "listJobs",
+      method: "GET",
+      path: "/jobs",
+      role: "viewer",
+      summary: "List jobs, newest first",
+      parameters: pagingSchema,
+      answer: pageOf(jobSchema),
+    },
+    ({ parameters: { limit, after } }) => readPage(limit, (limit) => recentJobs({ limit, after })),
+  ),
+  endpoint(
+    {
+      id: "getJob",
+      method: "GET",
+      path: "/jobs/{id}",
+      role: "viewer",
+      summary: "Follow a job",
+      parameters,
+      answer: jobSchema.extend({
+        result: z.unknown().describe("Null until it is done. An import's is its report."),
+      }),
+    },
+    async ({ parameters: { id } }) => ({ ...(await getJob(id)), result: await storedResult(id) }),
+  ),
+  endpoint(
+    {
+      id: "controlJob",
+      method: "POST",
+      path: "/jobs/{id}/{control}",
+      role: "admin",
+      summary: "Cancel, pause or resume a job, or retry its failed turns",
+      parameters: parameters.extend({ control: z.enum(JOB_CONTROLS) }),
+      answer: jobSchema,
+    },
+    ({ parameters: { id, control } }) => controlJob(id, control).then(() => getJob(id)),
+  ),
+];

@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { receiveFile } from "@/app/_server/upload";
+import { collectionNameSchema } from "@/lib/ingest/collections";
+import { uploadPathSchema } from "@/lib/ingest/uploads";
+import { getJob } from "@/lib/platform/jobs/read-jobs";
+import { trajectoryIdSchema } from "@/lib/trajectory/inputs";
+import { getTrajectory, listTrajectories } from "@/lib/trajectory/list-trajectories";
+import { selectionSchema } from "@/lib/trajectory/selection";
+import { requireKnownNames } from "@/lib/trajectory/selection-sql";
+import {
+  listedTrajectorySchema,
+  shownTrajectorySchema,
+  showTrajectory,
+} from "@/lib/workflows/published/trajectory";
+import { startImport } from "@/lib/workflows/start-import";
+import { endpoint, FILE } from "./endpoint";
+import { jobSchema } from "./jobs";
+import { pageOf, pagingSchema, readPage } from "./paging";
+
+export const TRAJECTORIES = [
+  endpoint(
+    {
+      id: "importFile",
+      method: "POST",
+      path: "/imports",
+      role: "reviewer",
+      summary: "Import one file or archive. Sending it again adds nothing.",
+      parameters: z.object({
+        collection: collectionNameSchema,
+        name: uploadPathSchema.default("upload").describe("What to call the file"),
+      }),
+      body: FILE,
+      answer: jobSchema,
+      status: 202,
+    },
+    async ({ parameters: { collection, name }, request }) => {
+      const uploadId = randomUUID();
+      await receiveFile(request, uploadId, name);
+      return getJob(await startImport({ from: "upload", collection, uploadId }, "worker"));
+    },
+  ),
+  endpoint(
+    {
+      id: "searchTrajectories",
+      method: "GET",
+      path: "/trajectories",
+      role: "viewer",
+      summary: "Search and filter trajectories, in import order",
+      parameters: selectionSchema.omit({ ids: true }).extend(pagingSchema.shape),
+      answer: pageOf(listedTrajectorySchema),
+    },
+    async ({ parameters: { limit, after, ...selection } }) => {
+      await requireKnownNames(selection);
+      // If it has been deleted, an empty page would pass for the end.
+      if (after) await getTrajectory(after);
+      return readPage(limit, async (size) => (await listTrajectories(selection, { size, after })).rows);
+    },
+  ),
+  endpoint(
+    {
+      id: "getTrajectory",
+      method: "GET",
+      path: "/trajectories/{id}",
+      role: "viewer",
+      summary: "A trajectory's turns, with their current rewrites",
+      parameters: z.object({ id: trajectoryIdSchema }),
+      answer: shownTrajectorySchema,
+    },
+    ({ parameters: { id } }) => showTrajectory(id),
+  ),
+];

@@ -1,0 +1,166 @@
+import { Validator } from "@seriousme/openapi-schema-validator";
+import { unzipSync, zipSync } from "fflate";
+import { randomUUID } from "node:crypto";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { cliJson } from "@/lib/testing/cli";
+import { startModelServer } from "@/lib/testing/model-server";
+import { steps, textRun } from "@/lib/testing/runs";
+import { startTeam } from "@/lib/testing/team";
+import { Visitor } from "@/lib/testing/visitor";
+
+let team: Awaited<ReturnType<typeof startTeam>>;
+let script: Visitor;
+
+beforeAll(async () => {
+  team = await startTeam();
+  const { value } = await team.admin.action("createTokenAction", { name: "script", role: "admin" });
+  script = new Visitor(team.url, { authorization: `Bearer ${value}` });
+});
+afterAll(() => team.close());
+
+const get = async (address: string) => (await script.api("GET", address)).json;
+const post = async (address: string, body?: unknown) => (await script.api("POST", address, body)).json;
+const unzipped = async (address: string) =>
+  Object.keys(unzipSync(new Uint8Array(await (await script.request(`/api/v1${address}`)).arrayBuffer())));
+
+async function finished(jobId: string) {
+  await expect.poll(() => get(`/jobs/${jobId}`)).toMatchObject({ status: "done" });
+  return get(`/jobs/${jobId}`);
+}
+
+async function inPages(address: string) {
+  const items = [];
+  for (let after = ""; ;) {
+    const page = await get(`${address}?limit=2${after}`);
+    items.push(...page.items);
+    if (page.next === null) return items;
+    after = `&after=${page.next}`;
+  }
+}
+
+test("a script imports, rewrites, reviews, exports and makes a run", async () => {
+  const run = (task: string) => Buffer.from(JSON.stringify(textRun(steps(3), { task })));
+  const archive = zipSync({
+    "a.json": run("Find the quokka."),
+    "b.json": run("Other."),
+    "c.json": Buffer.from("{"),
+  });
+  const { result } = await finished((await post("/imports?collection=sent&name=runs.zip", archive)).id);
+  expect(result).toMatchObject({
+    imported: 2,
+    turns: 6,
+    failed: [{ file: expect.stringContaining("c.json") }],
+  });
+  const { items: found } = await get("/trajectories?search=quokka");
+  expect(found).toEqual((await cliJson(team.home, "list", "--search", "quokka")).json);
+  const [{ id: trajectory }] = found;
+
+  const model = await startModelServer();
+  onTestFinished(model.close);
+  const recipe = await post("/recipes", {
+    name: "mine",
+    settings: { provider: "openai", model: "m", baseUrl: model.baseUrl },
+  });
+  expect((await get("/recipes")).items).toContainEqual(recipe);
+  const selection = { collection: "sent" };
+  expect(await finished((await post("/rewrites", { selection, recipeId: recipe.id })).id)).toMatchObject({
+    done: 6,
+  });
+  const row = {
+    trajectory,
+    turn: 2,
+    obs: "It held contents 1.",
+    thought: "The second part may differ.",
+    act: "Read part2.py.",
+  };
+  expect(await post("/rewrites/import", `${JSON.stringify(row)}\n`)).toMatchObject({ imported: 1 });
+
+  const approval = { trajectory, turn: 2, version: 2, decision: "approve", requestId: randomUUID() };
+  for (const verdict of [
+    approval,
+    approval,
+    { trajectory, turn: 1, version: 1, decision: "reject", reason: "superficial" },
+  ])
+    await post("/verdicts", verdict);
+  const mistake = await post("/verdicts", { trajectory, turn: 3, version: 1, decision: "approve" });
+  await script.api("DELETE", `/verdicts/${mistake.requestId}`);
+  expect(await get(`/trajectories/${trajectory}`)).toMatchObject({
+    turns: ["rejected", "approved", "pending"].map((status) => ({ rewrite: { status } })),
+  });
+  expect((await get(`/verdicts?trajectory=${trajectory}`)).items).toMatchObject([
+    { turn: 2, reviewer: "ada" },
+    { reason: "superficial" },
+    { retracted: true },
+  ]);
+
+  const dataset = await post("/datasets", { name: "sent", settings: { selection } });
+  await finished(dataset.jobId);
+  expect((await get(`/datasets/${dataset.id}`)).manifest.counts).toMatchObject({ trainedTurns: 1 });
+  await finished((await post(`/datasets/${dataset.id}/exports`, {})).id);
+  expect(await unzipped(`/datasets/${dataset.id}/exports/messages`)).toContain("train.jsonl");
+  for (const _ of [1, 2]) await finished((await post(`/datasets/${dataset.id}/control`)).jobId);
+
+  const request = { datasetId: dataset.id, preset: "cpu-demo" };
+  expect((await post("/runs", { ...request, settings: { model: "/etc" } })).error.message).toContain(
+    "local/NAME",
+  );
+  const bundle = await post("/runs", { ...request, backend: "bundle", settings: { maxSteps: 3 } });
+  await finished(bundle.job.id);
+  expect(await get(`/runs/${bundle.id}`)).toMatchObject({ status: "waiting", settings: { maxSteps: 3 } });
+  expect(await unzipped(`/runs/${bundle.id}/bundle`)).toContain(`filmroom-${bundle.id}/run.py`);
+
+  for (const list of ["/trajectories", "/verdicts", "/datasets", "/jobs"]) {
+    const { items } = await get(list);
+    expect(items.length).toBeGreaterThan(2);
+    expect((await inPages(list)).map((item) => item.id ?? item)).toEqual(
+      items.map((item: { id?: string }) => item.id ?? item),
+    );
+  }
+});
+
+test.each([
+  ["GET", "/nothing", undefined, 404, "not-found", "openapi.json"],
+  ["PUT", "/jobs", undefined, 404, "not-found", "no PUT"],
+  ["GET", "/trajectories/absent", undefined, 404, "not-found", "absent"],
+  ["GET", "/trajectories?after=deleted", undefined, 404, "not-found", "deleted"],
+  ["GET", "/trajectories?limit=1001", undefined, 400, "invalid", "limit"],
+  ["GET", "/trajectories?colection=sent", undefined, 400, "invalid", "colection"],
+  [
+    "POST",
+    "/rewrites",
+    { selection: { colection: "sent" }, recipeId: null },
+    400,
+    "invalid",
+    "selection.colection",
+  ],
+  ["POST", "/verdicts", "{", 400, "invalid", "not JSON"],
+  ["POST", "/verdicts", "1".repeat(300_000), 400, "invalid", "256 KB"],
+  [
+    "POST",
+    "/verdicts",
+    { trajectory: "a", turn: 1, version: 1, decision: "reject" },
+    400,
+    "invalid",
+    "reason",
+  ],
+  ["POST", "/imports?collection=x&name=../../out", "{}", 400, "invalid", "relative path"],
+  ["POST", "/jobs/absent/cancel", undefined, 404, "not-found", "absent"],
+])("%s %s has the one error shape (%#)", async (method, address, body, status, code, cause) => {
+  expect(await script.api(method, address, body)).toEqual({
+    status,
+    json: { error: { code, message: expect.stringContaining(cause) } },
+  });
+});
+
+test("the OpenAPI document is valid, and has the schemas' own limits", async () => {
+  const document = await get("/openapi.json");
+  expect(await new Validator().validate(document)).toEqual({ valid: true });
+  expect(document.paths["/trajectories"].get.parameters).toContainEqual(
+    expect.objectContaining({
+      name: "limit",
+      in: "query",
+      required: false,
+      schema: expect.objectContaining({ maximum: 1000 }),
+    }),
+  );
+});

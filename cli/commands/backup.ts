@@ -1,0 +1,67 @@
+import type { Command } from "commander";
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { backUpAutomatically } from "@/lib/platform/backup/automatic";
+import { summarize, type BackupSummary } from "@/lib/platform/backup/manifest";
+import { withCheckedBackup } from "@/lib/platform/backup/open-backup";
+import { restoreBackup } from "@/lib/platform/backup/restore-backup";
+import { writeBackup } from "@/lib/platform/backup/write-backup";
+import { environment, homePath } from "@/lib/platform/config";
+import { FilmroomError } from "@/lib/platform/errors";
+import { plural } from "@/lib/platform/text/plural";
+import { print, warn } from "../output";
+import { withDatabase } from "../run";
+
+const contentsOf = ({ trajectories, verdicts, datasets, files }: BackupSummary): string =>
+  `${plural(trajectories, "trajectory")}, ${plural(verdicts, "verdict")}, ${plural(datasets, "dataset")} and ${plural(files, "file")}`;
+
+export function backup(program: Command): void {
+  program
+    .command("backup")
+    .description("write everything to one archive, whether or not the server is running")
+    .argument("[file]", "without one, the database alone goes among the automatic backups")
+    .option("--without-keys", "leave out what decrypts the stored provider keys")
+    .option("--force", "overwrite the file")
+    .action((given: string | undefined, { withoutKeys, force }: { withoutKeys?: true; force?: true }) => {
+      const file = given && path.resolve(given);
+      if (!file && withoutKeys) throw new FilmroomError("invalid", "--without-keys needs a file.");
+      if (file && existsSync(file) && !force)
+        throw new FilmroomError("conflict", `${file} is there already. Choose another name, or add --force.`);
+      // In the wrong folder, a nightly backup would otherwise succeed, and be empty.
+      if (!environment().DATABASE_URL && !existsSync(homePath("database")))
+        throw new FilmroomError(
+          "not-found",
+          `There is no database in ${homePath()}. Set FILMROOM_HOME or DATABASE_URL.`,
+        );
+      const work = async (): Promise<void> => {
+        warn("Backing up…");
+        const summary = await (file
+          ? writeBackup(file, { folders: true, sealingKey: !withoutKeys })
+          : backUpAutomatically("automatic"));
+        print(summary, () => `Wrote ${contentsOf(summary)} to ${summary.file}`);
+      };
+      return withDatabase(work, { backsUp: false });
+    });
+}
+
+export function restore(program: Command): void {
+  program
+    .command("restore")
+    .description("check a backup, and load it into this database, embedded or a server's")
+    .argument("<file>", "from `filmroom backup`, or in the data folder's backups")
+    .option("--force", "replace what the database holds, after backing that up")
+    .option("--check", "only check the archive")
+    .action(async (given: string, { force = false, check }: { force?: boolean; check?: true }) => {
+      const file = path.resolve(given);
+      if (check) {
+        const summary = await withCheckedBackup(file, ({ manifest }) =>
+          Promise.resolve(summarize(file, manifest)),
+        );
+        return print(summary, () => `The backup of ${summary.createdAt} is whole: ${contentsOf(summary)}.`);
+      }
+      warn("Restoring…");
+      const restored = await restoreBackup(file, { force });
+      if (restored.replaced) warn(`What it replaced is in ${restored.replaced}`);
+      print(restored, () => `Restored ${contentsOf(restored)}, as of ${restored.createdAt}.`);
+    });
+}

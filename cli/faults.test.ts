@@ -1,0 +1,79 @@
+// The short form. `npm run faults` runs the long one.
+import { randomLcg } from "d3-random";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import {
+  expectNoDoubleClaim,
+  expectNothingLost,
+  expectSameInOtherDatabase,
+} from "@/lib/testing/faults/audit";
+import { deploy } from "@/lib/testing/faults/deployment";
+import { Workload } from "@/lib/testing/faults/workload";
+import { GOOD_REPLY, startModelServer } from "@/lib/testing/model-server";
+import { postgresPrograms } from "@/lib/testing/postgres-server";
+import { Visitor } from "@/lib/testing/visitor";
+
+const KILLS = Number(process.env.FAULT_KILLS ?? 3);
+const SEED = Number(process.env.FAULT_SEED ?? 1);
+const TARGETS = ["web", "worker", "database"] as const;
+
+test.skipIf(process.platform !== "linux" || !postgresPrograms()).for(["embedded", "server"] as const)(
+  "nothing is lost to kills, a full disk and cut connections: %s database",
+  { timeout: 600_000 + KILLS * 60_000 },
+  async (database) => {
+    const random = randomLcg(SEED);
+    const [deployment, model] = [await deploy(database), await startModelServer(() => sleep(40, GOOD_REPLY))];
+    const stopping = new AbortController();
+    onTestFinished(() => (stopping.abort(), model.close(), deployment.remove()), 60_000);
+    const { url, output } = deployment.serve;
+    const settings = { provider: "openai", model: "m", baseUrl: model.baseUrl };
+    const recipe = await new Visitor(url).api("POST", "/recipes", { name: "stand-in", settings });
+    const work = new Workload(url, recipe.json.id, stopping.signal);
+
+    if (!deployment.canFill)
+      console.warn("Skipped: filling the disk, since only root can mount one to fill.");
+    const others = Array(Math.ceil(KILLS / 10))
+      .fill(deployment.canFill ? ["cut", "disk"] : ["cut"])
+      .flat();
+    const faults = [...Array.from({ length: KILLS }, (_, at) => TARGETS[at % 3]), ...others]
+      .map((fault) => ({ fault, place: random() }))
+      .sort((a, b) => a.place - b.place);
+
+    const figures: Record<string, number> = {};
+    const count = (name: string, by = 1) => (figures[name] = (figures[name] ?? 0) + by);
+    /** Every loop has finished a step that it began since, so the last fault is over and the next will hit live work. */
+    async function recovery(last: string) {
+      const before = { ...work.progress };
+      const stuck = () => Object.keys(before).filter((loop) => work.progress[loop] < before[loop] + 1);
+      await Promise.race([
+        work.ended,
+        expect
+          .poll(stuck, { timeout: 180_000, message: `after ${last}: ${output.stderr.slice(-1500)}` })
+          .toEqual([]),
+      ]);
+    }
+
+    await recovery("the start");
+    for (const { fault } of faults) {
+      await sleep(random() * 2000);
+      const { items } = await work.call("GET", "/jobs?limit=20");
+      const running = items.filter(({ status }: { status: string }) => status === "running");
+      for (const kind of new Set(running.map(({ kind }: { kind: string }) => kind)))
+        count(`faults during ${kind}`);
+      if (fault === "cut") count("connections cut", await deployment.cut(500 + random() * 2500));
+      else if (fault === "disk") await deployment.fillDisk(3000 + random() * 3000);
+      else await deployment.kill(fault);
+      count(fault);
+      await recovery(fault);
+    }
+    await work.finish();
+    expect(figures["connections cut"]).toBeGreaterThan(0);
+    expect(deployment.secondWorker?.child.exitCode ?? null, "the second worker lives").toBeNull();
+
+    const kept = await expectNothingLost(deployment, work);
+    const crowdTurns = await expectNoDoubleClaim(deployment, work, KILLS > 3 ? 100 : 10);
+    await expectSameInOtherDatabase(deployment);
+    const calls = { modelCalls: model.requests.length, resumed: work.resumed };
+    console.log(JSON.stringify({ database, ...figures, ...kept, ...calls, crowdTurns }));
+  },
+);

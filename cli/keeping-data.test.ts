@@ -1,0 +1,92 @@
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { listBackups } from "@/lib/platform/backup/automatic";
+import { restoreBackup } from "@/lib/platform/backup/restore-backup";
+import { db } from "@/lib/platform/db/client";
+import { readMigrations } from "@/lib/platform/db/migrate";
+import { openDatabase } from "@/lib/platform/db/open-database";
+import { cliJson, startCli, startServe } from "@/lib/testing/cli";
+import { folderWith } from "@/lib/testing/files";
+import { steps, textRun } from "@/lib/testing/runs";
+import { Visitor } from "@/lib/testing/visitor";
+
+async function homeWithRun() {
+  const home = folderWith();
+  await cliJson(home, "import", folderWith({ "run.json": textRun(steps(3)) }));
+  vi.stubEnv("FILMROOM_HOME", home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return home;
+}
+
+const age = (file: string, hours: number) =>
+  utimesSync(file, new Date(), new Date(Date.now() - hours * 3_600_000));
+
+test("serve backs up by itself, a restore shows at once, and doctor leads from a damaged database to that backup", async () => {
+  const home = await homeWithRun();
+  age(path.join(home, "database/PG_VERSION"), 2);
+  const { url, stop } = await startServe(home);
+  onTestFinished(async () => void (await stop()));
+  await expect.poll(() => listBackups("automatic")).toHaveLength(1);
+  const backup = path.join(home, "backups", listBackups("automatic")[0]);
+  const count = async () => (await new Visitor(url).api("GET", "/trajectories")).json.items.length;
+  await cliJson(home, "import", folderWith({ "run.json": textRun(steps(4)) }));
+  expect(await count()).toBe(2);
+  expect(await cliJson(home, "restore", backup, "--force")).toMatchObject({
+    status: 0,
+    json: { trajectories: 1 },
+  });
+  expect(await count()).toBe(1);
+  await stop();
+
+  writeFileSync(path.join(home, "database/global/pg_control"), Buffer.alloc(8192));
+  const { status, json } = await cliJson(home, "doctor");
+  expect([status, json.checks[0]]).toMatchObject([
+    1,
+    { name: "database", status: "problem", remedy: expect.stringContaining(`restore --force ${backup}`) },
+  ]);
+  expect((await cliJson(home, "restore", backup)).status).toBe(1);
+  expect((await cliJson(home, "restore", backup, "--force")).json.replaced).toContain("database.damaged-");
+
+  age(backup, 25);
+  expect((await cliJson(home, "list")).json).toHaveLength(1);
+  expect(listBackups("automatic"), "a command makes one a day").toHaveLength(2);
+});
+
+test("a migration is preceded by a backup, which the later version restores and migrates", async () => {
+  const home = await homeWithRun();
+  const later = {
+    name: "99990101000000_later",
+    checksum: "0",
+    sql: `ALTER TABLE "Turn" ADD COLUMN later int NOT NULL DEFAULT 7`,
+  };
+  const migrations = [...readMigrations(), later];
+  const database = await openDatabase(migrations);
+  onTestFinished(() => database.close());
+  await db().turn.deleteMany();
+  expect(listBackups("before-migration")).toHaveLength(1);
+  await restoreBackup(path.join(home, "backups", listBackups("before-migration")[0]), {
+    force: true,
+    migrations,
+  });
+  expect(await db().$queryRaw`SELECT later FROM "Turn"`).toEqual(Array(3).fill({ later: 7 }));
+});
+
+test("a data folder from a newer version is refused untouched", async () => {
+  const home = await homeWithRun();
+  const marker = path.join(home, "version.json");
+  writeFileSync(marker, readFileSync(marker, "utf8").replace(/\d{4}/, "9999"));
+  rmSync(path.join(home, "run"), { recursive: true });
+  const state = () =>
+    readdirSync(home, { recursive: true, encoding: "utf8" }).map((name) => [
+      name,
+      statSync(path.join(home, name)).mtimeMs,
+    ]);
+  const before = state();
+  for (const args of [["list"], ["serve", "--port", "0"], ["backup"]])
+    expect(await startCli(home, args).ended).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("newer Filmroom"),
+    });
+  expect(state()).toEqual(before);
+});

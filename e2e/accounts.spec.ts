@@ -1,0 +1,177 @@
+import { test as base, expect, type Browser, type Page } from "@playwright/test";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import http from "node:http";
+import https from "node:https";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { startServe } from "../lib/testing/cli";
+import { steps, textRun } from "../lib/testing/runs";
+import { firstLinkIn, PASSWORD } from "../lib/testing/visitor";
+import { installedBrowser } from "../scripts/browser.mjs";
+import { expectAccessible, saved } from "./filmroom";
+
+const MARKUP = "<img src=x onerror=document.title='ran'>";
+
+/** Filmroom behind a proxy that, like nginx by default, puts its own Host on a request. */
+const test = base.extend<{ scheme: string; site: { url: string; firstLink: string } }>({
+  scheme: ["https", { option: true }],
+  site: async ({ scheme }, use) => {
+    const home = mkdtempSync(path.join(tmpdir(), "filmroom-e2e-"));
+    const pem = execFileSync(
+      "openssl",
+      "req -x509 -newkey rsa:2048 -nodes -keyout - -subj /CN=filmroom.test".split(" "),
+      { stdio: "pipe" },
+    );
+    const proxy = scheme === "https" ? https.createServer({ key: pem, cert: pem }) : http.createServer();
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    const url = `${scheme}://filmroom.test:${(proxy.address() as AddressInfo).port}`;
+    const serve = await startServe(home, { FILMROOM_URL: url });
+    proxy.on("request", (request, response) => {
+      const headers = { ...request.headers, host: new URL(serve.url).host };
+      const upstream = http.request(
+        serve.url + request.url,
+        { method: request.method, headers, agent: false },
+        (answer) => answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+      );
+      request.pipe(upstream.on("error", () => response.destroy()));
+    });
+    await use({ url, firstLink: firstLinkIn(serve.output.stdout) });
+    proxy.closeAllConnections();
+    proxy.close();
+    await serve.stop();
+    rmSync(home, { recursive: true, force: true });
+  },
+});
+
+test.use({
+  ignoreHTTPSErrors: true,
+  launchOptions: {
+    executablePath: installedBrowser(),
+    args: ["--host-resolver-rules=MAP filmroom.test 127.0.0.1", "--no-proxy-server"],
+  },
+});
+
+const open = (page: Page, address: string) => page.goto(address, { waitUntil: "networkidle" });
+
+async function enter(page: Page, email: string, button: string, password = PASSWORD) {
+  await page.getByLabel("Email").fill(email);
+  await page.getByLabel("Password").fill(password);
+  await page.getByRole("button", { name: button }).click();
+}
+
+async function becomeAdmin(page: Page, link: string) {
+  await open(page, link);
+  await page.getByLabel("Name").fill("ada");
+  await expectAccessible(page);
+  await enter(page, "ada@example.com", "Save and sign in");
+  await expect(page.getByRole("heading", { name: "Overview" })).toBeVisible();
+}
+
+async function invite(admin: Page, browser: Browser, name: string, role: string) {
+  await admin.getByLabel("Name").fill(name);
+  await admin.getByLabel("Role", { exact: true }).selectOption(role);
+  await admin.getByRole("button", { name: "Make a link" }).click();
+  const link = await admin.getByRole("textbox", { name: `Link for ${name}` }).inputValue();
+  const page = await browser.newPage();
+  await open(page, link);
+  await enter(page, `${role}@example.com`, "Save and sign in");
+  await expect(page.getByRole("link", { name: `Signed in as ${name}` })).toBeVisible();
+  return page;
+}
+
+test("behind a TLS proxy, the first admin invites people, and each is offered what their role allows", async ({
+  page,
+  browser,
+  site,
+}) => {
+  await open(page, site.url);
+  await expect(page.getByRole("heading")).toHaveText("There are no accounts yet");
+  await becomeAdmin(page, site.firstLink);
+  expect(await page.context().cookies()).toMatchObject([{ secure: true, httpOnly: true, sameSite: "Lax" }]);
+
+  await open(page, `${site.url}/people`);
+  const viewer = await invite(page, browser, MARKUP, "viewer");
+  await expectAccessible(page);
+  await expect(viewer.getByRole("link", { name: /^(Import|Review|Settings)$/ })).toHaveCount(0);
+  await expect(viewer.getByRole("button", { name: "Remove the example" })).toBeHidden();
+  await open(viewer, `${site.url}/review`);
+  await expect(viewer.getByRole("heading")).toHaveText("Your role does not open this page");
+  await page.reload({ waitUntil: "networkidle" });
+  await page.getByLabel(`Role of ${MARKUP}`).selectOption("reviewer");
+  await expect(page.getByLabel(`Role of ${MARKUP}`)).toHaveValue("reviewer");
+  await viewer.reload();
+  await expect(viewer.getByRole("region", { name: "Verdict" })).toBeVisible();
+
+  await page.getByRole("link", { name: "Signed in as ada" }).click();
+  await page.getByLabel("What it is for").fill("trainer");
+  await page.getByRole("button", { name: "Make a token" }).click();
+  await expect(page.getByLabel("Your new token")).toHaveValue(/^filmroom_/);
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Revoke trainer" }).click();
+  await expect(page.getByRole("table")).toHaveCount(0);
+
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await expect(page.getByRole("heading")).toHaveText("Sign in");
+  await open(page, `${site.url}/trajectories?sort=name`);
+  await enter(page, "ada@example.com", "Sign in", "not the password");
+  await expect(page.getByRole("main").getByRole("alert")).toHaveText("The email or the password is wrong.");
+  await enter(page, "ADA@example.com", "Sign in");
+  await expect(page).toHaveURL(`${site.url}/trajectories?sort=name`);
+  await expect(page.getByRole("link", { name: "Signed in as ada" })).toBeVisible();
+});
+
+test.describe("on plain HTTP, where a browser offers less", () => {
+  test.use({ scheme: "http" });
+
+  test("markup stays text, an injected script cannot run, and a verdict outlives its session", async ({
+    page,
+    site,
+  }) => {
+    await becomeAdmin(page, site.firstLink);
+    expect(await page.evaluate(() => isSecureContext)).toBe(false);
+    await open(page, `${site.url}/import`);
+    const buffer = Buffer.from(
+      JSON.stringify(
+        textRun([{ thought: MARKUP, command: `echo "${MARKUP}"`, output: MARKUP }, ...steps(2)], {
+          task: MARKUP,
+        }),
+      ),
+    );
+    await page
+      .getByLabel("Files")
+      .setInputFiles({ name: `${MARKUP}.json`, mimeType: "application/json", buffer });
+    await page.getByLabel("Collection").fill(MARKUP);
+    await page.getByRole("button", { name: "Import", exact: true }).click();
+    await expect(page.getByRole("main").getByRole("status")).toHaveText("Done");
+    await open(page, `${site.url}/trajectories?collection=${encodeURIComponent(MARKUP)}`);
+    await page.getByRole("table").getByRole("link", { name: "<img src=x" }).click();
+    await expect(page.getByRole("article").first()).toContainText(MARKUP);
+    await expect(page.locator("img[src=x]")).toHaveCount(0);
+
+    const violation = await page.evaluate((markup) => {
+      document.body.insertAdjacentHTML("beforeend", markup);
+      return new Promise((resolve) =>
+        addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective)),
+      );
+    }, MARKUP);
+    expect([violation, await page.title()]).toEqual(["script-src-attr", expect.not.stringMatching(/^ran$/)]);
+
+    await page.goto(`${site.url}/review?queue=worst`);
+    await page.waitForURL(/turn=/);
+    await page.context().clearCookies();
+    await page.getByRole("button", { name: /^Reject/ }).click();
+    await page.keyboard.press("1");
+    await expect(page.getByText("will be saved once ada is signed in again")).toBeVisible();
+    const other = await page.context().newPage();
+    await open(other, `${site.url}/sign-in`);
+    await enter(other, "ada@example.com", "Sign in");
+    await saved(page);
+    const verdicts = await page.evaluate(() =>
+      fetch("/api/v1/verdicts?reviewer=ada").then((response) => response.json()),
+    );
+    expect(verdicts.items).toMatchObject([{ decision: "reject", reason: "superficial" }]);
+  });
+});

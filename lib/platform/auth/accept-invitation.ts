@@ -1,0 +1,49 @@
+import { hashPassword } from "better-auth/crypto";
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { db } from "../db/client";
+import { FilmroomError } from "../errors";
+import { hashOf } from "../hash";
+import { log } from "../log";
+import { lockAccounts } from "./accounts";
+import { emailSchema, newPasswordSchema } from "./credentials";
+import { findInvitation } from "./invitations";
+import { forgetTries } from "./limit-tries";
+import { personNameSchema } from "./roles";
+
+export const acceptanceSchema = z.object({
+  secret: z.string().max(100),
+  /** Counts only for the first admin. */
+  name: personNameSchema,
+  email: emailSchema,
+  password: newPasswordSchema,
+});
+
+const spent = (): FilmroomError =>
+  new FilmroomError("not-found", "This link has been used or has run out. Ask an admin for another.");
+
+/** The only way to an account. It writes better-auth's rows itself, so that they and the link's use are one transaction. */
+export async function acceptInvitation(acceptance: z.output<typeof acceptanceSchema>): Promise<void> {
+  const { secret, email } = acceptance;
+  const invitation = await findInvitation(secret);
+  if (!invitation) throw spent();
+  const [name, password] = [invitation.name ?? acceptance.name, await hashPassword(acceptance.password)];
+  await db().$transaction(async (tx) => {
+    await lockAccounts(tx);
+    if ((await tx.invitation.deleteMany({ where: { hash: hashOf(secret) } })).count === 0) throw spent();
+    // The first admin's link names nobody, so it must not outlive the first account.
+    await tx.invitation.deleteMany({ where: { name: null } });
+    if (await tx.user.findFirst({ where: { email, name: { not: name } } }))
+      throw new FilmroomError("conflict", "Another account has this email.");
+    const { id: userId } = await tx.user.upsert({
+      where: { name },
+      create: { id: randomUUID(), name, email, role: invitation.role },
+      update: { email, sessions: { deleteMany: {} }, accounts: { deleteMany: {} } },
+    });
+    await tx.account.create({
+      data: { id: randomUUID(), userId, accountId: userId, providerId: "credential", password },
+    });
+  });
+  await forgetTries(email);
+  log.info({ name }, "An invitation was accepted");
+}

@@ -1,0 +1,55 @@
+import { db, type Db } from "../db/client";
+import { FilmroomError } from "../errors";
+import { isShared } from "./own-site";
+import type { Role } from "./roles";
+
+export interface ListedAccount {
+  name: string;
+  email: string;
+  role: Role;
+}
+
+/** Once there is an account, they are needed on loopback too, where a proxy may be the one asking. */
+export async function needsAccounts(): Promise<boolean> {
+  return isShared() || (await hasAccounts());
+}
+
+export async function hasAccounts(): Promise<boolean> {
+  return (await db().user.count()) > 0;
+}
+
+export function listAccounts(): Promise<ListedAccount[]> {
+  return db().user.findMany({ select: { name: true, email: true, role: true }, orderBy: { name: "asc" } });
+}
+
+/** Whoever is given one of these names takes on its verdicts. */
+export async function authorsWithoutAccount(): Promise<string[]> {
+  const rows = await db().$queryRaw<{ name: string }[]>`
+    SELECT reviewer AS name FROM "Verdict" EXCEPT SELECT name FROM "User" ORDER BY 1`;
+  return rows.map(({ name }) => name);
+}
+
+export function setRole({ name, role }: { name: string; role: Role }): Promise<void> {
+  return keepingAnAdmin(name, (tx) => tx.user.updateMany({ where: { name }, data: { role } }));
+}
+
+/** Their sessions, tokens and links end. Their verdicts stay, under their name. */
+export function removeAccount(name: string): Promise<void> {
+  return keepingAnAdmin(name, async (tx) => {
+    await tx.invitation.deleteMany({ where: { name } });
+    return tx.user.deleteMany({ where: { name } });
+  });
+}
+
+export async function lockAccounts(tx: Db): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('accounts'))`;
+}
+
+function keepingAnAdmin(name: string, change: (tx: Db) => Promise<{ count: number }>): Promise<void> {
+  return db().$transaction(async (tx) => {
+    await lockAccounts(tx);
+    if ((await change(tx)).count === 0) throw new FilmroomError("not-found", `${name} has no account.`);
+    if ((await tx.user.count({ where: { role: "admin" } })) === 0)
+      throw new FilmroomError("conflict", `${name} is the only admin. Make someone else one first.`);
+  });
+}

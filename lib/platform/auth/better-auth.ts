@@ -1,0 +1,40 @@
+import { prismaAdapter } from "better-auth/adapters/prisma";
+import { betterAuth } from "better-auth/minimal";
+import { environment } from "../config";
+import { db } from "../db/client";
+import { log } from "../log";
+import { cookieSecret } from "../seal";
+import { LONGEST_PASSWORD, SHORTEST_PASSWORD } from "./credentials";
+
+const SESSION_SECONDS = 30 * 24 * 60 * 60;
+
+function createAuth(secret: string) {
+  return betterAuth({
+    secret,
+    // It decides whether cookies are marked Secure.
+    baseURL: environment().FILMROOM_URL ?? "http://localhost",
+    database: prismaAdapter(db(), { provider: "postgresql" }),
+    emailAndPassword: {
+      enabled: true,
+      disableSignUp: true,
+      minPasswordLength: SHORTEST_PASSWORD,
+      maxPasswordLength: LONGEST_PASSWORD,
+    },
+    user: { additionalFields: { role: { type: "string", input: false } } },
+    // A page cannot set a cookie, so it could not renew one.
+    session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
+    advanced: { cookiePrefix: "filmroom" },
+    telemetry: { enabled: false },
+    logger: { level: "error", log: (_, message) => log.error(message) },
+  });
+}
+
+let made: { secret: string; auth: ReturnType<typeof createAuth> } | undefined;
+
+/** Its routes are not served: Filmroom's own actions make the few calls that it needs. */
+export function authApi(): ReturnType<typeof createAuth>["api"] {
+  // A restore may bring another secret.
+  const secret = cookieSecret();
+  if (made?.secret !== secret) made = { secret, auth: createAuth(secret) };
+  return made.auth.api;
+}

@@ -1,0 +1,56 @@
+import { isAPIError } from "better-auth/api";
+import { z } from "zod";
+import { FilmroomError } from "../errors";
+import { log } from "../log";
+import { authApi } from "./better-auth";
+import type { Credentials, PasswordChange } from "./credentials";
+import { countTry, forgetTries } from "./limit-tries";
+import { ROLES, type Person } from "./roles";
+
+/** Headers whose cookies the browser must be given. */
+type Answer = { headers: Headers };
+
+export async function personOfSession(headers: Headers): Promise<Person | null> {
+  const { user } = (await authApi().getSession({ headers })) ?? {};
+  return user ? { name: user.name, role: z.enum(ROLES).parse(user.role), userId: user.id } : null;
+}
+
+export function signIn(body: Credentials, headers: Headers): Promise<Answer> {
+  return tryPassword(body.email, headers, "The email or the password is wrong.", () =>
+    authApi().signInEmail({ body, headers, returnHeaders: true }),
+  );
+}
+
+export function signOut(headers: Headers): Promise<Answer> {
+  return authApi().signOut({ headers, returnHeaders: true });
+}
+
+/** It also signs out every other browser. */
+export async function changePassword(change: PasswordChange, headers: Headers): Promise<Answer> {
+  const session = await authApi().getSession({ headers });
+  if (!session) throw new FilmroomError("conflict", "There are no accounts here.");
+  return tryPassword(session.user.email, headers, "The current password is wrong.", () =>
+    authApi().changePassword({
+      body: { ...change, revokeOtherSessions: true },
+      headers,
+      returnHeaders: true,
+    }),
+  );
+}
+
+async function tryPassword(
+  email: string,
+  headers: Headers,
+  refusal: string,
+  attempt: () => Promise<Answer>,
+): Promise<Answer> {
+  await countTry(email, headers);
+  const answer = await attempt().catch((error: unknown) => {
+    if (!isAPIError(error) || error.statusCode >= 500) throw error;
+    log.warn({ email, address: headers.get("x-forwarded-for") }, "A password was refused");
+    throw new FilmroomError("invalid", refusal);
+  });
+  await forgetTries(email);
+  log.info({ email }, "Signed in");
+  return answer;
+}

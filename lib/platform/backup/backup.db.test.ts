@@ -1,0 +1,119 @@
+import { unzipSync, zipSync } from "fflate";
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { folderWith } from "../../testing/files";
+import { steps, textRun } from "../../testing/runs";
+import { exportRows, importRun, judge, newRewriteJob, rewrite } from "../../testing/stages";
+import { homePath } from "../config";
+import { db } from "../db/client";
+import { withConnection } from "../db/connection";
+import { getJob } from "../jobs/read-jobs";
+import { endpointOf, saveProvider } from "../llm/providers";
+import { outdated } from "./automatic";
+import { withCheckedBackup } from "./open-backup";
+import { restoreBackup } from "./restore-backup";
+import { tableNames } from "./snapshot";
+import { writeBackup } from "./write-backup";
+
+const AWKWARD = '\ufeffnul \0, half \ud800, (quoted "a,b") \\x00 {\r\n\u2028} 🐍';
+
+const backUp = async (sealingKey = true) =>
+  (await writeBackup(path.join(folderWith(), "all.zip"), { folders: true, sealingKey })).file;
+
+// As JSON, which is not how a backup writes them.
+const everyRow = () =>
+  withConnection(async (client) => {
+    const tables: Record<string, unknown> = {};
+    for (const table of await tableNames(client))
+      tables[table] = (
+        await client.query(`SELECT to_json(whole)::text FROM "${table}" whole ORDER BY 1`)
+      ).rows;
+    return tables;
+  });
+
+async function withWork() {
+  const id = await importRun(textRun([{ thought: AWKWARD, command: "ls", output: AWKWARD }, ...steps(3)]));
+  await rewrite();
+  await judge(id, 2, "approve");
+  await exportRows();
+  return id;
+}
+
+test("every row, file and key comes back, over later work that is itself backed up", async () => {
+  const id = await withWork();
+  await saveProvider({ provider: "openai", baseUrl: "http://127.0.0.1:9/v1", key: "sk-stored" });
+  const [before, file] = [await everyRow(), await backUp()];
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  const samples = homePath("datasets", (await db().dataset.findFirstOrThrow()).id, "train.jsonl");
+  const frozen = readFileSync(samples);
+  await judge(id, 3, "approve");
+  for (const lost of [samples, homePath("sealing.key")]) rmSync(lost);
+
+  await expect(restoreBackup(file, { force: false })).rejects.toThrow("--force");
+  expect(existsSync(samples)).toBe(false);
+  const { replaced } = await restoreBackup(file, { force: true });
+  expect(await everyRow()).toEqual(before);
+  expect(readFileSync(samples)).toEqual(frozen);
+  expect((await endpointOf({ provider: "openai" })).key).toBe("sk-stored");
+  await judge(id, 1, "approve");
+  expect(await db().verdict.count(), "ids go on from where they were").toBe(2);
+  const tables = await withCheckedBackup(replaced!, async ({ manifest }) => manifest.tables);
+  expect(tables).toContainEqual(expect.objectContaining({ name: "Verdict", rows: 2 }));
+
+  const keyless = unzipSync(readFileSync(await backUp(false)));
+  expect(Object.keys(keyless)).not.toContain("files/sealing.key");
+  expect(Buffer.concat(Object.values(keyless)).includes("sk-stored")).toBe(false);
+});
+
+test("a damaged, newer or foreign archive changes nothing", async () => {
+  await withWork();
+  const [before, file] = [await everyRow(), await backUp()];
+  const whole = readFileSync(file);
+  const entries = unzipSync(whole);
+  const manifest = JSON.parse(Buffer.from(entries["manifest.json"]).toString());
+  const withManifest = (change: object) =>
+    zipSync({ ...entries, "manifest.json": Buffer.from(JSON.stringify({ ...manifest, ...change })) });
+  for (const [bytes, cause] of [
+    [whole.subarray(0, -100), "cannot be restored"],
+    [zipSync({ ...entries, "tables/Verdict.jsonl": new Uint8Array() }), "tables/Verdict.jsonl is damaged"],
+    [zipSync({ "other.txt": new Uint8Array() }), "not a Filmroom backup"],
+    [withManifest({ format: 2 }), "newer Filmroom"],
+    [
+      withManifest({ migrations: [...manifest.migrations, { name: "9999_later", checksum: "" }] }),
+      "newer Filmroom",
+    ],
+    [
+      withManifest({ files: [{ ...manifest.files[0], name: "runs/../../outside" }] }),
+      "not a file that a backup holds",
+    ],
+    [withManifest({ tables: manifest.tables.slice(1) }), "lacks the table"],
+  ] as const) {
+    writeFileSync(file, bytes);
+    await expect(restoreBackup(file, { force: true })).rejects.toThrow(cause);
+  }
+  expect(await everyRow()).toEqual(before);
+});
+
+test("a job that was under way comes back paused, and one at work stops a restore", async () => {
+  await importRun(textRun(steps(2)));
+  const id = await newRewriteJob({}, "worker");
+  const file = await backUp();
+  const lease = (leaseToken: string | null) =>
+    db().job.update({ where: { id }, data: { leaseToken, leaseUntil: new Date(2100, 0) } });
+  await lease("held");
+  await expect(restoreBackup(file, { force: true })).rejects.toThrow("A job is at work");
+  await lease(null);
+  await restoreBackup(file, { force: true });
+  expect(await getJob(id)).toMatchObject({ status: "paused", isAtWork: false });
+});
+
+test("rotation keeps the newest three, and the last of seven days", () => {
+  const names = [9, 8, 7, 6, 5, 4, 3, 2].flatMap((day) =>
+    [4, 3, 2, 1].map((hour) => `2026-01-0${day}T0${hour}`),
+  );
+  const gone = outdated(names);
+  expect(names.filter((name) => !gone.includes(name)).map((name) => name.slice(8))).toEqual(
+    "09T04 09T03 09T02 08T04 07T04 06T04 05T04 04T04 03T04".split(" "),
+  );
+});

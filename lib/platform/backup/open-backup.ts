@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import type { Readable } from "node:stream";
+import { json } from "node:stream/consumers";
+import yauzl from "yauzl";
+import { missingFrom, readMigrations, type Migration } from "../db/migrate";
+import { describeError, FilmroomError } from "../errors";
+import { fileEntry, MANIFEST, manifestSchema, tableEntry, type Manifest } from "./manifest";
+
+const LARGEST_MANIFEST = 64 * 1024 * 1024;
+
+export interface Backup {
+  manifest: Manifest;
+  /** Those that made its tables, and those that have come since. */
+  migrations: { applied: Migration[]; missing: Migration[] };
+  read(entry: string): Promise<Readable>;
+}
+
+/** Gives `use` the backup only once every byte of it has been found right. */
+export async function withCheckedBackup<Result>(
+  file: string,
+  use: (backup: Backup) => Promise<Result>,
+  known = readMigrations(),
+): Promise<Result> {
+  const refuse = (cause: unknown): never => {
+    throw new FilmroomError(
+      "conflict",
+      `${file} cannot be restored, and nothing was changed: ${describeError(cause)}`,
+      { cause },
+    );
+  };
+  const zip = await yauzl.openPromise(file, { autoClose: false }).catch(refuse);
+  try {
+    return await use(await check(zip, known).catch(refuse));
+  } finally {
+    zip.close();
+  }
+}
+
+async function check(zip: yauzl.ZipFile, known: Migration[]): Promise<Backup> {
+  const entries = new Map<string, yauzl.Entry>();
+  for await (const entry of zip.eachEntry()) entries.set(entry.fileName, entry);
+  const read = (name: string): Promise<Readable> => {
+    const entry = entries.get(name);
+    if (!entry) throw new Error(name === MANIFEST ? "It is not a Filmroom backup." : `${name} is missing.`);
+    return zip.openReadStreamPromise(entry);
+  };
+  if ((entries.get(MANIFEST)?.uncompressedSize ?? 0) > LARGEST_MANIFEST)
+    throw new Error("Its manifest is over 64 MiB.");
+  const manifest = manifestSchema.parse(await json(await read(MANIFEST)));
+  const missing = missingFrom(
+    new Map(manifest.migrations.map(({ name, checksum }) => [name, checksum])),
+    known,
+    "backup",
+  );
+  const expected = [
+    ...manifest.tables.map(({ name, sha256 }) => [tableEntry(name), sha256] as const),
+    ...manifest.files.map(({ name, sha256 }) => [fileEntry(name), sha256] as const),
+  ];
+  for (const [name, sha256] of expected)
+    if ((await hashOf(await read(name)).catch(() => null)) !== sha256) throw new Error(`${name} is damaged.`);
+  return { manifest, read, migrations: { applied: known.filter((one) => !missing.includes(one)), missing } };
+}
+
+async function hashOf(content: AsyncIterable<Buffer>): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of content) hash.update(chunk);
+  return hash.digest("hex");
+}

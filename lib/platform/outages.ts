@@ -1,0 +1,27 @@
+import { describeError, FilmroomError, systemCode } from "./errors";
+
+// Prisma, pg and Node each word these in their own way, and Prisma keeps the cause only in its message.
+const DISK_FULL = /\b(ENOSPC|EDQUOT|53100)\b|no space left on device/i;
+const DATABASE_LOST =
+  /\b(ECONNREFUSED|ECONNRESET|EPIPE|57P0[123]|0800[036]|P1001|P1017|P2028)\b|connect ENOENT|connection terminated|terminating connection|not queryable|reach database server|closed the connection|ConnectionClosed|database system is/i;
+
+function mentions(error: unknown, pattern: RegExp): boolean {
+  if (!(error instanceof Error)) return false;
+  return pattern.test(`${systemCode(error)} ${describeError(error)}`) || mentions(error.cause, pattern);
+}
+
+export const isDiskFull = (error: unknown): boolean => mentions(error, DISK_FULL);
+
+/** A FilmroomError has been explained already, and may be about some other server. */
+export const isDatabaseLost = (error: unknown): boolean =>
+  !(error instanceof FilmroomError) && mentions(error, DATABASE_LOST);
+
+/** The error as a user should hear of it, or null if it is a bug. */
+export function explained(cause: unknown): FilmroomError | null {
+  if (cause instanceof FilmroomError) return cause;
+  if (isDiskFull(cause))
+    return new FilmroomError("unavailable", "The disk is full. Free some space, and try again.", { cause });
+  if (isDatabaseLost(cause))
+    return new FilmroomError("unavailable", "The database did not answer. Try again in a moment.", { cause });
+  return null;
+}

@@ -1,0 +1,122 @@
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startCli, startServe } from "../cli";
+import { startPostgres } from "../postgres-server";
+import { interpose } from "./relay";
+import { smallDisk } from "./small-disk";
+
+export type Deployment = Awaited<ReturnType<typeof deploy>>;
+
+const SOCKET = ".s.PGSQL.5432";
+
+/** Filmroom on a disk of its own, with the ways to hurt it. On a server it has a second worker. */
+export async function deploy(database: "embedded" | "server") {
+  const disk = smallDisk();
+  const home = path.join(disk.folder, "home");
+  mkdirSync(path.join(home, "run"), { recursive: true });
+  const postgres = database === "server" ? startPostgres(disk.folder) : undefined;
+  const relay = await interpose(path.join(postgres?.folder ?? path.join(home, "run"), SOCKET));
+  const env = { DATABASE_URL: postgres?.url ?? "" };
+  // An empty database first, so that serve loads no example.
+  await startCli(home, ["list"], env).ended;
+  const serve = await startServe(home, env);
+  const secondWorker = postgres && startCli(home, ["worker"], env);
+
+  const postmaster = () => parseInt(readFileSync(path.join(postgres!.folder, "data/postmaster.pid"), "utf8"));
+  const startedHere = (command: RegExp) =>
+    processes().filter(
+      (one) =>
+        one.environment.includes(`FILMROOM_HOME=${home}`) &&
+        command.test(one.command) &&
+        one.pid !== secondWorker?.child.pid,
+    );
+
+  /** As a service manager would. It fails while the dead one's processes linger. */
+  async function revivePostgres() {
+    for (
+      let tries = 1;
+      postgres && !processes().some(({ command }) => command.includes(`-D ${postgres.folder}`));
+      tries++
+    ) {
+      try {
+        postgres.start();
+      } catch (error) {
+        if (tries === 50) throw error;
+        await sleep(200);
+      }
+    }
+  }
+
+  return {
+    place: { home, url: postgres?.url },
+    serve,
+    secondWorker,
+    canFill: disk.canFill,
+    cut: relay.cut,
+    async kill(target: "web" | "worker" | "database") {
+      const pattern = { web: /next-server|web\.mjs/, worker: /main\.mjs worker/, database: /database\.mjs/ }[
+        target
+      ];
+      const isPostgres = target === "database" && postgres;
+      const victims = isPostgres
+        ? processes().filter(({ pid, parent }) => [pid, parent].includes(postmaster()))
+        : startedHere(pattern);
+      if (victims.length === 0) throw new Error(`There is no ${target} to kill.`);
+      for (const { pid } of victims) killIfAlive(pid);
+      if (isPostgres) await sleep(500).then(revivePostgres);
+    },
+    async fillDisk(milliseconds: number) {
+      disk.fill();
+      await sleep(milliseconds);
+      disk.free();
+      await sleep(500).then(revivePostgres);
+    },
+    async remove() {
+      secondWorker?.child.kill();
+      await Promise.all([serve.stop(), secondWorker?.ended]);
+      relay.close();
+      try {
+        postgres?.stop();
+      } finally {
+        disk.remove();
+      }
+    },
+  };
+}
+
+function killIfAlive(pid: number) {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It ended by itself.
+  }
+}
+
+function processes() {
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((pid) => {
+      const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8");
+      try {
+        const parent = Number(/PPid:\s*(\d+)/.exec(read("status"))![1]);
+        return {
+          pid: Number(pid),
+          parent,
+          command: read("cmdline").replaceAll("\0", " "),
+          environment: environmentOf(read),
+        };
+      } catch {
+        return [];
+      }
+    });
+}
+
+function environmentOf(read: (file: string) => string) {
+  try {
+    return read("environ").split("\0");
+  } catch {
+    // Another user's, such as Postgres's.
+    return [];
+  }
+}

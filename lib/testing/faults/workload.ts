@@ -1,0 +1,138 @@
+import { createHash, randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { steps, textRun } from "../runs";
+import { Visitor } from "../visitor";
+
+export const [RUNS, TURNS] = [12, 10];
+
+export function batchOfRuns(name: string, count = RUNS) {
+  const words = (seed: string) =>
+    Array.from({ length: 30 }, (_, line) =>
+      createHash("sha256").update(`${seed} ${line}`).digest("hex"),
+    ).join("\n");
+  const run = (task: string) =>
+    textRun(
+      steps(TURNS).map((step) => (step.output ? { ...step, output: words(task + step.output) } : step)),
+      { task },
+    );
+  return Array.from({ length: count }, (_, at) => JSON.stringify(run(`Task ${at} of ${name}.`))).join("\n");
+}
+
+/** Asks for a turn and judges it, through the route and the action that the review screen uses. */
+export function reviewer(url: string, name: string, collection?: string) {
+  const browser = new Visitor(url);
+  browser.cookies.set("filmroom-reviewer", name);
+  const queue = { selection: { collection }, order: "trajectory" };
+  return {
+    async claim() {
+      const response = await browser.request("/api/review/advance", {
+        method: "POST",
+        body: JSON.stringify({ queue, at: null, count: 1 }),
+      });
+      if (!response.ok) throw new Error(await response.text());
+      const [turn] = (await response.json()).upcoming;
+      return turn && { ...turn, requestId: randomUUID() };
+    },
+    async approve({ version, ...change }: { version: number }) {
+      const result = await browser.action(
+        "saveChangeAction",
+        { ...change, queue, step: { kind: "verdict", version, verdict: { decision: "approve" } } },
+        name,
+      );
+      if (!result.ok)
+        throw Object.assign(new Error(result.error), { isFinal: result.code !== "unavailable" });
+    },
+  };
+}
+
+/** Imports, rewrites, exports and reviews without pause, and sends again whatever is not answered, as the pages do. */
+export class Workload {
+  readonly acknowledged: string[] = [];
+  readonly collections: string[] = [];
+  /** The steps that each loop has finished. */
+  readonly progress: Record<string, number> = {};
+  resumed = 0;
+  private isOver = false;
+  private readonly script: Visitor;
+  readonly ended: Promise<unknown>;
+
+  constructor(
+    private readonly url: string,
+    private readonly recipeId: number,
+    private readonly signal: AbortSignal,
+  ) {
+    this.script = new Visitor(url);
+    this.ended = Promise.all([
+      ...["a", "b", "c"].map((name) => this.feed(name)),
+      ...["ana", "ben"].map((name) => this.review(name)),
+    ]);
+  }
+
+  finish() {
+    this.isOver = true;
+    return this.ended;
+  }
+
+  call(method: string, address: string, body?: unknown) {
+    return this.untilAnswered(async () => {
+      const { status, json } = await this.script.api(method, address, body);
+      if (status >= 400)
+        throw Object.assign(new Error(`${address}: ${json.error.message}`), { isFinal: status < 500 });
+      return json;
+    });
+  }
+
+  private async untilAnswered<Value>(attempt: () => Promise<Value>) {
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if ((error as { isFinal?: boolean }).isFinal) throw error;
+        await sleep(250, null, { signal: this.signal });
+      }
+    }
+  }
+
+  private async feed(name: string) {
+    this.progress[name] = 0;
+    const done = (jobId: string) => this.awaitJob(jobId).then(() => this.progress[name]++);
+    for (let round = 1; !this.isOver; round++) {
+      const collection = `${name}${round}`;
+      this.collections.push(collection);
+      await done((await this.call("POST", `/imports?collection=${collection}`, batchOfRuns(collection))).id);
+      await done(
+        (await this.call("POST", "/rewrites", { selection: { collection }, recipeId: this.recipeId })).id,
+      );
+      const dataset = await this.call("POST", "/datasets", {
+        name: collection,
+        settings: { selection: { collection }, include: "all", stride: 1 },
+      });
+      await done(dataset.jobId);
+      await done((await this.call("POST", `/datasets/${dataset.id}/exports`, {})).id);
+    }
+  }
+
+  private async awaitJob(id: string) {
+    for (; ; await sleep(200, null, { signal: this.signal })) {
+      const { status, error, title } = await this.call("GET", `/jobs/${id}`);
+      if (status === "done") return;
+      if (status === "queued" || status === "running") continue;
+      // What a person would do on reading that the disk was full.
+      if (!/disk is full/.test(error)) throw new Error(`${title}: ${status}: ${error}`);
+      await sleep(1000);
+      if ((await this.script.api("POST", `/jobs/${id}/resume`).catch(() => null))?.status === 200)
+        this.resumed++;
+    }
+  }
+
+  private async review(name: string) {
+    const { claim, approve } = reviewer(this.url, name);
+    for (this.progress[name] = 0; !this.isOver; await sleep(100, null, { signal: this.signal })) {
+      const turn = await this.untilAnswered(claim);
+      if (!turn) continue;
+      await this.untilAnswered(() => approve(turn));
+      this.acknowledged.push(turn.requestId);
+      this.progress[name]++;
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import path from "node:path";
+import { samplesFolder } from "../../datasets/dataset-files";
+import { listDatasets } from "../../datasets/read-datasets";
+import { SPLITS } from "../../datasets/split";
+import { listBackups } from "../../platform/backup/automatic";
+import { environment, homePath } from "../../platform/config";
+import { db } from "../../platform/db/client";
+import { describeError, FilmroomError } from "../../platform/errors";
+import { hashOf } from "../../platform/hash";
+import { plural } from "../../platform/text/plural";
+import { changeTurnsInBatches, miscountedTrajectories } from "../../trajectory/change-turns";
+import { ok, problem, warning, type Diagnosis, type Examination } from "./diagnosis";
+
+const some = (names: string[]): string =>
+  names.slice(0, 3).join("; ") + (names.length > 3 ? "; and more" : "");
+
+export const openedDatabase: Examination = async () => {
+  const [{ version, size }] = await db().$queryRaw<[{ version: string; size: string }]>`
+    SELECT split_part(current_setting('server_version'), ' ', 1) AS version, pg_size_pretty(pg_database_size(current_database())) AS size`;
+  return ok(
+    `${environment().DATABASE_URL ? "A server" : `Embedded, in ${homePath()}`}: Postgres ${version}, ${size}, migrated.`,
+  );
+};
+
+export function unopenedDatabase(error: unknown): Diagnosis {
+  const found = describeError(error).replace(/ `filmroom doctor`.*/, "");
+  if (error instanceof FilmroomError && error.code !== "unavailable")
+    return problem(found, "Nothing in it was changed.");
+  if (environment().DATABASE_URL)
+    return problem(found, "Check DATABASE_URL, and that the server is running.");
+  const [newest] = listBackups("automatic");
+  return problem(
+    found,
+    `If the disk is full, free some space. Otherwise stop Filmroom, and run: filmroom restore --force ${newest ? homePath("backups", newest) : "BACKUP"}`,
+  );
+}
+
+export const trajectories: Examination = async () => {
+  const broken = await db().$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Trajectory" t WHERE NOT EXISTS (SELECT FROM "TrajectoryText" WHERE "trajectoryId" = t.id)
+      OR "turnCount" <> (SELECT count(*) FROM "TurnState" WHERE "trajectoryId" = t.id)`;
+  if (broken.length === 0)
+    return ok(`${plural(await db().trajectory.count(), "trajectory")}, each with all its turns.`);
+  return problem(`Turns are missing from ${some(broken.map(({ id }) => id))}.`, "Restore a backup.");
+};
+
+export const counters: Examination = async ({ mend }) => {
+  const wrong = await miscountedTrajectories();
+  const whose = plural(wrong.length, "trajectory");
+  if (wrong.length === 0) return ok("They equal a recount.");
+  if (!mend) return problem(`They are wrong for ${whose}.`, "Run: filmroom doctor --mend");
+  // Every change ends with a recount, even an empty one.
+  await changeTurnsInBatches(wrong, () => Promise.resolve(0));
+  return ok(`Recounted ${whose}.`);
+};
+
+export const datasets: Examination = async () => {
+  const written = (await listDatasets()).filter(({ manifest }) => manifest);
+  const broken: string[] = [];
+  for (const { id, name, version, manifest } of written)
+    if ((await contentHashOf(id).catch(() => null)) !== manifest?.contentHash)
+      broken.push(`${name}, version ${version}`);
+  if (broken.length === 0) return ok(`${plural(written.length, "dataset")}, each as it was frozen.`);
+  return problem(
+    `The files of ${some(broken)} are missing or changed.`,
+    "Check that FILMROOM_HOME is the folder that the server uses. If so, copy files/datasets into it from a backup, which is a zip.",
+  );
+};
+
+async function contentHashOf(datasetId: string): Promise<string> {
+  const hashes = SPLITS.map(async (split) => {
+    const hash = createHash("sha256");
+    for await (const chunk of createReadStream(path.join(samplesFolder(datasetId), `${split}.jsonl`)))
+      hash.update(chunk as Buffer);
+    return hash.digest("hex");
+  });
+  return hashOf(await Promise.all(hashes));
+}
+
+export const jobs: Examination = async () => {
+  const stalled = await db().job.count({
+    where: {
+      status: { in: ["queued", "running"] },
+      runner: "worker",
+      leaseUntil: { lt: new Date(Date.now() - 30_000) },
+    },
+  });
+  if (stalled > 0)
+    return warning(
+      `No worker has taken ${plural(stalled, "job")}.`,
+      "Start filmroom serve, or filmroom worker.",
+    );
+  const paused = await db().job.count({ where: { status: "paused" } });
+  return paused > 0
+    ? warning(`${plural(paused, "job")} paused.`, "The Jobs page says why, and resumes them.")
+    : ok("None is stuck.");
+};

@@ -1,0 +1,88 @@
+import { execFile } from "node:child_process";
+import { constants, existsSync } from "node:fs";
+import { access, statfs } from "node:fs/promises";
+import path from "node:path";
+import { promisify } from "node:util";
+import { formatBytes } from "../../ingest/limits";
+import { DAY_MS, isBackupDue, listBackups } from "../../platform/backup/automatic";
+import { environment, homePath } from "../../platform/config";
+import { findLeftovers, removeLeftovers } from "../../platform/leftovers";
+import { plural } from "../../platform/text/plural";
+import { ok, problem, warning, type Examination } from "./diagnosis";
+
+const FREE_BYTES = { problem: 100e6, warning: 2e9 };
+
+export const disk: Examination = async () => {
+  let folder = homePath();
+  while (!existsSync(folder)) folder = path.dirname(folder);
+  const isWritable = await access(folder, constants.W_OK).then(
+    () => true,
+    () => false,
+  );
+  if (!isWritable)
+    return problem(`${folder} cannot be written to.`, "Change its owner, or set FILMROOM_HOME.");
+  const { bavail, bsize } = await statfs(folder);
+  const free = bavail * bsize;
+  const found = `${formatBytes(free)} free.`;
+  if (free >= FREE_BYTES.warning) return ok(found);
+  return (free < FREE_BYTES.problem ? problem : warning)(
+    found,
+    "Free some space. The data folder's exports, python and older backups can go.",
+  );
+};
+
+export const leftovers: Examination = async ({ mend }) => {
+  const { length } = await findLeftovers();
+  const what = plural(length, "half-written file");
+  if (length === 0) return ok("No killed process left a file.");
+  if (!mend) return warning(`Killed processes left ${what}.`, "Run: filmroom doctor --mend");
+  await removeLeftovers();
+  return ok(`Removed ${what}.`);
+};
+
+export const backups: Examination = () => {
+  const [newest] = listBackups("automatic");
+  if (environment().DATABASE_URL)
+    return Promise.resolve(ok("A server's are up to you: schedule filmroom backup FILE."));
+  if (isBackupDue(DAY_MS))
+    return Promise.resolve(warning("There is none from the last day.", "Run: filmroom backup"));
+  return Promise.resolve(
+    ok(newest ? `The newest is ${homePath("backups", newest)}.` : "The first is not due yet."),
+  );
+};
+
+const PROBE = `
+import importlib.util, sys
+print(*sys.version_info[:2], *[name for name in sys.argv[1:] if not importlib.util.find_spec(name)])`;
+
+export const python: Examination = async () => {
+  const named = environment().FILMROOM_PYTHON;
+  const made = homePath("python", "bin", "python");
+  const ready = named ?? (existsSync(homePath("python", "requirements.sha256")) ? made : undefined);
+  const program = ready ?? "python3";
+  const needed = ready ? ["torch", "transformers", "peft", "accelerate", "pydantic"] : ["venv", "ensurepip"];
+  const answer = await promisify(execFile)(program, ["-c", PROBE, ...needed], { timeout: 20_000 }).catch(
+    () => null,
+  );
+  const [major, minor, ...missing] = answer?.stdout.trim().split(" ") ?? [];
+  const fault = !answer
+    ? "cannot be run"
+    : Number(minor) < 10
+      ? `is ${major}.${minor}, and training needs 3.10`
+      : missing.length > 0 && `lacks ${missing.join(", ")}`;
+  if (!fault)
+    return ok(
+      `${program} is ${major}.${minor}, ${ready ? "with the trainer's packages" : "and the first run will install the trainer's packages"}.`,
+    );
+  if (named)
+    return problem(
+      `${program} ${fault}.`,
+      "Install trainer/requirements.txt in it, or unset FILMROOM_PYTHON.",
+    );
+  return warning(
+    `${program} ${fault}. Only training on this machine needs it.`,
+    ready
+      ? `Delete ${homePath("python")}, and the next run makes it again.`
+      : "Install Python 3.10 or later, and on Debian or Ubuntu, python3-venv.",
+  );
+};

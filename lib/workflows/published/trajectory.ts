@@ -1,0 +1,81 @@
+// Scripts rely on these fields, from the command and the API alike, so each is named here. They only ever grow.
+import { z } from "zod";
+import { loadBehavior } from "../../behavior/read-behavior";
+import { loadReviews, type TurnReview } from "../../review/current-rewrites";
+import { getTrajectory } from "../../trajectory/list-trajectories";
+import { loadTranscript } from "../../trajectory/load-transcript";
+import type { TrajectoryRow } from "../../trajectory/trajectory-row";
+import { commandsRun, executed, observationOf, textOf } from "../../trajectory/turn";
+
+const [text, words] = [z.string(), z.array(z.string())];
+
+export const listedTrajectorySchema = z.object({
+  id: text,
+  source: text,
+  format: text,
+  model: text.nullable(),
+  turns: z.int(),
+  quality: z.number(),
+  weight: z.number(),
+  risks: words,
+  name: text,
+  cost: z.number().nullable(),
+  exitStatus: text.nullable(),
+  outcome: text.nullable(),
+  tournament: text.nullable(),
+  player: text.nullable(),
+  round: z.int().nullable(),
+  secrets: z.int(),
+});
+
+const rewriteSchema = z.object({
+  version: z.int(),
+  obs: text,
+  thought: text,
+  act: text,
+  status: text,
+  findings: z.array(z.object({ check: text, severity: text, message: text })),
+  origin: text,
+  author: text.nullable(),
+});
+
+const turnSchema = z.object({
+  index: z.int(),
+  observation: text,
+  thought: text,
+  commands: words,
+  executed: z.boolean(),
+  tags: words,
+  risks: words,
+  rewrite: rewriteSchema.nullable(),
+});
+export type ShownTurn = z.infer<typeof turnSchema>;
+
+export const shownTrajectorySchema = listedTrajectorySchema.extend({ turns: z.array(turnSchema) });
+
+export const listedTrajectory = (row: TrajectoryRow): z.infer<typeof listedTrajectorySchema> =>
+  listedTrajectorySchema.parse(row);
+
+export async function showTrajectory(id: string): Promise<z.infer<typeof shownTrajectorySchema>> {
+  const row = await getTrajectory(id);
+  const [{ turns, task }, reviews, behavior] = await Promise.all([
+    loadTranscript(id),
+    loadReviews(id),
+    loadBehavior(id),
+  ]);
+  const shown = turns.map((turn) => ({
+    index: turn.index,
+    observation: textOf(observationOf(turn, task)),
+    thought: turn.thought,
+    commands: commandsRun(turn).map((command) => command.text),
+    executed: executed(turn),
+    tags: behavior[turn.index - 1]?.tags ?? [],
+    risks: behavior[turn.index - 1]?.risks.map(({ risk }) => risk) ?? [],
+    rewrite: shownRewrite(reviews.get(turn.index)),
+  }));
+  return { ...listedTrajectory(row), turns: shown };
+}
+
+function shownRewrite(review?: TurnReview): ShownTurn["rewrite"] {
+  return review?.rewrite ? rewriteSchema.parse({ ...review.rewrite, status: review.status }) : null;
+}
