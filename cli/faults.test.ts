@@ -74,6 +74,6 @@ test.skipIf(process.platform !== "linux" || !postgresPrograms()).for(["embedded"
     const crowdTurns = await expectNoDoubleClaim(deployment, work, KILLS > 3 ? 100 : 10);
     await expectSameInOtherDatabase(deployment);
     const calls = { modelCalls: model.requests.length, resumed: work.resumed };
-    console.log(JSON.stringify({ database, ...figures, ...kept, ...calls, crowdTurns }));
+    console.log(JSON.stringify({ on: database, ...figures, ...kept, ...calls, crowdTurns }));
   },
 );

@@ -114,7 +114,7 @@ test("behind a TLS proxy, the first admin invites people, and each is offered wh
   await expect(page.getByRole("table")).toHaveCount(0);
 
   await page.getByRole("button", { name: "Sign out" }).click();
-  await expect(page.getByRole("heading")).toHaveText("Sign in");
+  await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
   await open(page, `${site.url}/trajectories?sort=name`);
   await enter(page, "ada@example.com", "Sign in", "not the password");
   await expect(page.getByRole("main").getByRole("alert")).toHaveText("The email or the password is wrong.");
@@ -148,7 +148,7 @@ test.describe("on plain HTTP, where a browser offers less", () => {
     await expect(page.getByRole("main").getByRole("status")).toHaveText("Done");
     await open(page, `${site.url}/trajectories?collection=${encodeURIComponent(MARKUP)}`);
     await page.getByRole("table").getByRole("link", { name: "<img src=x" }).click();
-    await expect(page.getByRole("article").first()).toContainText(MARKUP);
+    await expect(page.getByRole("region", { name: "Turn 1" })).toContainText(MARKUP);
     await expect(page.locator("img[src=x]")).toHaveCount(0);
 
     const violation = await page.evaluate((markup) => {
