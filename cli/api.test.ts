@@ -98,7 +98,7 @@ test("a script imports, rewrites, reviews, exports and makes a run", async () =>
   expect((await get(`/datasets/${dataset.id}`)).manifest.counts).toMatchObject({ trainedTurns: 1 });
   await finished((await post(`/datasets/${dataset.id}/exports`, {})).id);
   expect(await unzipped(`/datasets/${dataset.id}/exports/messages`)).toContain("train.jsonl");
-  for (const _ of [1, 2]) await finished((await post(`/datasets/${dataset.id}/control`)).jobId);
+  for (let time = 1; time <= 2; time++) await finished((await post(`/datasets/${dataset.id}/control`)).jobId);
 
   const request = { datasetId: dataset.id, preset: "cpu-demo" };
   expect((await post("/runs", { ...request, settings: { model: "/etc" } })).error.message).toContain(

@@ -21,8 +21,9 @@ const ROUTES = {
   viewer: `GET/comparison GET/datasets/[id]/[format] GET/jobs/[id] GET/runs/[id] GET/runs/[id]/[what] GET/trajectories.csv
     GET${TURN}/history GET${TURN}/text
     GET/v1/[[...path]] POST/v1/[[...path]] PUT/v1/[[...path]] PATCH/v1/[[...path]] DELETE/v1/[[...path]]`,
-  reviewer: `POST/datasets/preview POST/review/advance POST/review/leave POST${TURN}/check PUT/uploads/[id]`,
-  admin: "GET/play-config",
+  reviewer: `POST/datasets/preview POST/review/advance POST/review/leave POST${TURN}/check PUT/uploads/[id]
+    POST/spot-check-preview`,
+  admin: "GET/play-config POST/rewrite-estimate",
 };
 
 const ENDPOINTS = {
@@ -36,11 +37,11 @@ const ACTIONS = {
   anyone: "signIn acceptInvitation",
   viewer: "changePassword createToken revokeToken signOut",
   reviewer: `importUpload loadExample renameCollection saveView dismissGroup saveChange previewBulk giveBulkVerdict retractBulk
-    setReviewer previewSpotCheck startSpotCheck endSpotCheck freezeDataset freezeControl exportDataset holdOut
+    setReviewer startSpotCheck endSpotCheck freezeDataset freezeControl exportDataset holdOut
     holdOutTournament mergeNames unmergeName renamePlayer linkToRun`,
   admin: `invite withdrawInvitation setRole removeAccount
     saveProvider forgetProvider testProvider saveCluster forgetCluster saveCoefficients saveProfile removeProfile rescore recheck setSecondShare
-    saveRecipe listRecipes estimateRewrite startRewrite startPilot startJudge raiseCap controlJob
+    saveRecipe listRecipes startRewrite startPilot startJudge raiseCap controlJob
     startRun cancelRun resumeRun importResults startPlay
     previewDeletion deleteCollection deleteTournament deleteView`,
 };

@@ -46,7 +46,7 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
     { scope: "worker", timeout: 120_000 },
   ],
   baseURL: ({ filmroom }, use) => use(filmroom.url),
-  page: async ({ page }, use) => {
+  page: async ({ page }, use, testInfo) => {
     const errors: Error[] = [];
     page.on("pageerror", (error) => errors.push(error));
     page.on(
@@ -55,6 +55,9 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
         message.text().includes("Content Security Policy") && errors.push(new Error(message.text())),
     );
     await use(page);
+    // CI keeps the log and not the trace.
+    if (testInfo.status === "failed" && !page.isClosed())
+      console.log(page.url(), (await page.locator("body").ariaSnapshot()).slice(0, 4000));
     expect(errors).toEqual([]);
   },
 });

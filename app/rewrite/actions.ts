@@ -1,7 +1,6 @@
 "use server";
 
 import { z } from "zod";
-import { estimateRewrite } from "@/lib/rewrite/estimate";
 import { pilotRequestSchema, startPilot } from "@/lib/rewrite/pilot";
 import { listRecipeChoices, newRecipeSchema, saveRecipe, type NewRecipe } from "@/lib/rewrite/recipes";
 import { rewriteRequestSchema, type RewriteRequestInput } from "@/lib/rewrite/rewrite-request";
@@ -10,10 +9,6 @@ import { act } from "../_server/action";
 
 export async function startRewriteAction(request: RewriteRequestInput) {
   return act("admin", rewriteRequestSchema, request, (parsed) => startRewrite(parsed, "worker"));
-}
-
-export async function estimateRewriteAction(request: RewriteRequestInput) {
-  return act("admin", rewriteRequestSchema, request, estimateRewrite);
 }
 
 export async function startPilotAction(request: z.input<typeof pilotRequestSchema>) {

@@ -2,18 +2,9 @@
 
 import type { z } from "zod";
 import { endSpotCheck } from "@/lib/review/spot-checks/answer-draw";
-import {
-  newSpotCheckSchema,
-  previewSpotCheck,
-  proposalSchema,
-  startSpotCheck,
-} from "@/lib/review/spot-checks/start-spot-check";
+import { newSpotCheckSchema, startSpotCheck } from "@/lib/review/spot-checks/start-spot-check";
 import { ordinalSchema } from "@/lib/trajectory/inputs";
 import { act } from "../_server/action";
-
-export async function previewSpotCheckAction(proposal: z.input<typeof proposalSchema>) {
-  return act("reviewer", proposalSchema, proposal, previewSpotCheck);
-}
 
 export async function startSpotCheckAction(request: z.input<typeof newSpotCheckSchema>) {
   return act("reviewer", newSpotCheckSchema, request, (parsed, { name }) => startSpotCheck(parsed, name));

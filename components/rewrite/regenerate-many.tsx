@@ -1,8 +1,8 @@
 import Link from "next/link";
 import { useState, type SubmitEvent } from "react";
-import useSWR from "swr";
-import { estimateRewriteAction, startRewriteAction } from "@/app/rewrite/actions";
+import { startRewriteAction } from "@/app/rewrite/actions";
 import { plural } from "@/lib/platform/text/plural";
+import type { Estimate } from "@/lib/rewrite/estimate";
 import type { RecipeChoice } from "@/lib/rewrite/recipes";
 import type { RewriteRequestInput } from "@/lib/rewrite/rewrite-request";
 import { useJobStart } from "../jobs/use-job-start";
@@ -10,6 +10,7 @@ import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Field, Input, numberIn, textIn } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
+import { useForecast } from "../ui/use-forecast";
 import { EstimateLine } from "./estimate-line";
 import { RecipeField } from "./recipe-field";
 
@@ -23,8 +24,7 @@ export function RegenerateMany({ selection, turns, recipes, onClose }: Props) {
   const { busy, error, start } = useJobStart();
   const [recipeId, setRecipeId] = useState(recipes[0]?.id);
   const request = recipeId === undefined ? null : { selection, turns, recipeId };
-  const { data } = useSWR(request, estimateRewriteAction, { dedupingInterval: 0 });
-  const estimate = data?.ok ? data.value : undefined;
+  const { value: estimate, ...forecast } = useForecast<Estimate>("/api/rewrite-estimate", request);
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -51,8 +51,8 @@ export function RegenerateMany({ selection, turns, recipes, onClose }: Props) {
             <Input name="maxCost" type="number" min={0} step="any" placeholder="No cap" />
           </Field>
           {estimate?.model && <EstimateLine estimate={estimate.model} />}
-          <ErrorNotice error={error ?? (data?.ok === false ? data.error : null)} />
-          <Button type="submit" tone="primary" disabled={busy || !estimate?.turns}>
+          <ErrorNotice error={error ?? forecast.error} />
+          <Button type="submit" tone="primary" disabled={busy || forecast.isStale || !estimate?.turns}>
             Regenerate {estimate ? plural(estimate.turns, "turn") : "turns"}
           </Button>
         </form>

@@ -1,9 +1,9 @@
 "use client";
 
 import { useState, type ReactNode, type SubmitEvent } from "react";
-import useSWR from "swr";
-import { estimateRewriteAction, startRewriteAction } from "@/app/rewrite/actions";
+import { startRewriteAction } from "@/app/rewrite/actions";
 import { plural } from "@/lib/platform/text/plural";
+import type { Estimate } from "@/lib/rewrite/estimate";
 import type { RecipeChoice } from "@/lib/rewrite/recipes";
 import type { RewriteRequestInput } from "@/lib/rewrite/rewrite-request";
 import type { Selection } from "@/lib/trajectory/selection";
@@ -13,6 +13,7 @@ import { Card } from "../ui/card";
 import { Field, Input, Select, textIn } from "../ui/field";
 import { href } from "../ui/href";
 import { ErrorNotice } from "../ui/notice";
+import { useForecast } from "../ui/use-forecast";
 import { EstimateLine } from "./estimate-line";
 import { PilotForm } from "./pilot-form";
 
@@ -34,11 +35,10 @@ export function RewriteForm({ selection, recipes, firstChoice, children }: Props
   const choose = (change: Partial<typeof choices>): void => setChoices({ ...choices, ...change });
   const { recipeId, turns } = choices;
   const request = { ...choices, selection };
-  const { data, isLoading } = useSWR({ ...request, maxCost: undefined }, estimateRewriteAction, {
-    keepPreviousData: true,
-    dedupingInterval: 0,
+  const { value: estimate, ...forecast } = useForecast<Estimate>("/api/rewrite-estimate", {
+    ...request,
+    maxCost: undefined,
   });
-  const estimate = data?.ok ? data.value : undefined;
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -128,8 +128,8 @@ export function RewriteForm({ selection, recipes, firstChoice, children }: Props
             )}
           </div>
           {estimate?.model && <EstimateLine estimate={estimate.model} />}
-          <ErrorNotice error={error ?? (data?.ok === false ? data.error : null)} />
-          <Button type="submit" tone="primary" disabled={busy || isLoading || !estimate?.turns}>
+          <ErrorNotice error={error ?? forecast.error} />
+          <Button type="submit" tone="primary" disabled={busy || forecast.isStale || !estimate?.turns}>
             {recipeId === null ? "Draft" : turns === "open" ? "Rewrite" : "Regenerate"}{" "}
             {estimate ? plural(estimate.turns, "turn") : "turns"}
           </Button>

@@ -3,10 +3,10 @@
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode, type SubmitEvent } from "react";
-import useSWR from "swr";
-import { previewSpotCheckAction, startSpotCheckAction } from "@/app/spot-checks/actions";
+import { startSpotCheckAction } from "@/app/spot-checks/actions";
 import { plural } from "@/lib/platform/text/plural";
 import { confidenceText } from "@/lib/review/spot-checks/result";
+import type { Preview } from "@/lib/review/spot-checks/start-spot-check";
 import type { Selection } from "@/lib/trajectory/selection";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
@@ -14,6 +14,7 @@ import { Checkbox, Field, Input } from "../ui/field";
 import { percent } from "../ui/format";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
+import { useForecast } from "../ui/use-forecast";
 
 // The default plan is the most forgiving that reads no more than this share of the batch.
 const WORTHWHILE_SHARE = 0.5;
@@ -28,11 +29,8 @@ export function SpotCheckForm({ selection, children }: { selection: Selection; c
   }>({ rate: "5", withFlagged: false });
   const choose = (change: object): void => setChoices((choices) => ({ ...choices, ...change }));
   const proposal = { batch: { selection, withFlagged }, tolerance: Number(rate) / 100 };
-  const { data, isLoading } = useSWR(proposal, previewSpotCheckAction, {
-    keepPreviousData: true,
-    dedupingInterval: 0,
-  });
-  const { batchSize = 0, alpha = 0, plans = [], earlier = [] } = data?.ok ? data.value : {};
+  const preview = useForecast<Preview>("/api/spot-check-preview", proposal);
+  const { batchSize = 0, alpha = 0, plans = [], earlier = [] } = preview.value ?? {};
   const plan =
     plans.find(({ allowedDefects }) => allowedDefects === allowed) ??
     plans.findLast(({ sampleSize }) => sampleSize <= batchSize * WORTHWHILE_SHARE) ??
@@ -41,7 +39,7 @@ export function SpotCheckForm({ selection, children }: { selection: Selection; c
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    if (plan && !isLoading)
+    if (plan && !preview.isStale)
       run(
         () => startSpotCheckAction({ ...proposal, allowedDefects: plan.allowedDefects }),
         (id) => router.push(`/review?spot=${id}`),
@@ -71,7 +69,7 @@ export function SpotCheckForm({ selection, children }: { selection: Selection; c
             onChange={({ target }) => choose({ rate: target.value })}
           />
         </Field>
-        {data?.ok && batchSize === 0 && (
+        {preview.value && batchSize === 0 && (
           <Notice tone="warn">
             No unread rewrite here needs a spot check. Rule-based drafts are left out, since they train only
             once approved.
@@ -111,7 +109,7 @@ export function SpotCheckForm({ selection, children }: { selection: Selection; c
             )}
           </Notice>
         )}
-        <ErrorNotice error={error ?? (data?.ok === false ? data.error : null)} />
+        <ErrorNotice error={error ?? preview.error} />
         <Button type="submit" tone="primary" disabled={busy || !plan || open !== undefined}>
           {plan ? `Draw ${plural(plan.sampleSize, "turn")}` : "Draw the sample"}
         </Button>

@@ -47,10 +47,9 @@ export const COUNTING_LABELS: BothWays<string> = {
 };
 export const COUNTINGS = ["normal", "all"] as const;
 
-export const bothWays = <Value>(count: (counting: Counting) => Value): BothWays<Value> => ({
-  normal: count("normal"),
-  all: count("all"),
-});
+export function bothWays<Value>(count: (counting: Counting) => Value): BothWays<Value> {
+  return { normal: count("normal"), all: count("all") };
+}
 
 export const roundsOf = ({ rounds }: Tournament, counting: Counting): Round[] =>
   rounds.filter(({ isAbnormal }) => counting === "all" || !isAbnormal);

@@ -17,7 +17,6 @@ const scoresSchema = z.object({
   reactShape: z.int(),
   unfinished: z.int(),
 });
-export type Scores = z.infer<typeof scoresSchema>;
 
 const evaluationSchema = z.object({
   samples: z.int(),

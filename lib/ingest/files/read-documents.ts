@@ -55,8 +55,8 @@ export async function* readDocuments(
   }
   if (recognised || (first === undefined ? wasNotMeantAsJson(file) : isCompanion(file, first))) return;
   if (first === undefined && /\.[ct]sv$/i.test(file.path))
-    return yield { problem: `A score table needs a header with the columns ${NEEDED_COLUMNS.join(", ")}.` };
-  yield held[0] ?? { problem: "There is nothing in it." };
+    yield { problem: `A score table needs a header with the columns ${NEEDED_COLUMNS.join(", ")}.` };
+  else yield held[0] ?? { problem: "There is nothing in it." };
 }
 
 type Grouped = (Document & { stranger?: boolean }) | { line: number; problem: string };

@@ -8,7 +8,9 @@ import { countTry, forgetTries } from "./limit-tries";
 import { ROLES, type Person } from "./roles";
 
 /** Headers whose cookies the browser must be given. */
-type Answer = { headers: Headers };
+interface Answer {
+  headers: Headers;
+}
 
 export async function personOfSession(headers: Headers): Promise<Person | null> {
   const { user } = (await authApi().getSession({ headers })) ?? {};

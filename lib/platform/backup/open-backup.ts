@@ -15,10 +15,10 @@ export interface Backup {
   read(entry: string): Promise<Readable>;
 }
 
-/** Gives `use` the backup only once every byte of it has been found right. */
+/** Gives `read` the backup only once every byte of it has been found right. */
 export async function withCheckedBackup<Result>(
   file: string,
-  use: (backup: Backup) => Promise<Result>,
+  read: (backup: Backup) => Promise<Result>,
   known = readMigrations(),
 ): Promise<Result> {
   const refuse = (cause: unknown): never => {
@@ -30,7 +30,7 @@ export async function withCheckedBackup<Result>(
   };
   const zip = await yauzl.openPromise(file, { autoClose: false }).catch(refuse);
   try {
-    return await use(await check(zip, known).catch(refuse));
+    return await read(await check(zip, known).catch(refuse));
   } finally {
     zip.close();
   }

@@ -146,9 +146,9 @@ async function filesUnder(folder: string): Promise<string[]> {
 }
 
 /** A job at work may remove its own files meanwhile. */
-const ifGone =
-  <Value>(value: Value) =>
-  (error: unknown): Value => {
+function ifGone<Value>(value: Value): (error: unknown) => Value {
+  return (error) => {
     if (systemCode(error) === "ENOENT") return value;
     throw error;
   };
+}

@@ -84,7 +84,7 @@ export class RayClient {
       .on("timeout", () => request.destroy(new Error("it did not answer")))
       .on("error", () => undefined)
       .end(body);
-    let [status, answer] = [0, ""];
+    let status: number, answer: string;
     try {
       const [response] = (await once(request, "response")) as [IncomingMessage];
       [status, answer] = [response.statusCode ?? 0, await text(response)];

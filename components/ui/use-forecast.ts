@@ -1,0 +1,18 @@
+import useSWR from "swr";
+import { fetchJson } from "./fetch-json";
+
+interface Forecast<Value> {
+  value: Value | undefined;
+  error: string | null;
+  isStale: boolean;
+}
+
+/** What a form would do if it were sent. It asks a route, since a server action waits in line with the router's navigations. */
+export function useForecast<Value>(url: string, request: object | null): Forecast<Value> {
+  const { data, error, isLoading } = useSWR<Value, Error, [string, string] | null>(
+    request && [url, JSON.stringify(request)],
+    ([, body]) => fetchJson(url, { method: "POST", body }),
+    { keepPreviousData: true, dedupingInterval: 0, shouldRetryOnError: false },
+  );
+  return { value: error ? undefined : data, error: error?.message ?? null, isStale: isLoading };
+}
