@@ -27,7 +27,7 @@ export function ensurePython() {
   if (process.env.FILMROOM_REQUIRE_PYTHON)
     throw new Error("The trainer's Python packages could not be installed.");
   console.warn(
-    "Skipped, since Python 3.10 or its packages could not be had: the trainer's tests and linters, the tests that train or use Ray, and loading exports with `datasets`.",
+    "Skipped, since Python 3.11 or its packages could not be had: the trainer's tests and linters, the tests that train or use Ray, and loading exports with `datasets`.",
   );
   return null;
 }

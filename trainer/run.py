@@ -12,7 +12,7 @@ from filmroom_trainer.events import RunError, emit
 from filmroom_trainer.stopping import Stopped
 
 HERE = Path(__file__).resolve().parent
-OLDEST_PYTHON = (3, 10)
+OLDEST_PYTHON = (3, 11)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -32,7 +32,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def launch(arguments: argparse.Namespace) -> int:
     if sys.version_info < OLDEST_PYTHON:
-        raise RunError(f"Training needs Python 3.10 or later, and this is {sys.version.split()[0]}.")
+        raise RunError(f"Training needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     from filmroom_trainer.launch import children, machine, ray_job
 
     config = json.loads((HERE / "config.json").read_bytes())

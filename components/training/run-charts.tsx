@@ -27,7 +27,12 @@ export function RunCharts({ curves }: { curves: { name: string; steps: Step[] }[
               <LineChart responsive accessibilityLayer={false} width="100%" height={200}>
                 <CartesianGrid stroke="var(--color-line)" vertical={false} />
                 <XAxis type="number" dataKey="step" domain={[0, "dataMax"]} allowDecimals={false} {...AXIS} />
-                <YAxis width={52} tickFormatter={format} {...AXIS} />
+                <YAxis
+                  domain={[key === "loss" ? "auto" : 0, "auto"]}
+                  width={52}
+                  tickFormatter={format}
+                  {...AXIS}
+                />
                 <Tooltip
                   {...TOOLTIP}
                   labelFormatter={(step) => `Step ${Number(step)}`}

@@ -33,7 +33,11 @@ export async function storeResults(archive: string, expected?: string): Promise<
     });
     return file;
   });
-  const { run: runId, settings } = config;
+  const runId = config.run;
+  // The trainer was given a local model's folder, which is no name for it.
+  const { model } = (await getRun(runId)).settings;
+  const isSameFolder = model === `local/${path.basename(config.settings.model)}`;
+  const settings = isSameFolder ? { ...config.settings, model } : config.settings;
   await db().$transaction(async (tx) => {
     await tx.runStep.deleteMany({ where: { runId } });
     await tx.runStep.createMany({ data: steps.map((step) => ({ ...step, runId })) });

@@ -19,7 +19,7 @@ from filmroom_trainer.rows import read_rows
 from filmroom_trainer.samples import Sample, encode
 from filmroom_trainer.template import Template
 
-STEPS, REPEATS = 6, 3
+STEPS, REPEATS = 4, 3
 
 
 def with_filmroom(config: Config, samples: list[Sample], folder: Path) -> float:
@@ -100,6 +100,7 @@ def compare(bundle: str) -> None:
         command = [sys.executable, "-m", "bench.beside_trl", bundle, name]
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         found[name].append(json.loads(output.splitlines()[-1]))
+        print(name, found[name][-1], file=sys.stderr)
     for name, runs in found.items():
         speeds, peaks = ([round(value) for value in values] for values in zip(*runs, strict=True))
         print(f"{name}: {statistics.median(speeds)} tokens a second {speeds}, {statistics.median(peaks)} MiB {peaks}")

@@ -24,6 +24,8 @@ def explain(error: Exception) -> str:
             "The run ran out of memory. Use 4-bit and gradient checkpointing, freeze the dataset with a lower token "
             "limit, or choose a smaller model. Accumulation costs no memory."
         )
+    if re.search("Connection (closed|reset) by peer|remote process exited", str(error)):
+        return "Another of this run's processes died, most often from lack of memory. The log has the rest."
     return f"The trainer failed: {type(error).__name__}: {error}. The log has the rest."
 
 

@@ -45,4 +45,5 @@ class State:
 
     def _identity(self) -> str:
         machine = {"device", "processes", "least_gpu_gib", "gradient_checkpointing", "checkpoint_every"}
-        return self.config.model_dump_json(exclude={"settings": machine})
+        evaluation = {"evaluated_samples", "generated_replies", "max_reply_tokens"}
+        return self.config.model_dump_json(exclude={"settings": machine | evaluation})

@@ -55,9 +55,12 @@ def evaluate(model: PeftModel, template: Template, validation: list[Sample], set
     model.eval()
 
     def judge(name: str) -> tuple[Scores, list[_Generated]]:
-        phase(f"Evaluating the {name}")
+        generated = []
         with model.disable_adapter() if name == "base" else nullcontext():
-            generated = [_generate(model, template, sample, settings.max_reply_tokens) for sample in asked]
+            for number, sample in enumerate(asked, 1):
+                phase(f"Evaluating the {name}: reply {number} of {len(asked)}")
+                generated.append(_generate(model, template, sample, settings.max_reply_tokens))
+            phase(f"Evaluating the {name}: loss")
             return _scores(model, samples, generated), generated
 
     (base, of_base), (adapter, of_adapter) = judge("base"), judge("adapter")

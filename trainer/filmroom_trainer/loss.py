@@ -70,7 +70,11 @@ def check_head(model: PeftModel) -> None:
 
 
 def _states(model: PeftModel, tokens: Tensor) -> Tensor:
-    states: Tensor = model.get_decoder()(input_ids=tokens[None], use_cache=False).last_hidden_state[0]
+    # With no mask, transformers suspects packed samples and builds a tokens-by-tokens one. That is the lesser cost
+    # only at 32 bits on a GPU, where no fused kernel takes grouped heads.
+    is_fused = model.device.type != "cuda" or model.dtype != torch.float32
+    mask = torch.ones_like(tokens)[None] if is_fused else None
+    states: Tensor = model.get_decoder()(tokens[None], attention_mask=mask, use_cache=False).last_hidden_state[0]
     return states
 
 

@@ -1,5 +1,6 @@
 """One run, from its preflight to its results."""
 
+import traceback
 from pathlib import Path
 from statistics import mode
 
@@ -40,6 +41,13 @@ def run(config: Config, data: Path, output: Path, stop: StopSignal) -> None:
         return
 
     model.save_pretrained(str(output / "adapter"), save_embedding_layers=False)
+    try:
+        evaluation = evaluate(model, template, validation.samples, settings)
+    except (RuntimeError, MemoryError) as error:
+        # Generating can run out of memory where training did not, and that must not cost the adapter.
+        traceback.print_exc()
+        evaluation = None
+        notices.append(f"The evaluation failed, and the log has the rest: {error!s:.200}")
     result = Result(
         config=config,
         device=f"{place.processes} x {place.name}" if place.processes > 1 else place.name,
@@ -49,6 +57,6 @@ def run(config: Config, data: Path, output: Path, stop: StopSignal) -> None:
         notices=notices,
         samples=len(training.samples),
         steps=steps,
-        evaluation=evaluate(model, template, validation.samples, settings),
+        evaluation=evaluation,
     )
     write_results(output, result)

@@ -50,10 +50,16 @@ class Template:
             is_last = at + 1 == len(messages)
             limit = len(whole) if is_last else _shared(whole, self._render([*messages[: at + 1], ASKED], tools))
             closing = whole.rfind(self.end_of_turn, start, limit)
-            if closing < 0:
+            if closing < 0 or start < self._end_of(at - 1, chat, whole):
                 raise RunError("This model's chat template changes earlier turns, so replies cannot be found.")
             replies.append(Reply(message, start, closing + len(self.end_of_turn)))
         return whole, replies
+
+    def _end_of(self, at: int, chat: Chat, whole: str) -> int:
+        """Where a message's text ends. A template that moves the system prompt would start a reply before that."""
+        message = chat.messages[at]
+        marked = message.model_copy(update={"content": message.content.rstrip() + PROBE})
+        return _shared(whole, self._render([*chat.messages[:at], marked, *chat.messages[at + 1 :]], chat.tools))
 
     def _render(self, messages: list[Message], tools: list[JsonValue] | None = None, asks: bool = False) -> str:
         try:

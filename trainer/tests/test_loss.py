@@ -41,6 +41,19 @@ def test_a_full_or_short_step_equals_one_big_batch(model_folder, count):
     assert_same(stepped(model, place, samples), one_big_batch(model, samples))
 
 
+def test_attention_is_given_no_mask_whose_size_is_the_square_of_a_sample(model_folder, monkeypatch):
+    model, place = loaded(model_folder)
+    attend, masks = torch.nn.functional.scaled_dot_product_attention, []
+
+    def watched(*given, attn_mask, **options):
+        masks.append(attn_mask)
+        return attend(*given, attn_mask=attn_mask, **options)
+
+    monkeypatch.setattr(torch.nn.functional, "scaled_dot_product_attention", watched)
+    stepped(model, place, samples_of(uneven_rows(1)))
+    assert set(masks) == {None}
+
+
 def test_two_processes_equal_one_big_batch_even_if_one_has_no_sample(model_folder, tmp_path):
     here = Path(__file__).parent
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node=2"]

@@ -65,6 +65,22 @@ def test_a_run_stopped_inside_a_step_resumes_to_the_same_adapter(model_folder, t
     torch.testing.assert_close(one, other, rtol=0, atol=0)
 
 
+def test_a_failed_evaluation_costs_neither_the_adapter_nor_the_checkpoint(model_folder, tmp_path, monkeypatch):
+    rows = uneven_rows(2)
+    bundle = write_bundle(tmp_path, model_folder, rows, rows)
+    with monkeypatch.context() as patch:
+        patch.setattr("filmroom_trainer.run.evaluate", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+        first = finished(bundle)
+    assert (first["evaluation"], first["notices"][0][:21]) == (None, "The evaluation failed")
+    assert "adapter/adapter_model.safetensors" in zipfile.ZipFile(bundle / "output/results.zip").namelist()
+
+    config = json.loads((bundle / "config.json").read_text())
+    config["settings"]["evaluatedSamples"] = 1
+    (bundle / "config.json").write_text(json.dumps(config))
+    again = finished(bundle)
+    assert (again["steps"], again["evaluation"]["samples"]) == (first["steps"], 1)
+
+
 def test_four_bits_reach_the_experts_of_a_qwen3_mixture_and_train(tmp_path):
     folder = write_model(tmp_path / "model", mixture())
     model, _ = loaded(folder, fourBit=True, precision="bf16")

@@ -57,6 +57,16 @@ def test_a_command_that_would_not_be_trained_stops_the_run():
         texts(row(user("Task."), reply("Context.", "ls", weight=0)))
 
 
+def test_a_template_that_moves_the_system_prompt_is_refused_and_trains_no_observation():
+    tokenizer = byte_tokenizer()
+    tokenizer.chat_template = (
+        "{% for one in messages if one.role != 'system' %}{% if one.role == 'assistant' %}{{ one.content + eos_token }}"
+        "{% else %}[{{ messages[0].content if loop.last }}{{ one.content }}]{% endif %}{% endfor %}"
+    )
+    with pytest.raises(RunError, match="changes earlier turns"):
+        texts(row({"role": "system", "content": "Rules."}, user("Task."), reply("One.", "ls")), tokenizer)
+
+
 @pytest.mark.parametrize(
     ("text", "opening", "is_one", "is_shaped"),
     [

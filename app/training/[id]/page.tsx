@@ -18,10 +18,10 @@ export const metadata = { title: "Run" };
 export default async function RunPage({ params }: { params: Promise<{ id: string }> }) {
   await guardPage("viewer");
   const watched = await orNotFound(watchRun((await params).id));
-  const { id, dataset, result, status, backend, settings, job } = watched.run;
+  const { id, dataset, result, status, backend, settings, notices } = watched.run;
   const facts = settingFacts(watched.run);
   const half = facts.findIndex(([label]) => label === SETTING_LABELS.maxTokens.label);
-  const mayHaveResults = status === "waiting" || (backend === "ray" && status === "failed" && job.done > 0);
+  const mayHaveResults = status === "waiting" || (backend === "ray" && status === "failed");
   return (
     <Page
       title={`Run ${id}`}
@@ -38,7 +38,7 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
         {mayHaveResults && <BundleCard id={id} hasBundle={status === "waiting"} />}
         {result && <AdapterCard id={id} result={result} model={await modelOfRun(id)} />}
         {result?.evaluation && <EvaluationTable runs={[watched.run]} />}
-        {result && !result.evaluation && (
+        {result && !result.evaluation && !notices.some((one) => one.startsWith("The evaluation failed")) && (
           <Notice>
             It was not evaluated: its dataset has no validation sample that fits, or none was asked for.
           </Notice>

@@ -32,7 +32,7 @@ async function launch({ run, job: { signal }, recorder }: Training, options: str
   await once(child, "spawn").catch((cause: unknown) => {
     const remedy = python
       ? `FILMROOM_PYTHON names ${python}, which cannot be run. Correct it, or unset it`
-      : "Training here needs Python 3.10 or later, and python3 was not found. Install it, or name one in FILMROOM_PYTHON";
+      : "Training here needs Python 3.11 or later, and python3 was not found. Install it, or name one in FILMROOM_PYTHON";
     throw new FilmroomError("unavailable", `${remedy}. Ray and bundles need no Python here.`, { cause });
   });
   const closed = once(child, "close");

@@ -10,6 +10,8 @@ import { runPath } from "../run-files";
 import type { Backend, Training } from "./backend";
 
 const POLL_MS = 1500;
+// The log of a job whose node has died can never be had.
+const LOG_TRIES = 3;
 // Ray sends the whole log each time, so a long one is asked for less often.
 const LOG_CHARACTERS_A_MS = 200;
 
@@ -33,20 +35,29 @@ async function follow(
   { client, id }: { client: RayClient; id: string },
 ): Promise<string> {
   await writeFile(runPath(run.id, "log.txt"), "");
-  let [readUpTo, isLost] = [0, false];
+  let [readUpTo, isPhaseStale, logFailures] = [0, true, 0];
   for (;;) {
     try {
       // The state first, so that the log of a job that is over is whole.
-      const state = await client.job(id, signal);
+      const state = await client.job(id, signal).catch((error: unknown) => {
+        if (error instanceof RayUnreachable || !(error instanceof FilmroomError)) throw error;
+        throw new FilmroomError(
+          error.code,
+          `${error.message} Job ${id} may still be running, and Resume follows it again.`,
+        );
+      });
       if (!state)
         throw new FilmroomError(
           "unavailable",
           `Ray no longer knows job ${id}, as after a restart of its head. Resume submits it again.`,
         );
-      const log = await client.log(id, signal);
-      if (isLost || state.status === "PENDING")
+      const log = await client.log(id, signal).catch((error: unknown) => {
+        if (!isOver(state) || ++logFailures < LOG_TRIES) throw error;
+        return "";
+      });
+      if (isPhaseStale || state.status === "PENDING")
         await recorder.phase(state.status === "PENDING" ? "Waiting for Ray to start it" : "Running on Ray");
-      isLost = false;
+      isPhaseStale = false;
       const end = isOver(state) ? log.length : log.lastIndexOf("\n") + 1;
       for (const line of log.slice(readUpTo, end).split("\n")) await recorder.read(line);
       readUpTo = Math.max(readUpTo, end);
@@ -59,8 +70,8 @@ async function follow(
         );
     } catch (error) {
       if (!(error instanceof RayUnreachable) || signal.aborted) throw error;
-      if (!isLost) await recorder.phase(`${error.message} Trying again`);
-      isLost = true;
+      await recorder.phase(`${error.message} Trying again`);
+      isPhaseStale = true;
     }
     await sleep(Math.min(30_000, POLL_MS + readUpTo / LOG_CHARACTERS_A_MS), undefined, { signal });
   }

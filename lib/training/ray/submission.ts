@@ -12,7 +12,9 @@ import { uploadBundle } from "./upload-bundle";
 const ENTRYPOINT = "python3 run.py --ray";
 const RETRY_MS = 2000;
 const SUBMIT_TRIES = 3;
-const STOP_MS = 20_000;
+// Ray kills a job 3 seconds after asking it to stop, which is less than a long sample's backward pass.
+const SAVE_SECONDS = 30;
+const STOP_MS = (SAVE_SECONDS + 15) * 1000;
 
 const submissionSchema = z.object({
   id: z.string(),
@@ -46,7 +48,8 @@ export async function attach(training: Training): Promise<{ client: RayClient; i
     );
   if (isOwn && earlier.isAccepted) return { client, id: earlier.id };
 
-  const state = earlier?.address === address ? await client.job(earlier.id, job.signal) : null;
+  // Whatever its address was, since a new tunnel leads to the same cluster.
+  const state = earlier && (await client.job(earlier.id, job.signal));
   const isAlive = earlier && state && (isOwn || !isOver(state) || state.status === "SUCCEEDED");
   const submission = {
     id: isAlive ? earlier.id : `filmroom-${run.id}-${job.id.slice(0, 8)}`,
@@ -76,7 +79,12 @@ async function submit(
       // A submission whose answer was lost may have gone through. Ray would refuse its id a second time anyway.
       if (await client.job(id, signal)) return;
       const packages = await uploadBundle(client, runPath(run.id, "bundle"), signal);
-      const runtime_env = { ...packages, env_vars: { FILMROOM_FOLDER: folder, FILMROOM_PYTHON: python } };
+      const env_vars = {
+        FILMROOM_FOLDER: folder,
+        FILMROOM_PYTHON: python,
+        RAY_JOB_STOP_WAIT_TIME_S: `${SAVE_SECONDS}`,
+      };
+      const runtime_env = { ...packages, env_vars };
       const gpus = device === "cuda" && { entrypoint_num_gpus: processes };
       return await client.submit({ entrypoint: ENTRYPOINT, submission_id: id, runtime_env, ...gpus }, signal);
     } catch (error) {

@@ -67,8 +67,8 @@ export const python: Examination = async () => {
   const [major, minor, ...missing] = answer?.stdout.trim().split(" ") ?? [];
   const fault = !answer
     ? "cannot be run"
-    : Number(minor) < 10
-      ? `is ${major}.${minor}, and training needs 3.10`
+    : Number(minor) < 11
+      ? `is ${major}.${minor}, and training needs 3.11`
       : missing.length > 0 && `lacks ${missing.join(", ")}`;
   if (!fault)
     return ok(
@@ -83,6 +83,6 @@ export const python: Examination = async () => {
     `${program} ${fault}. Only training on this machine needs it.`,
     ready
       ? `Delete ${homePath("python")}, and the next run makes it again.`
-      : "Install Python 3.10 or later, and on Debian or Ubuntu, python3-venv.",
+      : "Install Python 3.11 or later, and on Debian or Ubuntu, python3-venv.",
   );
 };
