@@ -20,16 +20,32 @@ export interface NewRewrite {
 
 export type TurnRewrite = NewRewrite & { turnIndex: number };
 
-/** For rewrites made elsewhere: importing the same text again changes nothing. True if it was new. */
-export async function addRewriteOnce(
+export type ImportedRewrite = Pick<TurnRewrite, "turnIndex" | "text" | "author">;
+
+/** For rewrites made elsewhere: importing the same text again changes nothing. Gives back those that were new. */
+export async function addRewritesOnce(
   tx: Db,
   trajectory: Checkable,
-  rewrite: Pick<TurnRewrite, "turnIndex" | "text" | "author">,
-): Promise<boolean> {
-  const where = { trajectoryId: trajectory.trajectoryId, turnIndex: rewrite.turnIndex, ...rewrite.text };
-  if ((await tx.rewrite.count({ where })) > 0) return false;
-  await addRewrite(tx, trajectory, { ...rewrite, origin: "imported" });
-  return true;
+  rewrites: ImportedRewrite[],
+): Promise<ImportedRewrite[]> {
+  const stored = await tx.rewrite.findMany({
+    where: {
+      trajectoryId: trajectory.trajectoryId,
+      turnIndex: { in: rewrites.map(({ turnIndex }) => turnIndex) },
+    },
+    select: { turnIndex: true, obs: true, thought: true, act: true },
+  });
+  const keyOf = (turnIndex: number, { obs, thought, act }: RewriteText): string =>
+    JSON.stringify([turnIndex, obs, thought, act]);
+  const known = new Set(stored.map((one) => keyOf(one.turnIndex, one)));
+  const fresh = rewrites.filter(({ turnIndex, text }) => !known.has(keyOf(turnIndex, text)));
+  if (fresh.length > 0)
+    await addRewrites(
+      tx,
+      trajectory,
+      fresh.map((one) => ({ ...one, origin: "imported" })),
+    );
+  return fresh;
 }
 
 export async function addRewrite(tx: Db, trajectory: Checkable, rewrite: TurnRewrite): Promise<number> {

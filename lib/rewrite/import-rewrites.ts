@@ -2,13 +2,11 @@ import { z } from "zod";
 import { loadCheckable, type Checkable } from "../checks/load-checkable";
 import { recordsOf } from "../ingest/files/read-documents";
 import { describeFileError } from "../ingest/files/walk";
-import type { Db } from "../platform/db/client";
 import { FilmroomError, parseInput, systemCode } from "../platform/errors";
-import { changeTurns, requireExecutedTurn } from "../trajectory/change-turns";
+import { changeTurns, noSuchTurn, ranNoCommand } from "../trajectory/change-turns";
 import { ordinalSchema, rewriteTextSchema, trajectoryIdSchema } from "../trajectory/inputs";
-import type { TurnRef } from "../trajectory/status";
-import { hasCommands, turnSchema } from "../trajectory/turn";
-import { addRewriteOnce } from "./add-rewrite";
+import { executed, hasCommands } from "../trajectory/turn";
+import { addRewritesOnce, type ImportedRewrite } from "./add-rewrite";
 
 const rowSchema = rewriteTextSchema.extend({
   trajectory: trajectoryIdSchema,
@@ -30,54 +28,77 @@ export interface RewriteImportReport {
   failed: { line: number; reason: string }[];
 }
 
+// Few enough that nobody waits long for the embedded database.
+const ROWS_A_TRANSACTION = 50;
+
 /** Reads rows of `{trajectory, turn, obs, thought, act}`. Each becomes its turn's current version, pending review. */
 export async function importRewrites(file: string): Promise<RewriteImportReport> {
   const report: RewriteImportReport = { imported: 0, duplicates: 0, displaced: 0, failed: [] };
-  // Rows of one trajectory usually come together.
-  let last: Checkable | undefined;
-  const load = async (id: string): Promise<Checkable> =>
-    last?.trajectoryId === id ? last : (last = await loadCheckable(id));
+  // Rows of one trajectory usually come together, and then share a transaction.
+  let open: Checkable | undefined;
+  const batch: ImportedRewrite[] = [];
+  const flush = (): Promise<void> | undefined => open && store(open, batch.splice(0), report);
+
+  async function take(value: unknown): Promise<void> {
+    const { trajectory, turn: turnIndex, author = null, command, ...text } = parseInput(rowSchema, value);
+    const isOpen = open?.trajectoryId === trajectory;
+    if (!isOpen || batch.length === ROWS_A_TRANSACTION || batch.some((one) => one.turnIndex === turnIndex))
+      await flush();
+    if (!open || !isOpen) open = await loadCheckable(trajectory);
+    requireRewritable(open, turnIndex, command);
+    batch.push({ turnIndex, text, author });
+  }
+
   try {
     for await (const record of recordsOf(file)) {
-      const outcome = "problem" in record ? record : await importRow(record.value, load);
-      if (outcome === "displaced") report.imported++;
-      if (typeof outcome === "string") report[outcome]++;
-      else report.failed.push({ line: record.line, reason: outcome.problem });
+      const reason = "problem" in record ? record.problem : await take(record.value).catch(messageOf);
+      if (reason) report.failed.push({ line: record.line, reason });
     }
   } catch (error) {
     if (!/^(E|Z_|invalid)/.test(systemCode(error) ?? "")) throw error;
+    await flush();
     throw new FilmroomError("not-found", `${file}: ${describeFileError(error)}`);
   }
+  await flush();
   return report;
 }
 
-async function requireSameCommand(
-  tx: Db,
-  { trajectoryId, turnIndex }: TurnRef,
-  commands: string[],
-): Promise<void> {
-  const turn = turnSchema.parse(await tx.turn.findFirst({ where: { trajectoryId, index: turnIndex } }));
-  if (!hasCommands(turn, commands))
+function messageOf(error: unknown): string {
+  if (error instanceof FilmroomError) return error.message;
+  throw error;
+}
+
+function requireRewritable(
+  { trajectoryId, transcript }: Checkable,
+  turnIndex: number,
+  command?: string | string[],
+): void {
+  const turn = transcript.turns[turnIndex - 1];
+  if (!turn) throw noSuchTurn({ trajectoryId, turnIndex });
+  if (!executed(turn)) throw ranNoCommand(turnIndex);
+  if (command !== undefined && !hasCommands(turn, [command].flat()))
     throw new FilmroomError("conflict", `Its command differs from that of turn ${turnIndex}.`);
 }
 
-async function importRow(
-  value: unknown,
-  load: (trajectoryId: string) => Promise<Checkable>,
-): Promise<"imported" | "displaced" | "duplicates" | { problem: string }> {
-  try {
-    const { trajectory, turn, author, command, ...text } = parseInput(rowSchema, value);
-    const ref = { trajectoryId: trajectory, turnIndex: turn };
-    const checkable = await load(trajectory);
-    return await changeTurns(trajectory, async (tx) => {
-      const { status, origin } = await requireExecutedTurn(tx, ref);
-      if (command !== undefined) await requireSameCommand(tx, ref, [command].flat());
-      if (!(await addRewriteOnce(tx, checkable, { turnIndex: turn, text, author: author ?? null })))
-        return "duplicates";
-      return status === "approved" || origin === "person" ? "displaced" : "imported";
-    });
-  } catch (error) {
-    if (error instanceof FilmroomError) return { problem: error.message };
-    throw error;
-  }
+async function store(
+  trajectory: Checkable,
+  batch: ImportedRewrite[],
+  report: RewriteImportReport,
+): Promise<void> {
+  if (batch.length === 0) return;
+  const { trajectoryId } = trajectory;
+  const [kept, fresh] = await changeTurns(
+    trajectoryId,
+    async (tx) =>
+      [
+        await tx.turnState.findMany({
+          where: { trajectoryId, OR: [{ status: "approved" }, { origin: "person" }] },
+          select: { turnIndex: true },
+        }),
+        await addRewritesOnce(tx, trajectory, batch),
+      ] as const,
+  );
+  report.imported += fresh.length;
+  report.duplicates += batch.length - fresh.length;
+  report.displaced += fresh.filter(({ turnIndex }) => kept.some((one) => one.turnIndex === turnIndex)).length;
 }

@@ -57,12 +57,13 @@ export async function requireExecutedTurn(tx: Db, { trajectoryId, turnIndex }: T
   const state = await tx.turnState.findUnique({
     where: { trajectoryId_turnIndex: { trajectoryId, turnIndex } },
   });
-  if (!state) throw new FilmroomError("not-found", `Trajectory ${trajectoryId} has no turn ${turnIndex}.`);
-  if (state.status === "idle") {
-    throw new FilmroomError(
-      "conflict",
-      `Turn ${turnIndex} ran no command, so it is never rewritten or trained on.`,
-    );
-  }
+  if (!state) throw noSuchTurn({ trajectoryId, turnIndex });
+  if (state.status === "idle") throw ranNoCommand(turnIndex);
   return state;
 }
+
+export const noSuchTurn = ({ trajectoryId, turnIndex }: TurnRef): FilmroomError =>
+  new FilmroomError("not-found", `Trajectory ${trajectoryId} has no turn ${turnIndex}.`);
+
+export const ranNoCommand = (turnIndex: number): FilmroomError =>
+  new FilmroomError("conflict", `Turn ${turnIndex} ran no command, so it is never rewritten or trained on.`);

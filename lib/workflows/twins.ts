@@ -7,7 +7,7 @@ import { trajectoryRow, type Incoming } from "../ingest/incoming";
 import { joinKnown, textRow } from "../ingest/store-trajectories";
 import { db } from "../platform/db/client";
 import { describeError } from "../platform/errors";
-import { addRewriteOnce } from "../rewrite/add-rewrite";
+import { addRewritesOnce, type ImportedRewrite } from "../rewrite/add-rewrite";
 import { changeTurns } from "../trajectory/change-turns";
 import { rewriteTextSchema } from "../trajectory/inputs";
 import { loadTranscript } from "../trajectory/load-transcript";
@@ -51,17 +51,15 @@ export async function attachRewrites(
 ): Promise<void> {
   const trajectory = await loadCheckable(trajectoryId);
   const { turns } = trajectory.transcript;
-  await changeTurns(trajectoryId, async (tx) => {
-    for (const { turn, text } of incoming.rewrites) {
-      const parsed = rewriteTextSchema.safeParse(text);
-      if (!sameCommands(turn, turns[turn.index - 1])) refuse(report, incoming, turn.index, COMMAND_DIFFERS);
-      else if (!parsed.success) refuse(report, incoming, turn.index, describeError(parsed.error));
-      else if (
-        await addRewriteOnce(tx, trajectory, { turnIndex: turn.index, text: parsed.data, author: null })
-      )
-        report.rewrites++;
-    }
-  });
+  const accepted: ImportedRewrite[] = [];
+  for (const { turn, text } of incoming.rewrites) {
+    const parsed = rewriteTextSchema.safeParse(text);
+    if (!sameCommands(turn, turns[turn.index - 1])) refuse(report, incoming, turn.index, COMMAND_DIFFERS);
+    else if (!parsed.success) refuse(report, incoming, turn.index, describeError(parsed.error));
+    else accepted.push({ turnIndex: turn.index, text: parsed.data, author: null });
+  }
+  const fresh = await changeTurns(trajectoryId, (tx) => addRewritesOnce(tx, trajectory, accepted));
+  report.rewrites += fresh.length;
 }
 
 /** Gives a rewritten copy that came first its original's words and commands. */
