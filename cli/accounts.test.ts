@@ -54,6 +54,27 @@ test("guesses are limited whatever address they claim, and a link from the comma
   expect(team.output.stderr).not.toMatch(/guess number|correct horse|filmroom_/);
 });
 
+test("an admin's links end with their role, and a name cannot differ from another only in case", async () => {
+  await team.add("hal", "reviewer");
+  const endings = {
+    ivo: ["setRoleAction", { name: "ivo", role: "reviewer" }],
+    jo: ["removeAccountAction", "jo"],
+  } as const;
+  for (const [name, [action, input]] of Object.entries(endings)) {
+    const admin = await team.add(name, "admin");
+    const { value: link } = await admin.action("inviteAction", {
+      name: "hal",
+      role: "reviewer",
+      isReset: true,
+    });
+    await team.admin.action(action, input);
+    await expect(join(team.url, link, "hal")).rejects.toThrow("has been used");
+  }
+  expect(await team.admin.action("inviteAction", { name: "Hal", role: "viewer" })).toMatchObject({
+    code: "conflict",
+  });
+});
+
 test("a new password signs out the other browsers, and signing out ends the session itself", async () => {
   const [one, other] = [await team.add("fay", "viewer"), new Visitor(team.url)];
   await signIn("fay", PASSWORD, other);

@@ -133,6 +133,8 @@ test.each([
     "invalid",
     "selection.colection",
   ],
+  ["GET", "/jobs?after=nothing", undefined, 404, "not-found", "nothing"],
+  ["POST", "/verdicts", undefined, 400, "invalid", "trajectory"],
   ["POST", "/verdicts", "{", 400, "invalid", "not JSON"],
   ["POST", "/verdicts", "1".repeat(300_000), 400, "invalid", "256 KB"],
   [

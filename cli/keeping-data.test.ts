@@ -53,6 +53,47 @@ test("serve backs up by itself, a restore shows at once, and doctor leads from a
   expect(listBackups("automatic"), "a command makes one a day").toHaveLength(2);
 });
 
+test("doctor finds a torn page, and a restore mends it and keeps the damaged files and another key", async () => {
+  const home = await homeWithRun();
+  const [backup, key] = [path.join(folderWith(), "all.zip"), path.join(home, "sealing.key")];
+  writeFileSync(key, "a".repeat(32));
+  await cliJson(home, "backup", backup);
+  const database = await openDatabase();
+  const [{ file }] = await db().$queryRaw<{ file: string }[]>`SELECT pg_relation_filepath('"Turn"') AS file`;
+  await database.close();
+  writeFileSync(path.join(home, "database", file), Buffer.alloc(8192, 0xab));
+
+  expect((await cliJson(home, "doctor")).json.checks).toContainEqual(
+    expect.objectContaining({
+      name: "tables",
+      status: "problem",
+      remedy: expect.stringContaining("restore --force"),
+    }),
+  );
+  writeFileSync(key, "b".repeat(32));
+  expect((await cliJson(home, "restore", backup, "--force")).json.replaced).toContain("database.damaged-");
+  expect((await cliJson(home, "doctor")).json.checks).toContainEqual(
+    expect.objectContaining({ name: "tables", status: "ok" }),
+  );
+  const keys = readdirSync(home)
+    .filter((name) => name.startsWith("sealing.key"))
+    .sort();
+  expect(keys.map((name) => readFileSync(path.join(home, name), "utf8")[0])).toEqual(["a", "b"]);
+});
+
+test("a backup fails without its datasets' samples, and doctor makes no database in a mistyped folder", async () => {
+  const home = await homeWithRun();
+  await cliJson(home, "dataset", "create", "set", "--target", "original");
+  rmSync(path.join(home, "datasets"), { recursive: true });
+  expect(await cliJson(home, "backup", path.join(folderWith(), "all.zip"))).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("The samples of 1 dataset are not in"),
+  });
+  const typo = folderWith();
+  expect((await cliJson(typo, "doctor")).json.checks[0]).toMatchObject({ status: "problem" });
+  expect(readdirSync(typo)).toEqual([]);
+});
+
 test("a migration is preceded by a backup, which the later version restores and migrates", async () => {
   const home = await homeWithRun();
   const later = {

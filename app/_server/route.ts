@@ -50,17 +50,31 @@ export function routeForAnyone(answer: Handler): Handler {
 
 const LARGEST_BODY = 256 * 1024;
 
+/** No body counts as `{}`. */
 export async function jsonBody<Schema extends z.ZodType>(
   schema: Schema,
   request: Request,
 ): Promise<z.output<Schema>> {
-  if (!(Number(request.headers.get("content-length") ?? Infinity) <= LARGEST_BODY))
-    throw new FilmroomError(
-      "invalid",
-      `The body must state its length, and be at most ${LARGEST_BODY / 1024} KB.`,
-    );
-  const body: unknown = await request.json().catch(() => {
+  const text = await readBody(request);
+  return parseInput(schema, text ? parseJson(text) : {});
+}
+
+async function readBody({ body, headers }: Request): Promise<string> {
+  const tooLarge = new FilmroomError("invalid", `The body can be at most ${LARGEST_BODY / 1024} KB.`);
+  if (Number(headers.get("content-length")) > LARGEST_BODY) throw tooLarge;
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    if ((size += chunk.length) > LARGEST_BODY) throw tooLarge;
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
     throw new FilmroomError("invalid", "The body is not JSON.");
-  });
-  return parseInput(schema, body);
+  }
 }

@@ -11,11 +11,11 @@ import { act } from "../_server/action";
 const invitingSchema = inviteeSchema.extend({ isReset: z.boolean().default(false) });
 
 export async function inviteAction(request: { name: string; role: string; isReset?: boolean }) {
-  return act("admin", invitingSchema, request, async ({ isReset, ...invitee }) => {
+  return act("admin", invitingSchema, request, async ({ isReset, ...invitee }, admin) => {
     // A link for a second Ana would hand her the first one's account.
     if (!isReset && (await listAccounts()).some(({ name }) => name === invitee.name))
       throw new FilmroomError("conflict", `${invitee.name} has an account already. Choose another name.`);
-    const path = await invite(invitee);
+    const path = await invite(invitee, admin.name);
     refresh();
     return path;
   });

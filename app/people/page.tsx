@@ -4,6 +4,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { authorsWithoutAccount, listAccounts } from "@/lib/platform/auth/accounts";
 import { listInvitations } from "@/lib/platform/auth/invitations";
+import { environment } from "@/lib/platform/config";
 import { guardPage } from "../_server/person";
 
 export const metadata = { title: "People" };
@@ -27,7 +28,7 @@ export default async function PeoplePage() {
   ]);
   return (
     <Page title="People" width="narrow">
-      <People {...{ accounts, invitations, authors }} />
+      <People {...{ accounts, invitations, authors }} address={environment().FILMROOM_URL} />
     </Page>
   );
 }

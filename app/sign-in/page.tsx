@@ -22,7 +22,7 @@ export default async function SignInPage({ searchParams }: { searchParams: Promi
   return (
     <Entrance
       title="There are no accounts yet"
-      about="The terminal that runs Filmroom shows a link that makes the first admin."
+      about="The terminal that runs Filmroom shows a link that makes the first admin. So does: filmroom invite NAME --role admin"
     />
   );
 }

@@ -1,12 +1,16 @@
 import type { Command } from "commander";
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { samplesFolder } from "@/lib/datasets/dataset-files";
+import { listDatasets } from "@/lib/datasets/read-datasets";
+import { hasAccounts } from "@/lib/platform/auth/accounts";
 import { backUpAutomatically } from "@/lib/platform/backup/automatic";
 import { summarize, type BackupSummary } from "@/lib/platform/backup/manifest";
 import { withCheckedBackup } from "@/lib/platform/backup/open-backup";
 import { restoreBackup } from "@/lib/platform/backup/restore-backup";
 import { writeBackup } from "@/lib/platform/backup/write-backup";
-import { environment, homePath } from "@/lib/platform/config";
+import { homePath } from "@/lib/platform/config";
+import { requireExistingDatabase } from "@/lib/platform/db/open-database";
 import { FilmroomError } from "@/lib/platform/errors";
 import { plural } from "@/lib/platform/text/plural";
 import { print, warn } from "../output";
@@ -14,6 +18,22 @@ import { withDatabase } from "../run";
 
 const contentsOf = ({ trajectories, verdicts, datasets, files }: BackupSummary): string =>
   `${plural(trajectories, "trajectory")}, ${plural(verdicts, "verdict")}, ${plural(datasets, "dataset")} and ${plural(files, "file")}`;
+
+/** Gives whether there are any. */
+async function warnOfMissingSamples(consequence: string): Promise<boolean> {
+  const { length } = (await listDatasets()).filter(
+    ({ id, manifest }) => manifest && !existsSync(samplesFolder(id)),
+  );
+  if (length > 0)
+    warn(`The samples of ${plural(length, "dataset")} are not in ${homePath()}, ${consequence}`);
+  return length > 0;
+}
+
+async function adviseAfterRestore(): Promise<void> {
+  await warnOfMissingSamples("so they cannot be exported. Copy `datasets` from the old data folder.");
+  if (!(await hasAccounts()))
+    warn("The backup has no accounts. If this server is shared, run: filmroom invite NAME --role admin");
+}
 
 export function backup(program: Command): void {
   program
@@ -27,18 +47,15 @@ export function backup(program: Command): void {
       if (!file && withoutKeys) throw new FilmroomError("invalid", "--without-keys needs a file.");
       if (file && existsSync(file) && !force)
         throw new FilmroomError("conflict", `${file} is there already. Choose another name, or add --force.`);
-      // In the wrong folder, a nightly backup would otherwise succeed, and be empty.
-      if (!environment().DATABASE_URL && !existsSync(homePath("database")))
-        throw new FilmroomError(
-          "not-found",
-          `There is no database in ${homePath()}. Set FILMROOM_HOME or DATABASE_URL.`,
-        );
+      requireExistingDatabase();
       const work = async (): Promise<void> => {
         warn("Backing up…");
         const summary = await (file
           ? writeBackup(file, { folders: true, sealingKey: !withoutKeys })
           : backUpAutomatically("automatic"));
         print(summary, () => `Wrote ${contentsOf(summary)} to ${summary.file}`);
+        if (file && (await warnOfMissingSamples("so this backup lacks them. Check FILMROOM_HOME.")))
+          process.exitCode = 1;
       };
       return withDatabase(work, { backsUp: false });
     });
@@ -61,7 +78,8 @@ export function restore(program: Command): void {
       }
       warn("Restoring…");
       const restored = await restoreBackup(file, { force });
-      if (restored.replaced) warn(`What it replaced is in ${restored.replaced}`);
+      if (restored.replaced) warn(`The database that it replaced is in ${restored.replaced}`);
+      await withDatabase(adviseAfterRestore, { backsUp: false });
       print(restored, () => `Restored ${contentsOf(restored)}, as of ${restored.createdAt}.`);
     });
 }

@@ -26,9 +26,11 @@ interface Props {
   accounts: ListedAccount[];
   invitations: Invitation[];
   authors: string[];
+  /** Where others reach Filmroom, which may not be where this admin does. */
+  address?: string;
 }
 
-export function People({ accounts, invitations, authors }: Props) {
+export function People({ accounts, invitations, authors, address }: Props) {
   const { busy, error, run } = useAction();
   const [link, setLink] = useState<{ name: string; path: string } | null>(null);
   const [leaving, setLeaving] = useState<string | null>(null);
@@ -89,7 +91,7 @@ export function People({ accounts, invitations, authors }: Props) {
         <ShownOnce
           label={`Link for ${link.name}`}
           hint="It works once, within a week."
-          value={location.origin + link.path}
+          value={new URL(link.path, address ?? location.origin).href}
         />
       )}
       <Card aria-label="Invitations">
@@ -106,7 +108,8 @@ export function People({ accounts, invitations, authors }: Props) {
               <p key={name} className="flex items-center gap-2 border-t px-3 py-2">
                 <span className="font-medium wrap-anywhere">{name}</span>
                 <span className="mr-auto text-muted">
-                  {role}, open until <Time at={expiresAt} />
+                  {accounts.some((one) => one.name === name) ? "a new password" : role}, open until{" "}
+                  <Time at={expiresAt} />
                 </span>
                 <Button
                   tone="quiet"

@@ -29,8 +29,9 @@ export function QualityCard({
   return (
     <Card aria-label="Quality" className="divide-y overflow-hidden">
       <CardTitle title="Quality">
-        <Link href="/settings" className="ml-auto hover:text-ink">
-          Profile: {trajectory.profile}
+        <span className="ml-auto">Profile: {trajectory.profile}</span>
+        <Link data-needs="admin" href="/settings" className="link">
+          Change
         </Link>
       </CardTitle>
       <div className="space-y-1 px-3 py-2">

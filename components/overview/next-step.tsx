@@ -98,7 +98,7 @@ function nextStep({ totals: { pending, flagged, disputed, unwritten, approved },
 export function NextStep(props: Props) {
   const { href, label, what, why } = nextStep(props);
   return (
-    <Card className="flex items-center gap-4 px-4 py-3.5">
+    <Card data-needs="reviewer" className="flex items-center gap-4 px-4 py-3.5">
       <div className="flex-1">
         <h2 className="font-semibold">Next: {what}</h2>
         <p className="text-muted">{why}</p>

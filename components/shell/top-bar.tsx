@@ -16,11 +16,11 @@ export function TopBar({ person }: { person: Person }) {
   const section = `/${usePathname().split("/")[1]}`;
   const { resolvedTheme, setTheme } = useTheme();
   return (
-    <header className="sticky top-0 z-20 flex h-12 items-center gap-5 border-b bg-surface px-4">
+    <header className="sticky top-0 z-20 flex h-12 items-center gap-2 border-b bg-surface px-4 xl:gap-5">
       <Link href="/" className="flex shrink-0 items-center gap-2 font-semibold">
         <Image src="/icon.svg" alt="" width={20} height={20} /> Filmroom
       </Link>
-      <nav aria-label="Screens" className="flex flex-1 gap-1 overflow-x-auto">
+      <nav aria-label="Screens" className="flex flex-1 overflow-x-auto xl:gap-1">
         {SCREENS.map(({ href, label }) => (
           <Link
             key={href}
@@ -28,7 +28,7 @@ export function TopBar({ person }: { person: Person }) {
             data-needs={roleNeededFor(href)}
             aria-current={section === href ? "page" : undefined}
             className={clsx(
-              "rounded-md px-2.5 py-1.5 whitespace-nowrap",
+              "rounded-md px-2 py-1.5 whitespace-nowrap 2xl:px-2.5",
               section === href ? "bg-hover font-medium" : "text-muted hover:text-ink",
             )}
           >

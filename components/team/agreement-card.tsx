@@ -48,7 +48,7 @@ export function AgreementCard({ agreements, share }: { agreements: Agreement[]; 
         <p className="text-xs text-muted">
           Kappa takes away what chance would give, so it can be low when nearly everything is approved.
         </p>
-        <div className="flex items-end gap-2">
+        <div data-needs="admin" className="flex items-end gap-2">
           <Field label="Read turns that go to a second reviewer, %">
             <Input
               name="share"
@@ -59,7 +59,7 @@ export function AgreementCard({ agreements, share }: { agreements: Agreement[]; 
               defaultValue={Math.round(share * 100)}
             />
           </Field>
-          <Button data-needs="admin" type="submit" disabled={busy}>
+          <Button type="submit" disabled={busy}>
             Save
           </Button>
         </div>

@@ -12,10 +12,11 @@ export function href(path: string, parameters: Record<string, Parameter>): strin
   return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
 }
 
-/** For hiding a link to a page that would refuse. */
+/** For hiding a link to a page that would refuse, or offer nothing. */
 export function roleNeededFor(address: string): Role | undefined {
-  if (/^\/(rewrite|settings|people|training\/\w+\/play)\b/.test(address)) return "admin";
-  return /^\/(import|review)\b/.test(address) ? "reviewer" : undefined;
+  // With a query, these three are asked for their form.
+  if (/^\/((rewrite|settings|people|training\/\w+\/play)\b|training\?)/.test(address)) return "admin";
+  return /^\/((import|review)\b|(spot-checks|datasets)\?)/.test(address) ? "reviewer" : undefined;
 }
 
 export function turnHref(trajectoryId: string, turnIndex: number, search?: string): string {

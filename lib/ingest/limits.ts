@@ -16,5 +16,6 @@ export const LIMITS = {
 } as const;
 
 export function formatBytes(bytes: number): string {
-  return bytes >= 1024 * MB ? `${bytes / 1024 / MB} GB` : `${bytes / MB} MB`;
+  const [size, unit] = bytes >= 1024 * MB ? [bytes / 1024 / MB, "GB"] : [bytes / MB, "MB"];
+  return `${Number(size.toFixed(1))} ${unit}`;
 }

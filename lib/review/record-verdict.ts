@@ -1,4 +1,5 @@
 import type { Db } from "../platform/db/client";
+import type { Verdict } from "../platform/db/generated/client";
 import { FilmroomError } from "../platform/errors";
 import { changeTurns, requireExecutedTurn } from "../trajectory/change-turns";
 import type { TurnRef, VerdictMode } from "../trajectory/status";
@@ -21,6 +22,7 @@ export function recordVerdict(verdict: NewVerdict, reviewer: string): Promise<vo
 /** A verdict on a version that has since been replaced is kept for that version, and changes nothing else. */
 export async function addVerdict(tx: Db, verdict: NewVerdict, reviewer: string): Promise<void> {
   const state = await requireExecutedTurn(tx, verdict);
+  await requireOwnRequest(tx, verdict, reviewer);
   const version = verdict.version === undefined ? state.version : verdict.version;
   if (version !== null) await requireJudgeable(tx, verdict, version);
   else if (verdict.decision === "approve" || verdict.reason !== "bad-action") {
@@ -33,6 +35,18 @@ export async function addVerdict(tx: Db, verdict: NewVerdict, reviewer: string):
     skipDuplicates: true,
   });
   await refreshStanding(tx, [verdict]);
+}
+
+/** A request that is sent again is stored once. Another under the same id must not pass for it. */
+async function requireOwnRequest(tx: Db, verdict: NewVerdict, reviewer: string): Promise<void> {
+  const { requestId, trajectoryId, turnIndex, decision, version } = verdict;
+  const isOther = (earlier: Verdict): boolean =>
+    earlier.reviewer !== reviewer ||
+    (earlier.trajectoryId === trajectoryId &&
+      earlier.turnIndex === turnIndex &&
+      (earlier.decision !== decision || (version !== undefined && earlier.version !== version)));
+  if ((await tx.verdict.findMany({ where: { requestId } })).some(isOther))
+    throw new FilmroomError("conflict", `Another verdict has the request id ${requestId}.`);
 }
 
 async function requireJudgeable(

@@ -117,3 +117,22 @@ test("an edit whose answer was lost can be sent again, and so can its undo", asy
     await change(at(1), { kind: "restore", replaces: requestId, version: 1 });
   expect((await loadTurnView(at(1))).rewrite!.version).toBe(1);
 });
+
+test("a request id that belongs to another verdict is refused, and not taken for a repeat", async () => {
+  const trajectoryId = await importRun(textRun(steps(3)));
+  for (const turn of [1, 2]) await giveRewrite(trajectoryId, turn);
+  const first = {
+    requestId: await judge(trajectoryId, 1, "approve"),
+    trajectoryId,
+    turnIndex: 1,
+    decision: "approve",
+  } as const;
+  await recordVerdict(first, "ana");
+  for (const [verdict, by] of [
+    [{ ...first, decision: "reject", reason: "other" }, "ana"],
+    [first, "ben"],
+    [{ ...first, turnIndex: 2 }, "ben"],
+  ] as const)
+    await expect(recordVerdict(verdict, by)).rejects.toThrow("Another verdict has the request id");
+  expect(await db().verdict.count()).toBe(1);
+});

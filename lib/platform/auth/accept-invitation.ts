@@ -38,7 +38,12 @@ export async function acceptInvitation(acceptance: z.output<typeof acceptanceSch
     const { id: userId } = await tx.user.upsert({
       where: { name },
       create: { id: randomUUID(), name, email, role: invitation.role },
-      update: { email, sessions: { deleteMany: {} }, accounts: { deleteMany: {} } },
+      update: {
+        email,
+        sessions: { deleteMany: {} },
+        accounts: { deleteMany: {} },
+        tokens: { deleteMany: {} },
+      },
     });
     await tx.account.create({
       data: { id: randomUUID(), userId, accountId: userId, providerId: "credential", password },

@@ -1,5 +1,6 @@
 import { db, type Db } from "../db/client";
 import { FilmroomError } from "../errors";
+import { log } from "../log";
 import { isShared } from "./own-site";
 import type { Role } from "./roles";
 
@@ -30,15 +31,18 @@ export async function authorsWithoutAccount(): Promise<string[]> {
 }
 
 export function setRole({ name, role }: { name: string; role: Role }): Promise<void> {
-  return keepingAnAdmin(name, (tx) => tx.user.updateMany({ where: { name }, data: { role } }));
+  return keepingAnAdmin(name, async (tx) => {
+    if (role !== "admin") await tx.invitation.deleteMany({ where: { issuer: name } });
+    return tx.user.updateMany({ where: { name }, data: { role } });
+  }).then(() => log.info({ name, role }, "A role was changed"));
 }
 
-/** Their sessions, tokens and links end. Their verdicts stay, under their name. */
+/** Their sessions and tokens end, as do links for them and by them. Their verdicts stay, under their name. */
 export function removeAccount(name: string): Promise<void> {
   return keepingAnAdmin(name, async (tx) => {
-    await tx.invitation.deleteMany({ where: { name } });
+    await tx.invitation.deleteMany({ where: { OR: [{ name }, { issuer: name }] } });
     return tx.user.deleteMany({ where: { name } });
-  });
+  }).then(() => log.info({ name }, "An account was removed"));
 }
 
 export async function lockAccounts(tx: Db): Promise<void> {

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { db } from "../db/client";
+import { db, type Db } from "../db/client";
 import { FilmroomError } from "../errors";
 import { hashOf } from "../hash";
+import { log } from "../log";
 import { hasAccounts, lockAccounts } from "./accounts";
 import { personNameSchema, ROLES, type Role } from "./roles";
 import { newSecret } from "./secrets";
@@ -18,16 +19,32 @@ export interface Invitation {
 }
 
 /** Gives the link's path, which replaces any earlier one. For a name that has an account, it sets a new password. */
-export async function invite({ name, role }: { name: string | null; role: Role }): Promise<string> {
+export async function invite(
+  { name, role }: { name: string | null; role: Role },
+  issuer?: string,
+): Promise<string> {
   if (role !== "admin" && !(await hasAccounts()))
-    throw new FilmroomError("conflict", "The first account must be an admin's.");
+    throw new FilmroomError("conflict", "The first account must be an admin's. Add --role admin.");
   const { secret, hash } = newSecret();
   await db().$transaction(async (tx) => {
     await lockAccounts(tx);
+    await requireDistinct(tx, name);
     await tx.invitation.deleteMany({ where: { name } });
-    await tx.invitation.create({ data: { hash, name, role, expiresAt: new Date(Date.now() + LIFE_MS) } });
+    await tx.invitation.create({
+      data: { hash, name, role, issuer, expiresAt: new Date(Date.now() + LIFE_MS) },
+    });
   });
+  log.info({ name, role, issuer }, "A link was made");
   return `/join/${secret}`;
+}
+
+/** Names never change, so `ana` beside `Ana` would stay confusing for good. */
+async function requireDistinct(tx: Db, name: string | null): Promise<void> {
+  const [alike] = await tx.$queryRaw<
+    { name: string }[]
+  >`SELECT name FROM "User" WHERE lower(name) = lower(${name}) AND name <> ${name}`;
+  if (alike)
+    throw new FilmroomError("conflict", `${alike.name} has an account already. Choose another name.`);
 }
 
 export async function withdrawInvitation(name: string): Promise<void> {

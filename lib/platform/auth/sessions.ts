@@ -4,6 +4,7 @@ import { FilmroomError } from "../errors";
 import { log } from "../log";
 import { authApi } from "./better-auth";
 import type { Credentials, PasswordChange } from "./credentials";
+import { withdrawInvitation } from "./invitations";
 import { countTry, forgetTries } from "./limit-tries";
 import { ROLES, type Person } from "./roles";
 
@@ -17,27 +18,32 @@ export async function personOfSession(headers: Headers): Promise<Person | null> 
   return user ? { name: user.name, role: z.enum(ROLES).parse(user.role), userId: user.id } : null;
 }
 
-export function signIn(body: Credentials, headers: Headers): Promise<Answer> {
-  return tryPassword(body.email, headers, "The email or the password is wrong.", () =>
+export async function signIn(body: Credentials, headers: Headers): Promise<Answer> {
+  const answer = await tryPassword(body.email, headers, "The email or the password is wrong.", () =>
     authApi().signInEmail({ body, headers, returnHeaders: true }),
   );
+  log.info({ email: body.email }, "Signed in");
+  return answer;
 }
 
 export function signOut(headers: Headers): Promise<Answer> {
   return authApi().signOut({ headers, returnHeaders: true });
 }
 
-/** It also signs out every other browser. */
+/** It also signs out every other browser, and ends any link to a new password. */
 export async function changePassword(change: PasswordChange, headers: Headers): Promise<Answer> {
   const session = await authApi().getSession({ headers });
   if (!session) throw new FilmroomError("conflict", "There are no accounts here.");
-  return tryPassword(session.user.email, headers, "The current password is wrong.", () =>
+  const answer = await tryPassword(session.user.email, headers, "The current password is wrong.", () =>
     authApi().changePassword({
       body: { ...change, revokeOtherSessions: true },
       headers,
       returnHeaders: true,
     }),
   );
+  await withdrawInvitation(session.user.name);
+  log.info({ name: session.user.name }, "A password was changed");
+  return answer;
 }
 
 async function tryPassword(
@@ -53,6 +59,5 @@ async function tryPassword(
     throw new FilmroomError("invalid", refusal);
   });
   await forgetTries(email);
-  log.info({ email }, "Signed in");
   return answer;
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
 import yauzl from "yauzl";
@@ -28,6 +29,7 @@ export async function withCheckedBackup<Result>(
       { cause },
     );
   };
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) refuse(new Error("There is no such file."));
   const zip = await yauzl.openPromise(file, { autoClose: false }).catch(refuse);
   try {
     return await read(await check(zip, known).catch(refuse));

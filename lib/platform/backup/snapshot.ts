@@ -40,18 +40,22 @@ export function withSnapshot<Result>(
 }
 
 /** A transaction keeps everyone else from the embedded database, so one lasts only while its files are copied. */
+export function copyEmbeddedFiles(folder: string): Promise<void> {
+  return withConnection((client) =>
+    inTransaction(client, async () => {
+      await client.query("CHECKPOINT");
+      await cp(homePath("database"), folder, { recursive: true, mode: constants.COPYFILE_FICLONE });
+      // Had it crashed and been started again meanwhile, the commit fails, and the torn copy is not used.
+    }),
+  );
+}
+
 async function withEmbeddedCopy<Result>(
   folder: string,
   read: (from: Queryable) => Promise<Result>,
 ): Promise<Result> {
   try {
-    await withConnection((client) =>
-      inTransaction(client, async () => {
-        await client.query("CHECKPOINT");
-        await cp(homePath("database"), folder, { recursive: true, mode: constants.COPYFILE_FICLONE });
-        // Had it crashed and been started again meanwhile, the commit fails, and the torn copy is not used.
-      }),
-    );
+    await copyEmbeddedFiles(folder);
     const { PGlite } = await import("@electric-sql/pglite");
     const copy = await PGlite.create(folder);
     return await read(copy).finally(() => copy.close());

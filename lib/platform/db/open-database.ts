@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { backUpAutomatically } from "../backup/automatic";
-import { environment } from "../config";
+import { environment, homePath } from "../config";
+import { FilmroomError } from "../errors";
 import { disconnect } from "./client";
 import { withConnection } from "./connection";
 import { holdEmbeddedDatabase } from "./embedded/hold";
@@ -9,6 +11,15 @@ import { isBehind, migrate, readMigrations } from "./migrate";
 export interface OpenDatabase {
   isNewEmbedded: boolean;
   close(): Promise<void>;
+}
+
+/** For a command that would otherwise make a new database in a mistyped folder, and find all well with it. */
+export function requireExistingDatabase(): void {
+  if (!environment().DATABASE_URL && !existsSync(homePath("database")))
+    throw new FilmroomError(
+      "not-found",
+      `There is no database in ${homePath()}. Set FILMROOM_HOME or DATABASE_URL.`,
+    );
 }
 
 /** Makes `db()` usable: starts or joins the embedded database unless a server is set, and migrates. */

@@ -1,12 +1,16 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import path from "node:path";
+import { escapeIdentifier } from "pg";
 import { samplesFolder } from "../../datasets/dataset-files";
 import { listDatasets } from "../../datasets/read-datasets";
 import { SPLITS } from "../../datasets/split";
 import { listBackups } from "../../platform/backup/automatic";
+import { isCorruption } from "../../platform/backup/make-way";
+import { tableNames } from "../../platform/backup/snapshot";
 import { environment, homePath } from "../../platform/config";
 import { db } from "../../platform/db/client";
+import { withConnection } from "../../platform/db/connection";
 import { describeError, FilmroomError } from "../../platform/errors";
 import { hashOf } from "../../platform/hash";
 import { plural } from "../../platform/text/plural";
@@ -30,17 +34,39 @@ export function unopenedDatabase(error: unknown): Diagnosis {
     return problem(found, "Nothing in it was changed.");
   if (environment().DATABASE_URL)
     return problem(found, "Check DATABASE_URL, and that the server is running.");
-  const [newest] = listBackups("automatic");
   return problem(
     found,
-    `If the disk is full, free some space. Otherwise stop Filmroom, and run: filmroom restore --force ${newest ? homePath("backups", newest) : "BACKUP"}`,
+    `If the disk is full, free some space. Otherwise stop Filmroom, and run: ${restoreCommand()}`,
   );
 }
+
+function restoreCommand(): string {
+  const [newest] = listBackups("automatic");
+  return `filmroom restore --force ${newest ? homePath("backups", newest) : "BACKUP"}`;
+}
+
+/** A page that a power cut tore is noticed only when it is read. */
+export const tables: Examination = () =>
+  withConnection(async (client) => {
+    for (const name of await tableNames(client)) {
+      try {
+        await client.query(`SELECT sum(octet_length((whole.*)::text)) FROM ${escapeIdentifier(name)} whole`);
+      } catch (error) {
+        if (!isCorruption(error)) throw error;
+        const remedy = environment().DATABASE_URL
+          ? "Restore a backup into a new database."
+          : `Run: ${restoreCommand()}`;
+        return problem(`${name} is damaged: ${describeError(error)}`, remedy);
+      }
+    }
+    return ok("Every row can be read.");
+  });
 
 export const trajectories: Examination = async () => {
   const broken = await db().$queryRaw<{ id: string }[]>`
     SELECT id FROM "Trajectory" t WHERE NOT EXISTS (SELECT FROM "TrajectoryText" WHERE "trajectoryId" = t.id)
-      OR "turnCount" <> (SELECT count(*) FROM "TurnState" WHERE "trajectoryId" = t.id)`;
+      OR "turnCount" <> (SELECT count(*) FROM "TurnState" WHERE "trajectoryId" = t.id)
+      OR "turnCount" <> (SELECT count(refused) FROM "Turn" WHERE "trajectoryId" = t.id)`;
   if (broken.length === 0)
     return ok(`${plural(await db().trajectory.count(), "trajectory")}, each with all its turns.`);
   return problem(`Turns are missing from ${some(broken.map(({ id }) => id))}.`, "Restore a backup.");

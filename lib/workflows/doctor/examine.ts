@@ -1,6 +1,6 @@
-import { openDatabase } from "../../platform/db/open-database";
+import { openDatabase, requireExistingDatabase } from "../../platform/db/open-database";
 import { describeError } from "../../platform/errors";
-import { counters, datasets, jobs, openedDatabase, trajectories, unopenedDatabase } from "./data";
+import { counters, datasets, jobs, openedDatabase, tables, trajectories, unopenedDatabase } from "./data";
 import { problem, type Diagnosis, type Examination } from "./diagnosis";
 import { backups, disk, leftovers, python } from "./machine";
 import { provider, ray } from "./services";
@@ -9,6 +9,7 @@ export type Check = Diagnosis & { name: string };
 
 const WITH_DATABASE: Record<string, Examination> = {
   database: openedDatabase,
+  tables,
   trajectories,
   counters,
   datasets,
@@ -31,9 +32,12 @@ export async function examine(options: { mend: boolean }): Promise<Check[]> {
     }
     return checks;
   }
-  const first = await openDatabase().then(
-    (database) => run(WITH_DATABASE).finally(() => database.close()),
-    (error: unknown) => [{ name: "database", ...unopenedDatabase(error) }],
-  );
+  const first = await Promise.resolve()
+    .then(requireExistingDatabase)
+    .then(() => openDatabase())
+    .then(
+      (database) => run(WITH_DATABASE).finally(() => database.close()),
+      (error: unknown) => [{ name: "database", ...unopenedDatabase(error) }],
+    );
   return [...first, ...(await run(WITHOUT))];
 }

@@ -634,6 +634,7 @@ CREATE TABLE "Invitation" (
     "hash" TEXT NOT NULL,
     "name" TEXT,
     "role" "Role" NOT NULL,
+    "issuer" TEXT,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "Invitation_pkey" PRIMARY KEY ("hash")

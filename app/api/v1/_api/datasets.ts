@@ -37,7 +37,10 @@ export const DATASETS = [
       parameters: pagingSchema,
       answer: pageOf(datasetSchema),
     },
-    ({ parameters: { limit, after } }) => readPage(limit, (limit) => listDatasets({ limit, after })),
+    async ({ parameters: { limit, after } }) => {
+      if (after) await getDataset({ id: after });
+      return readPage(limit, (limit) => listDatasets({ limit, after }));
+    },
   ),
   endpoint(
     {

@@ -33,7 +33,10 @@ export const JOBS = [
       parameters: pagingSchema,
       answer: pageOf(jobSchema),
     },
-    ({ parameters: { limit, after } }) => readPage(limit, (limit) => recentJobs({ limit, after })),
+    async ({ parameters: { limit, after } }) => {
+      if (after) await getJob(after);
+      return readPage(limit, (limit) => recentJobs({ limit, after }));
+    },
   ),
   endpoint(
     {

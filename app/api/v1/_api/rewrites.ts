@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { withReceivedFile } from "@/app/_server/upload";
 import { getJob } from "@/lib/platform/jobs/read-jobs";
+import { FilmroomError } from "@/lib/platform/errors";
 import { importRewrites } from "@/lib/rewrite/import-rewrites";
 import { listRecipes, newRecipeSchema, saveRecipe } from "@/lib/rewrite/recipes";
 import { rewriteRequestSchema } from "@/lib/rewrite/rewrite-request";
 import { startRewrite } from "@/lib/rewrite/start-rewrite";
 import { endpoint, FILE } from "./endpoint";
+import { pageOf, pagingSchema, readPage } from "./paging";
 import { jobSchema } from "./jobs";
 
 const recipeSchema = z.object({
@@ -31,9 +33,17 @@ export const REWRITES = [
       path: "/recipes",
       role: "viewer",
       summary: "List recipes",
-      answer: z.object({ items: z.array(recipeSchema) }),
+      parameters: pagingSchema,
+      answer: pageOf(recipeSchema),
     },
-    async () => ({ items: await listRecipes() }),
+    ({ parameters: { limit, after } }) =>
+      readPage(limit, async (limit) => {
+        const recipes = await listRecipes();
+        const start = after === undefined ? 0 : recipes.findIndex(({ id }) => `${id}` === after) + 1;
+        if (after !== undefined && start === 0)
+          throw new FilmroomError("not-found", `There is no recipe ${after}.`);
+        return recipes.slice(start, start + limit);
+      }),
   ),
   endpoint(
     {

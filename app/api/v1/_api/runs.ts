@@ -46,7 +46,10 @@ export const RUNS = [
       parameters: pagingSchema,
       answer: pageOf(runSchema),
     },
-    ({ parameters: { limit, after } }) => readPage(limit, (limit) => listRuns({}, { limit, after })),
+    async ({ parameters: { limit, after } }) => {
+      if (after) await getRun(after);
+      return readPage(limit, (limit) => listRuns({}, { limit, after }));
+    },
   ),
   endpoint(
     {
