@@ -11,6 +11,7 @@ import { OWNER_SOCKET, READY } from "./hold";
 import { createPooler } from "./pooler";
 import { socketFolder } from "./socket-folder";
 import { listenExclusively } from "./socket-lock";
+import { startUpkeep } from "./upkeep";
 
 // The command that started this process may die before it connects.
 const FIRST_HOLDER_TIMEOUT_MS = 10_000;
@@ -59,7 +60,9 @@ async function serve(): Promise<() => Promise<void>> {
   const socketPath = path.join(socketFolder(), ".s.PGSQL.5432");
   await rm(socketPath, { force: true });
   await once(pooler.server.listen(socketPath), "listening");
+  const stopUpkeep = startUpkeep();
   return async () => {
+    stopUpkeep();
     await pooler.close();
     await database.close();
   };
