@@ -55,7 +55,7 @@ test("guesses are limited whatever address they claim, and a link from the comma
 });
 
 test("an admin's links end with their role, and a name cannot differ from another only in case", async () => {
-  await team.add("hal", "reviewer");
+  await team.add("kim", "reviewer");
   const endings = {
     ivo: ["setRoleAction", { name: "ivo", role: "reviewer" }],
     jo: ["removeAccountAction", "jo"],
@@ -63,14 +63,14 @@ test("an admin's links end with their role, and a name cannot differ from anothe
   for (const [name, [action, input]] of Object.entries(endings)) {
     const admin = await team.add(name, "admin");
     const { value: link } = await admin.action("inviteAction", {
-      name: "hal",
+      name: "kim",
       role: "reviewer",
       isReset: true,
     });
     await team.admin.action(action, input);
-    await expect(join(team.url, link, "hal")).rejects.toThrow("has been used");
+    await expect(join(team.url, link, "kim")).rejects.toThrow("has been used");
   }
-  expect(await team.admin.action("inviteAction", { name: "Hal", role: "viewer" })).toMatchObject({
+  expect(await team.admin.action("inviteAction", { name: "Kim", role: "viewer" })).toMatchObject({
     code: "conflict",
   });
 });
