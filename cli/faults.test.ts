@@ -51,6 +51,15 @@ test.skipIf(process.platform !== "linux" || !postgresPrograms()).for(["embedded"
           .poll(stuck, { timeout: 180_000, message: `after ${last}: ${output.stderr.slice(-1500)}` })
           .toEqual([]),
       ]);
+      expectSecondWorkerAlive(last);
+    }
+    /** Nothing restarts this one, so it shows a crash that `serve` would hide. */
+    function expectSecondWorkerAlive(last: string) {
+      const second = deployment.secondWorker;
+      expect(
+        second?.child.exitCode ?? null,
+        `after ${last}: ${second?.output.stderr.slice(-3000)}`,
+      ).toBeNull();
     }
 
     await recovery("the start");
@@ -67,8 +76,8 @@ test.skipIf(process.platform !== "linux" || !postgresPrograms()).for(["embedded"
       await recovery(fault);
     }
     await work.finish();
+    expectSecondWorkerAlive("the end");
     expect(figures["connections cut"]).toBeGreaterThan(0);
-    expect(deployment.secondWorker?.child.exitCode ?? null, "the second worker lives").toBeNull();
 
     const kept = await expectNothingLost(deployment, work);
     const crowdTurns = await expectNoDoubleClaim(deployment, work, KILLS > 3 ? 100 : 10);

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { db } from "../db/client";
 import { FilmroomError } from "../errors";
@@ -78,4 +78,16 @@ test("a dead worker's job is resumed, but a dead command's is closed", async () 
     status: "failed",
     error: expect.stringContaining("was stopped"),
   });
+});
+
+test("a worker outlives a database that fails just as it acknowledges a delivery", async () => {
+  const unhandled = vi.fn();
+  process.on("unhandledRejection", unhandled);
+  onTestFinished(() => void process.off("unhandledRejection", unhandled));
+  await work();
+  await db().$executeRaw`ALTER TABLE pgboss.job ADD CONSTRAINT refuse CHECK (state <> 'completed') NOT VALID`;
+  onTestFinished(async () => void (await db().$executeRaw`ALTER TABLE pgboss.job DROP CONSTRAINT refuse`));
+  await statusOf(await create()).toBe("done");
+  await statusOf(await create()).toBe("done");
+  expect(unhandled).not.toHaveBeenCalled();
 });

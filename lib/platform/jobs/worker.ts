@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import { z } from "zod";
 import { connectionConfig } from "../db/connection";
@@ -9,6 +10,7 @@ import { recoverJobs } from "./recover-jobs";
 import { runJob } from "./run-job";
 
 const JOBS_AT_ONCE = 4;
+const POLL_INTERVAL_MS = 500;
 const RECOVERY_INTERVAL_MS = 3000;
 const REPEAT_AFTER_MS = 60_000;
 
@@ -32,15 +34,23 @@ export async function startWorker(handlers: JobHandler[]): Promise<() => Promise
   await boss.start();
   // The "short" policy keeps one waiting delivery for each job.
   await boss.createQueue(QUEUE, { name: QUEUE, policy: "short" });
-  await boss.work(QUEUE, { pollingIntervalSeconds: 0.5 }, async ([delivery]) => {
-    const { jobId } = deliverySchema.parse(delivery?.data);
+
+  // Not `boss.work`, which leaves its acknowledgement unawaited: losing the database just then would end the process.
+  async function takeDelivery(): Promise<void> {
+    const [delivery] = running.size < JOBS_AT_ONCE ? await boss.fetch(QUEUE) : [];
+    if (!delivery)
+      return sleep(POLL_INTERVAL_MS, undefined, { signal: stopping.signal }).catch(() => undefined);
+    const { jobId } = deliverySchema.parse(delivery.data);
     const run = runJob(jobId, { handlers, stopping: stopping.signal })
       .catch(report)
       .finally(() => running.delete(run));
     running.add(run);
-    // A delivery ends when its job starts, since pg-boss would time a long job out. Waiting here limits the load.
-    if (running.size >= JOBS_AT_ONCE) await Promise.race(running);
-  });
+    // A delivery ends when its job starts, since pg-boss would time a long job out.
+    await boss.complete(QUEUE, delivery.id);
+  }
+  const taking = (async () => {
+    while (!stopping.signal.aborted) await takeDelivery().catch(report);
+  })();
 
   let recovering = recoverJobs().catch(report);
   const timer = setInterval(
@@ -51,6 +61,7 @@ export async function startWorker(handlers: JobHandler[]): Promise<() => Promise
   return async () => {
     clearInterval(timer);
     stopping.abort();
+    await taking;
     await boss.stop({ timeout: 5000 });
     await Promise.all([recovering, ...running]);
   };
