@@ -50,7 +50,7 @@ async function write(entry: ArchiveEntry, wanted: string): Promise<void> {
   await mkdir(path.dirname(wanted), { recursive: true });
   // An archive can hold two entries of one name, and they may be two runs.
   let location = wanted;
-  for (let copy = 2; existsSync(location); copy++)
+  for (let copy = 2; existsSync(/* turbopackIgnore: true */ location); copy++)
     location = path.join(wanted, "..", `(${copy}) ${path.basename(wanted)}`);
   try {
     await pipeline(await entry.open(), createWriteStream(location));
