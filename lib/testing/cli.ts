@@ -15,7 +15,7 @@ export function startCli(home: string, args: string[], env: Record<string, strin
       FILMROOM_HOME: home,
       FILMROOM_REVIEWER: "ana",
       ...env,
-    } as NodeJS.ProcessEnv,
+    } as unknown as NodeJS.ProcessEnv,
   });
   const output = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));

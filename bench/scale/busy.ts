@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { db } from "../../lib/platform/db/client";
+import { GOOD_REPLY, startModelServer } from "../../lib/testing/model-server";
+import { slowdown } from "./pages";
+import { writeRuns } from "./populate";
+import type { Report } from "./report";
+import type { Site } from "./site";
+
+const [MORE_RUNS, MODEL_MS] = [5000, 500];
+
+/** Each job is given more than it can finish, and is cancelled once the pages have been timed. */
+export async function measureBusyPages(
+  site: Site,
+  url: string,
+  ids: string[],
+  report: Report,
+): Promise<void> {
+  async function during(name: string, ...command: string[]): Promise<void> {
+    const { child, ended } = site.start(...command);
+    const isAtWork = (): boolean => child.exitCode === null;
+    try {
+      while (isAtWork() && (await db().job.count({ where: { status: "running" } })) === 0) await sleep(200);
+      const ratio = await slowdown(url, ids, report);
+      if (!isAtWork()) throw new Error(`${name} ended before the pages were timed: ${(await ended).stderr}`);
+      report.add(`pages during ${name}, times idle`, ratio);
+    } finally {
+      child.kill();
+      await ended;
+    }
+  }
+
+  await during("an import", "import", await writeRuns(site, ids.length, MORE_RUNS), "--collection", "more");
+  const model = await startModelServer(() => sleep(MODEL_MS, GOOD_REPLY));
+  const recipe = ["--provider", "openai", "--model", "m", "--base-url", model.baseUrl];
+  await during("a rewrite job", "rewrite", "--collection", "more", "--concurrency", "32", ...recipe).finally(
+    model.close,
+  );
+}

@@ -1,0 +1,59 @@
+import { queueSchema } from "../../lib/review/queue/queue";
+import { p95, type Report } from "./report";
+import { TEACHERS } from "./runs";
+import { wordAt, Writer } from "./words";
+
+type Ask = (writer: Writer, id: string) => [address: string, request?: RequestInit];
+
+const search = (text: string): ReturnType<Ask> => [`/trajectories?search=${encodeURIComponent(text)}`];
+
+const PAGES: Record<string, Ask> = {
+  explorer: (_, id) => [`/trajectories?after=${id}`],
+  filter: (writer) => [`/trajectories?teacher=${writer.pick(TEACHERS)}&review=flagged&sort=quality`],
+  trajectory: (_, id) => [`/trajectories/${id}`],
+  "next in queue": (_, trajectoryId) => {
+    const queue = queueSchema.parse({ selection: {}, order: "trajectory" });
+    return [
+      "/api/review/advance",
+      { method: "POST", body: JSON.stringify({ queue, at: { trajectoryId, turnIndex: 1 }, count: 3 }) },
+    ];
+  },
+  overview: () => ["/"],
+};
+
+// By Zipf's law, the word of rank r is in about 15/r of turns.
+const SEARCHES: Record<string, Ask> = {
+  "search for a rare word": (writer) => search(wordAt(writer.between(20_000, 200_000))),
+  "search for a common word": (writer) => search(wordAt(writer.between(100, 300))),
+  "search for a name": (writer) =>
+    search(`${wordAt(writer.between(1, 50))}_${wordAt(writer.between(1000, 5000))}`),
+};
+
+const [WARM_UP, SAMPLES] = [3, 40];
+
+/** From sending a request to the last byte of its answer. */
+async function timings(url: string, ids: string[], ask: Ask): Promise<number[]> {
+  const [writer, times] = [new Writer(7), [] as number[]];
+  while (times.length < WARM_UP + SAMPLES) {
+    const [address, request] = ask(writer, writer.pick(ids));
+    const began = performance.now();
+    const response = await fetch(url + address, request);
+    const body = await response.text();
+    if (!response.ok) throw new Error(`${address} answered ${response.status}: ${body.slice(0, 300)}`);
+    times.push(performance.now() - began);
+  }
+  return times.slice(WARM_UP);
+}
+
+export async function measureIdlePages(url: string, ids: string[], report: Report): Promise<void> {
+  for (const [name, ask] of Object.entries({ ...PAGES, ...SEARCHES }))
+    report.add(`${name}, p95 ms`, p95(await timings(url, ids, ask)));
+}
+
+/** The worst page's p95, against its own when idle. */
+export async function slowdown(url: string, ids: string[], { figures }: Report): Promise<number> {
+  const ratios = [];
+  for (const [name, ask] of Object.entries(PAGES))
+    ratios.push(p95(await timings(url, ids, ask)) / (figures.get(`${name}, p95 ms`) ?? NaN));
+  return Math.max(...ratios);
+}

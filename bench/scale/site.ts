@@ -1,0 +1,67 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { startCli, startServe } from "../../lib/testing/cli";
+import { startPostgres } from "../../lib/testing/postgres-server";
+
+export const DATABASES = ["embedded", "server"] as const;
+export type Database = (typeof DATABASES)[number];
+
+export interface Cost {
+  seconds: number;
+  /** Of the command's own process. */
+  peakMegabytes: number;
+}
+
+/** A throw-away Filmroom, which this process's own `db()` also reaches. */
+export class Site {
+  readonly folder = mkdtempSync(path.join(tmpdir(), "filmroom-bench-"));
+  private readonly home = path.join(this.folder, "home");
+  private readonly postgres?: ReturnType<typeof startPostgres>;
+  private readonly env: Record<string, string>;
+
+  constructor(database: Database) {
+    if (database === "server") this.postgres = startPostgres();
+    this.env = { DATABASE_URL: this.postgres?.url ?? "" };
+    Object.assign(process.env, this.env, { FILMROOM_HOME: this.home });
+  }
+
+  get serverUrl(): string | undefined {
+    return this.postgres?.url;
+  }
+
+  start(...args: string[]): ReturnType<typeof startCli> {
+    return startCli(this.home, args, this.env);
+  }
+
+  async command(...args: string[]): Promise<Cost> {
+    const began = performance.now();
+    const { child, ended } = this.start(...args);
+    let peakMegabytes = 0;
+    const watch = setInterval(() => (peakMegabytes = peakOf(child.pid) ?? peakMegabytes), 100);
+    const { status, stderr } = await ended;
+    clearInterval(watch);
+    if (status !== 0) throw new Error(`${args.join(" ")} failed: ${stderr.slice(-2000)}`);
+    return { seconds: (performance.now() - began) / 1000, peakMegabytes };
+  }
+
+  /** A command makes the database first, so that `serve` loads no example. */
+  async serveEmpty(): ReturnType<typeof startServe> {
+    await this.command("list");
+    return startServe(this.home, this.env);
+  }
+
+  remove(): void {
+    this.postgres?.stop();
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+function peakOf(pid?: number): number | undefined {
+  try {
+    const kilobytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
+    return kilobytes ? Number(kilobytes) / 1024 : undefined;
+  } catch {
+    return undefined;
+  }
+}
