@@ -53,7 +53,7 @@ export function makeRun(number: number): Run {
 
 function makeStep(writer: Writer, file: string): Step {
   const step = { thought: writer.prose(writer.between(20, 100)), code: 0, output: "" };
-  const [kind, lines] = [writer.random(), writer.between(10, 90)];
+  const [kind, lines] = [writer.random(), writer.between(12, 110)];
   if (kind < 0.4)
     return { ...step, command: `cat ${file}`, output: writer.code(lines), act: `Read ${file}.` };
   if (kind < 0.55) {
