@@ -25,12 +25,14 @@ export default defineConfig(
     rules: {
       eqeqeq: "error",
       "no-undef": "off",
+      "no-restricted-imports": ["error", { name: "next/link", message: "Use components/ui/link." }],
       "@typescript-eslint/no-non-null-assertion": "error",
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
       "@typescript-eslint/switch-exhaustiveness-check": "error",
     },
   },
   { files: [...TESTS, "**/*.mjs"], extends: [ts.configs.disableTypeChecked] },
+  { files: ["components/ui/link.tsx"], rules: { "no-restricted-imports": "off" } },
   { files: TESTS, rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
   // Playwright's fixtures take a function called `use`, and must destructure their first argument.
   { files: ["e2e/**"], rules: { "react-hooks/rules-of-hooks": "off", "no-empty-pattern": "off" } },

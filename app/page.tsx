@@ -7,18 +7,16 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { listDatasets } from "@/lib/datasets/read-datasets";
-import { countAudited } from "@/lib/review/spot-checks/read-spot-checks";
 import { listRuns } from "@/lib/training/read-runs";
 import { countTurns, listCollections } from "@/lib/trajectory/count-turns";
 import { guardPage } from "./_server/person";
 
 export default async function OverviewPage() {
   await guardPage("viewer");
-  const [totals, collections, datasets, audited] = await Promise.all([
+  const [totals, collections, datasets] = await Promise.all([
     countTurns(),
     listCollections(),
     listDatasets(),
-    countAudited(),
   ]);
   const latest = datasets.find(({ manifest }) => manifest);
   const runs = latest ? await listRuns({ datasetId: latest.id }) : [];
@@ -49,7 +47,7 @@ export default async function OverviewPage() {
     <Page title="Overview" actions={importLink}>
       {example && <ExampleNotice name={example.name} />}
       <Pipeline totals={totals} datasets={datasets} />
-      <NextStep totals={totals} audited={audited} frozen={frozen} />
+      <NextStep totals={totals} frozen={frozen} />
       <CollectionList collections={collections} />
     </Page>
   );

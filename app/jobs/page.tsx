@@ -1,8 +1,8 @@
-import Link from "next/link";
 import { JobProgress } from "@/components/jobs/job-progress";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
 import { recentJobs } from "@/lib/platform/jobs/read-jobs";

@@ -1,8 +1,8 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { Figure } from "@/lib/behavior/report-figures";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { FigureChart } from "./figure-chart";
 import { Swatch } from "./group-legend";
 import { formatSample, formatValue, shortName, type Group } from "./series";
@@ -46,7 +46,6 @@ export function FigureCard({ figure, groups }: { figure: Figure; groups: Group[]
                           "–"
                         ) : (
                           <Link
-                            prefetch={false}
                             href={href("/trajectories", { ...groups[position]?.selection, ...filter })}
                             className="hover:underline"
                           >

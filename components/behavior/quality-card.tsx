@@ -1,5 +1,4 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { Explanation } from "@/lib/behavior/read-behavior";
 import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
 import { Fold } from "../turn/fold";
@@ -7,6 +6,7 @@ import { mainTag, toneOf } from "../turn/tags";
 import { Badge, SOFT_TONES } from "../ui/badge";
 import { Card, CardTitle } from "../ui/card";
 import { turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 const figure = (value: number): number => Number(value.toFixed(3));
 
@@ -20,7 +20,7 @@ export function QualityCard({
 }) {
   const { c, u, s, quality, weight, coefficients: k, turns, edits, submits } = explanation;
   const turnLink = (turn: number) => (
-    <Link prefetch={false} className="link" href={turnHref(trajectory.id, turn)}>
+    <Link className="link" href={turnHref(trajectory.id, turn)}>
       turn {turn}
     </Link>
   );

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import { RISK_NAMES, type TurnBehavior } from "@/lib/trajectory/behavior-words";
 import { Fold } from "../turn/fold";
 import { Card, CardTitle } from "../ui/card";
 import { turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 export function RiskList({ trajectoryId, turns }: { trajectoryId: string; turns: TurnBehavior[] }) {
   const risks = turns.flatMap((turn, position) =>
@@ -17,7 +17,7 @@ export function RiskList({ trajectoryId, turns }: { trajectoryId: string; turns:
           {risks.map(({ risk, evidence, turn }, position) => (
             <li key={position}>
               <span className="font-medium">{RISK_NAMES[risk]}</span>,{" "}
-              <Link prefetch={false} className="link" href={turnHref(trajectoryId, turn)}>
+              <Link className="link" href={turnHref(trajectoryId, turn)}>
                 turn {turn}
               </Link>
               <p className="wrap-anywhere text-muted">{evidence}</p>

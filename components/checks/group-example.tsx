@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { useState } from "react";
 import type { Group } from "@/lib/checks/finding-groups";
 import type { Place } from "@/lib/checks/record/passage";
@@ -14,6 +13,7 @@ import { MarkedWords } from "../turn/marked-words";
 import { RewriteParts } from "../turn/rewrite-parts";
 import { Card, CardTitle } from "../ui/card";
 import { reviewHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 export function GroupExample({
   turn,
@@ -48,7 +48,7 @@ export function GroupExample({
       <Observation turn={turn} place={place} onBack={() => setPlace(null)} />
       <Card className="overflow-hidden">
         <CardTitle title={`Turn ${turnIndex}`}>
-          <Link prefetch={false} className="ml-auto link" href={reviewHref(selection, turn)}>
+          <Link className="ml-auto link" href={reviewHref(selection, turn)}>
             Open in review
           </Link>
         </CardTitle>

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import type { GroupSummary } from "@/lib/checks/finding-groups";
 import { formatCount } from "@/lib/platform/text/plural";
 import type { Selection } from "@/lib/trajectory/selection";
 import { SeverityIcon } from "../review/findings";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 
 export function GroupList({ selection, groups }: { selection: Selection; groups: GroupSummary[] }) {
@@ -25,11 +25,7 @@ export function GroupList({ selection, groups }: { selection: Selection; groups:
                 </span>
               </td>
               <td className="w-full">
-                <Link
-                  prefetch={false}
-                  className="link"
-                  href={href("/checks/group", { ...selection, check, wording })}
-                >
+                <Link className="link" href={href("/checks/group", { ...selection, check, wording })}>
                   {example}
                 </Link>
               </td>

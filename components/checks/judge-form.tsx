@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { useState, type SubmitEvent } from "react";
 import { startJudgeAction } from "@/app/checks/actions";
 import type { RecipeChoice } from "@/lib/rewrite/recipes";
@@ -10,6 +9,7 @@ import { RecipeField } from "../rewrite/recipe-field";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Checkbox, Field, Input, numberIn } from "../ui/field";
+import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 
 export function JudgeForm({ selection, recipes }: { selection: Selection; recipes: RecipeChoice[] }) {

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { Dataset } from "@/lib/datasets/read-datasets";
 import { formatCount } from "@/lib/platform/text/plural";
 import { Card, CardTitle } from "../ui/card";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 import { Time } from "../ui/time";
 
@@ -17,7 +17,7 @@ export function DatasetList({ datasets }: { datasets: Dataset[] }) {
           {datasets.map(({ id, name, version, createdAt, settings, manifest }) => (
             <tr key={id} className="tabular-nums">
               <td>
-                <Link prefetch={false} className="wrap-anywhere link" href={`/datasets/${id}`}>
+                <Link className="wrap-anywhere link" href={`/datasets/${id}`}>
                   {name}, version {version}
                 </Link>
               </td>

@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { SampleView } from "@/lib/datasets/read-samples";
 import type { Split } from "@/lib/datasets/split";
 import { clipText } from "@/lib/platform/text/clip";
@@ -7,6 +6,7 @@ import { visible } from "../turn/terminal-text";
 import { ButtonLink } from "../ui/button";
 import { Card, CardTitle } from "../ui/card";
 import { href, turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 interface Props {
   id: string;
@@ -29,7 +29,6 @@ export function SampleViewer({ id, split, number, sample, counts, isEstimate }: 
       <ButtonLink
         tone="quiet"
         scroll={false}
-        prefetch={false}
         className="h-7!"
         href={href(`/datasets/${id}`, { split: to, sample: at })}
       >
@@ -41,7 +40,7 @@ export function SampleViewer({ id, split, number, sample, counts, isEstimate }: 
       <CardTitle title={`Sample ${formatCount(number)} of ${formatCount(counts[split])}, in ${split}`}>
         {sample && typeof sample === "object" && (
           <span>
-            <Link prefetch={false} className="link" href={turnHref(sample.trajectory, sample.turns[0] ?? 1)}>
+            <Link className="link" href={turnHref(sample.trajectory, sample.turns[0] ?? 1)}>
               Turns {sample.turns[0]}–{sample.turns.at(-1)}
             </Link>
             , weight {Number(sample.weight.toFixed(3))}. The {formatCount(sample.trainedTokens)} marked tokens

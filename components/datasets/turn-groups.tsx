@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { TurnGroup } from "@/lib/datasets/compare-datasets";
 import { plural } from "@/lib/platform/text/plural";
 import { turnKey } from "@/lib/trajectory/status";
 import { Disclosure } from "../ui/disclosure";
 import { turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 /** Each opens to some of its turns. */
 export function TurnGroups({ groups }: { groups: TurnGroup[] }) {
@@ -15,7 +15,6 @@ export function TurnGroups({ groups }: { groups: TurnGroup[] }) {
           {examples.map((turn) => (
             <Link
               key={turnKey(turn)}
-              prefetch={false}
               target="_blank"
               className="link"
               href={turnHref(turn.trajectoryId, turn.turnIndex)}

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import { plural } from "@/lib/platform/text/plural";
 import type { CollectionSummary } from "@/lib/trajectory/count-turns";
 import { ReviewBar } from "../trajectories/review-bar";
 import { SelectionActions } from "../trajectories/selection-actions";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { CollectionMenu } from "./collection-menu";
 
 export function CollectionList({ collections }: { collections: CollectionSummary[] }) {

@@ -1,6 +1,6 @@
 import { ArrowRight } from "lucide-react";
 import { plural } from "@/lib/platform/text/plural";
-import type { TurnCounts } from "@/lib/trajectory/status";
+import type { Totals } from "@/lib/trajectory/count-turns";
 import { ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
 
@@ -8,13 +8,12 @@ import { Card } from "../ui/card";
 const WORTH_SAMPLING = 50;
 
 interface Props {
-  totals: TurnCounts;
-  audited: number;
+  totals: Totals;
   /** The latest dataset, and a run that finished on it. */
   frozen?: { id: string; name: string; runId?: string };
 }
 
-function nextStep({ totals: { pending, flagged, disputed, unwritten, approved }, audited, frozen }: Props) {
+function nextStep({ totals: { pending, flagged, disputed, unwritten, approved, audited }, frozen }: Props) {
   if (flagged > 0) {
     return {
       href: "/review?queue=worst",

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { Dataset } from "@/lib/datasets/read-datasets";
 import { formatCount, plural } from "@/lib/platform/text/plural";
 import type { Totals } from "@/lib/trajectory/count-turns";
 import { rewrittenCount } from "@/lib/trajectory/status";
+import { Link } from "../ui/link";
 
 export function Pipeline({ totals, datasets }: { totals: Totals; datasets: Dataset[] }) {
   const latest = datasets.find(({ manifest }) => manifest);

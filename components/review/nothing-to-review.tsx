@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { plural } from "@/lib/platform/text/plural";
 import { queueKey } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
@@ -9,6 +8,7 @@ import { describeSelection } from "@/lib/trajectory/describe-selection";
 import { ButtonLink } from "../ui/button";
 import { EmptyState } from "../ui/empty-state";
 import { href, queueHref } from "../ui/href";
+import { Link } from "../ui/link";
 import { KeyButton } from "./key-button";
 import { useKeys } from "./keys";
 import { QueueSelect } from "./review-header";
@@ -68,7 +68,7 @@ export function NothingToReview({ queue, counts, leased, reviewer }: Props) {
       {Object.keys(selection).length > 0 && (
         <>
           This queue is narrowed to {describeSelection(selection)}.{" "}
-          <Link prefetch={false} className="link" href={queueHref({ ...queue, selection: {} })}>
+          <Link className="link" href={queueHref({ ...queue, selection: {} })}>
             Look everywhere
           </Link>
         </>

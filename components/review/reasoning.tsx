@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { Finding } from "@/lib/checks/finding";
 import type { Place } from "@/lib/checks/record/passage";
 import type { TurnView } from "@/lib/review/turn-view";
@@ -9,6 +8,7 @@ import { RewriteParts } from "../turn/rewrite-parts";
 import { Thought } from "../turn/thought";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { DiffWords } from "./diff-words";
 import { FactsDiff } from "./facts-diff";
 import { KeyButton } from "./key-button";

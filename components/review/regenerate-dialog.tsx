@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { SubmitEvent } from "react";
 import useSWR from "swr";
 import { listRecipesAction, startRewriteAction } from "@/app/rewrite/actions";
@@ -9,6 +8,7 @@ import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { fetchJson } from "../ui/fetch-json";
 import { Field, Input, numberIn, textIn } from "../ui/field";
+import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { useAction, type ActionResult } from "../ui/use-action";
 import { savesSettled } from "./session/outbox";

@@ -1,5 +1,4 @@
 import { ChevronLeft, ChevronRight, EyeOff } from "lucide-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { formatCount } from "@/lib/platform/text/plural";
 import { isBlind, ORDER_NAMES, type Order } from "@/lib/review/queue/orders";
@@ -9,6 +8,7 @@ import { OutcomeBadge } from "../trajectories/outcome-badge";
 import { Badge } from "../ui/badge";
 import { Select } from "../ui/field";
 import { href, queueHref, turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 import { KeyButton } from "./key-button";
 import type { Handlers } from "./keys";
 import type { Shown } from "./session/session";
@@ -50,7 +50,7 @@ export function ReviewHeader({
         {blind ? (
           name
         ) : (
-          <Link prefetch={false} href={turnHref(at.trajectoryId, at.turnIndex)} className="hover:underline">
+          <Link href={turnHref(at.trajectoryId, at.turnIndex)} className="hover:underline">
             {name}
           </Link>
         )}
@@ -63,14 +63,14 @@ export function ReviewHeader({
         {formatCount(remaining)} {blind || order === "disputed" ? "to go" : "pending"}
       </span>
       {Object.keys(selection).length > 0 && (
-        <Link prefetch={false} className="max-w-48 truncate link" href={href("/trajectories", selection)}>
+        <Link className="max-w-48 truncate link" href={href("/trajectories", selection)}>
           in {describeSelection(selection)}
         </Link>
       )}
       {spotCheck === undefined ? (
         <QueueSelect queue={queue} />
       ) : (
-        <Link prefetch={false} href={`/spot-checks/${spotCheck}`} className="flex">
+        <Link href={`/spot-checks/${spotCheck}`} className="flex">
           <Badge tone="accent">
             <EyeOff /> Spot check {spotCheck}, blind
           </Badge>

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { StandingVerdict } from "@/lib/review/current-rewrites";
 import { isBlind } from "@/lib/review/queue/orders";
 import type { TurnView } from "@/lib/review/turn-view";
 import { visible } from "../turn/terminal-text";
 import { Button } from "../ui/button";
+import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
 import { KeyButton } from "./key-button";
 import type { Handlers } from "./keys";

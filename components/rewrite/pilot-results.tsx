@@ -1,4 +1,3 @@
-import Link from "next/link";
 import { plural } from "@/lib/platform/text/plural";
 import type { TurnView } from "@/lib/review/turn-view";
 import type { Pilot, PilotAnswer } from "@/lib/rewrite/pilot";
@@ -12,6 +11,7 @@ import { Card, CardTitle } from "../ui/card";
 import { Disclosure } from "../ui/disclosure";
 import { dollars } from "../ui/format";
 import { href, turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 const COLUMNS = "grid md:auto-cols-fr md:grid-flow-col";
 
@@ -53,11 +53,7 @@ export function PilotResults({
         <Card key={row} className="divide-y overflow-hidden">
           <CardTitle
             title={
-              <Link
-                prefetch={false}
-                className="hover:underline"
-                href={turnHref(turn.trajectoryId, turn.turnIndex)}
-              >
+              <Link className="hover:underline" href={turnHref(turn.trajectoryId, turn.turnIndex)}>
                 Turn {turn.turnIndex} of {turn.trajectoryId}
               </Link>
             }

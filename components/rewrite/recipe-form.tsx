@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useState, type SubmitEvent } from "react";
 import { saveRecipeAction } from "@/app/rewrite/actions";
@@ -13,6 +12,7 @@ import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { CONTROL, Field, Input, numberIn, Select, textIn } from "../ui/field";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 

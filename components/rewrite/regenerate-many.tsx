@@ -1,4 +1,3 @@
-import Link from "next/link";
 import { useState, type SubmitEvent } from "react";
 import { startRewriteAction } from "@/app/rewrite/actions";
 import { plural } from "@/lib/platform/text/plural";
@@ -9,6 +8,7 @@ import { useJobStart } from "../jobs/use-job-start";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Field, Input, numberIn, textIn } from "../ui/field";
+import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { useForecast } from "../ui/use-forecast";
 import { EstimateLine } from "./estimate-line";

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import { plural } from "@/lib/platform/text/plural";
 import type { Selection } from "@/lib/trajectory/selection";
 import type { TurnRef } from "@/lib/trajectory/status";
 import { ButtonLink } from "../ui/button";
 import { Card, CardTitle } from "../ui/card";
 import { reviewHref, turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 interface Props {
   selection: Selection;

@@ -4,11 +4,11 @@ import clsx from "clsx";
 import { SunMoon } from "lucide-react";
 import { useTheme } from "next-themes";
 import Image from "next/image";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { Person } from "@/lib/platform/auth/roles";
 import { Button } from "../ui/button";
 import { roleNeededFor } from "../ui/href";
+import { Link } from "../ui/link";
 import { ReviewerMenu } from "./reviewer-menu";
 import { SCREENS } from "./screens";
 

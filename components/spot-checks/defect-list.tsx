@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { Defect } from "@/lib/review/spot-checks/read-spot-checks";
 import { turnKey } from "@/lib/trajectory/status";
 import { Card, CardTitle } from "../ui/card";
 import { reviewHref } from "../ui/href";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 
 export function DefectList({ defects }: { defects: Defect[] }) {
@@ -23,7 +23,7 @@ export function DefectList({ defects }: { defects: Defect[] }) {
         {defects.map((defect) => (
           <tr key={turnKey(defect)}>
             <td>
-              <Link prefetch={false} className="link" href={reviewHref({}, defect)}>
+              <Link className="link" href={reviewHref({}, defect)}>
                 {defect.name ?? "A deleted trajectory"}, turn {defect.turnIndex}
               </Link>
             </td>

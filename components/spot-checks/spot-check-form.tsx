@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode, type SubmitEvent } from "react";
 import { startSpotCheckAction } from "@/app/spot-checks/actions";
@@ -12,6 +11,7 @@ import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Checkbox, Field, Input } from "../ui/field";
 import { percent } from "../ui/format";
+import { Link } from "../ui/link";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 import { useForecast } from "../ui/use-forecast";

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { SpotCheck } from "@/lib/review/spot-checks/read-spot-checks";
 import { resultText } from "@/lib/review/spot-checks/result";
 import { Badge } from "../ui/badge";
 import { Card, CardTitle } from "../ui/card";
+import { Link } from "../ui/link";
 import { Time } from "../ui/time";
 
 const TONES = { open: "accent", passed: "good", failed: "bad", stopped: "warn" } as const;

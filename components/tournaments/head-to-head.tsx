@@ -1,5 +1,4 @@
 import clsx from "clsx";
-import Link from "next/link";
 import { SIGNIFICANT } from "@/lib/stats/sign-test";
 import {
   briefMatchupReading,
@@ -11,6 +10,7 @@ import {
 import type { Standings } from "@/lib/tournaments/standings";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 
 export function HeadToHead({ standings: { matrices, pairs } }: { standings: Standings }) {
@@ -52,7 +52,6 @@ function Cell({ pair }: { pair: Standings["pairs"][number] }) {
   return (
     <td className={clsx("border-l align-top whitespace-nowrap tabular-nums", tone)}>
       <Link
-        prefetch={false}
         title={readMatchup(pair, one, other)}
         className="grid text-xs hover:underline"
         href={href("/tournaments/compare", { student: one, base: other })}

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { Lineage } from "@/lib/tournaments/lineage";
+import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
 
 export function MadeBy({ lineage: { run } }: { lineage: Lineage }) {

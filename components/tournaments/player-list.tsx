@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { renamePlayerAction } from "@/app/tournaments/actions";
 import type { Lineage } from "@/lib/tournaments/lineage";
 import type { Entrant } from "@/lib/tournaments/tournament";
@@ -8,6 +7,7 @@ import { Button } from "../ui/button";
 import { Card, CardTitle } from "../ui/card";
 import { Input, textIn } from "../ui/field";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { Table } from "../ui/table";
 import { useAction } from "../ui/use-action";

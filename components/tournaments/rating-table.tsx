@@ -1,9 +1,9 @@
-import Link from "next/link";
 import { plural } from "@/lib/platform/text/plural";
 import { formatCounts, formatShare } from "@/lib/tournaments/reading";
 import type { Standing } from "@/lib/tournaments/standings";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 
 const HEADINGS = [
@@ -50,11 +50,7 @@ function Row({ standing }: { standing: Standing }) {
   return (
     <tr className="tabular-nums">
       <td>
-        <Link
-          prefetch={false}
-          className="wrap-anywhere link"
-          href={href("/tournaments/compare", { student: name })}
-        >
+        <Link className="wrap-anywhere link" href={href("/tournaments/compare", { student: name })}>
           {name}
         </Link>
       </td>

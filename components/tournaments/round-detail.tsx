@@ -1,8 +1,8 @@
-import Link from "next/link";
 import { plural } from "@/lib/platform/text/plural";
 import type { RoundWork } from "@/lib/tournaments/round-work";
 import { CodeDiff } from "../trajectories/code-diff";
 import { Card, CardTitle } from "../ui/card";
+import { Link } from "../ui/link";
 
 export function RoundDetail({ work }: { work: RoundWork[] }) {
   return (
@@ -12,7 +12,7 @@ export function RoundDetail({ work }: { work: RoundWork[] }) {
           <CardTitle title={player}>
             {trajectories.length === 0 && "No trajectory was imported"}
             {trajectories.map(({ id, turnCount, quality, exitStatus }) => (
-              <Link key={id} prefetch={false} className="link" href={`/trajectories/${id}`}>
+              <Link key={id} className="link" href={`/trajectories/${id}`}>
                 {[`Trajectory of ${plural(turnCount, "turn")}`, `quality ${quality.toFixed(2)}`, exitStatus]
                   .filter(Boolean)
                   .join(", ")}

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
 import { formatCount } from "@/lib/platform/text/plural";
 import type { Round, Tournament } from "@/lib/tournaments/tournament";
 import { Badge } from "../ui/badge";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 
 interface Props {
@@ -31,7 +31,6 @@ export function RoundTable({ tournament: { id, players, rounds }, side, opened, 
               <tr id={isOpen ? "opened" : undefined} className="scroll-mt-14 align-top tabular-nums">
                 <td className="whitespace-nowrap">
                   <Link
-                    prefetch={false}
                     scroll={false}
                     aria-expanded={isOpen}
                     className="link"

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import { matchupOf } from "@/lib/tournaments/matchup";
 import { formatP, formatShare, readNeeded, readRounds } from "@/lib/tournaments/reading";
 import { playerResults, playerTally } from "@/lib/tournaments/tally";
 import { COUNTING_LABELS, COUNTINGS, type Tournament } from "@/lib/tournaments/tournament";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 
 export function TallyCard({ tournament, side }: { tournament: Tournament; side: string }) {

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import { briefReading, formatCounts, formatP, formatShare } from "@/lib/tournaments/reading";
 import { playerTally } from "@/lib/tournaments/tally";
 import { bothWays, type Tournament } from "@/lib/tournaments/tournament";
 import { Badge } from "../ui/badge";
 import { Card, CardTitle } from "../ui/card";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 
 const HEADINGS = [
@@ -35,7 +35,7 @@ export function TournamentList({ tournaments }: { tournaments: Tournament[] }) {
           return (
             <tr key={id} className="tabular-nums">
               <td>
-                <Link prefetch={false} className="wrap-anywhere link" href={`/tournaments/${id}`}>
+                <Link className="wrap-anywhere link" href={`/tournaments/${id}`}>
                   {name}
                 </Link>
                 {tournament.unplayed > 0 && (

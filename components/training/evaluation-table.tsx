@@ -1,7 +1,7 @@
-import Link from "next/link";
 import { formatCount, plural } from "@/lib/platform/text/plural";
 import type { Run } from "@/lib/training/read-runs";
 import { Card, CardTitle } from "../ui/card";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 import { formatLoss, runName } from "./run-words";
 

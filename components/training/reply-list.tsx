@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { Evaluation } from "@/lib/training/result";
 import { Card, CardTitle } from "../ui/card";
 import { Disclosure } from "../ui/disclosure";
 import { turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 const SIDES = [
   ["target", "The dataset’s"],
@@ -30,11 +30,7 @@ export function ReplyList({ replies }: Pick<Evaluation, "replies">) {
               </div>
             ))}
           </div>
-          <Link
-            prefetch={false}
-            className="mx-3 mb-3 inline-block text-xs link"
-            href={turnHref(reply.trajectory, reply.turn)}
-          >
+          <Link className="mx-3 mb-3 inline-block text-xs link" href={turnHref(reply.trajectory, reply.turn)}>
             Open the turn
           </Link>
         </Disclosure>

@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useState, type SubmitEvent } from "react";
 import { startRunAction } from "@/app/training/actions";
@@ -21,6 +20,7 @@ import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Disclosure } from "../ui/disclosure";
 import { Field, Select } from "../ui/field";
+import { Link } from "../ui/link";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { useAction } from "../ui/use-action";
 import { describePlan, LengthWarning } from "./run-plan";

@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { useState } from "react";
 import type { Run } from "@/lib/training/read-runs";
 import { shortName } from "../behavior/series";
@@ -8,6 +7,7 @@ import { Badge } from "../ui/badge";
 import { ButtonLink } from "../ui/button";
 import { Card, CardTitle } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 import { Time } from "../ui/time";
 import { RefreshWhile } from "./refresh-while";
@@ -47,7 +47,7 @@ export function RunList({ runs }: { runs: Run[] }) {
                       setTicked(isTicked ? ticked.filter((one) => one !== id) : [...ticked, id])
                     }
                   />
-                  <Link prefetch={false} className="font-mono link" href={`/training/${id}`}>
+                  <Link className="font-mono link" href={`/training/${id}`}>
                     {id}
                   </Link>
                 </td>

@@ -5,10 +5,10 @@ import {
   rowSortingFeature,
   tableFeatures,
 } from "@tanstack/react-table";
-import Link from "next/link";
 import { RISK_FILTER_NAMES } from "@/lib/trajectory/filter-names";
 import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
 import { Badge } from "../ui/badge";
+import { Link } from "../ui/link";
 import { OutcomeBadge } from "./outcome-badge";
 import { ReviewBar } from "./review-bar";
 
@@ -62,7 +62,6 @@ export const columns = column.columns([
     cell: ({ row: { original } }) => (
       <Link
         href={original.href}
-        prefetch={false}
         title={original.source}
         className="block max-w-64 truncate font-medium hover:underline"
       >

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { Match } from "@/lib/trajectory/matching-turns";
 import { visible } from "../turn/terminal-text";
 import { turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 const LISTED_TURNS = 8;
 
@@ -21,7 +21,7 @@ export function MatchLine({
   return (
     <div className="flex w-0 min-w-full items-baseline gap-2 pb-2 text-xs text-muted">
       {turns.slice(0, LISTED_TURNS).map((turn, position) => (
-        <Link key={turn} prefetch={false} className="link" href={turnHref(trajectoryId, turn, search)}>
+        <Link key={turn} className="link" href={turnHref(trajectoryId, turn, search)}>
           {turn === 0 ? "Task" : position === 0 ? `Turn ${turn}` : turn}
         </Link>
       ))}

@@ -1,12 +1,12 @@
 "use client";
 
 import { Bookmark, X } from "lucide-react";
-import Link from "next/link";
 import type { SubmitEvent } from "react";
 import { deleteViewAction, saveViewAction } from "@/app/trajectories/actions";
 import type { SavedView } from "@/lib/trajectory/saved-views";
 import { Button } from "../ui/button";
 import { Input, textIn } from "../ui/field";
+import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { Popover } from "../ui/popover";
 import { useAction } from "../ui/use-action";

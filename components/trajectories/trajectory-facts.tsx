@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { TrajectoryRow } from "@/lib/trajectory/trajectory-row";
 import { Card } from "../ui/card";
 import { href } from "../ui/href";
+import { Link } from "../ui/link";
 import { HoldOut } from "./hold-out";
 import { OutcomeBadge } from "./outcome-badge";
 

@@ -1,6 +1,5 @@
 import clsx from "clsx";
-import Link from "next/link";
-import type { TurnView } from "@/lib/review/turn-view";
+import type { PlainTurnView } from "@/lib/review/turn-view";
 import { Commands } from "../turn/commands";
 import { Messages } from "../turn/messages";
 import { OriginBadge } from "../turn/origin-badge";
@@ -11,9 +10,10 @@ import { Tags } from "../turn/tags";
 import { Thought } from "../turn/thought";
 import { Card, CardTitle } from "../ui/card";
 import { reviewHref, turnHref } from "../ui/href";
+import { Link } from "../ui/link";
 
 /** A turn in the order that it happened: thought, command, result. */
-export function TurnCard({ turn, isLinked }: { turn: TurnView; isLinked: boolean }) {
+export function TurnCard({ turn, isLinked }: { turn: PlainTurnView; isLinked: boolean }) {
   const { trajectoryId, turnIndex, rewrite, commands, result } = turn;
   return (
     <Card
@@ -23,7 +23,7 @@ export function TurnCard({ turn, isLinked }: { turn: TurnView; isLinked: boolean
     >
       <CardTitle
         title={
-          <Link prefetch={false} href={turnHref(trajectoryId, turnIndex)} className="hover:underline">
+          <Link href={turnHref(trajectoryId, turnIndex)} className="hover:underline">
             Turn {turnIndex}
           </Link>
         }
@@ -31,12 +31,7 @@ export function TurnCard({ turn, isLinked }: { turn: TurnView; isLinked: boolean
         <Tags tags={turn.tags} />
         <StatusBadge turn={turn} />
         {rewrite && <OriginBadge rewrite={rewrite} />}
-        <Link
-          prefetch={false}
-          data-needs="reviewer"
-          href={reviewHref({}, turn)}
-          className="ml-auto hover:text-ink"
-        >
+        <Link data-needs="reviewer" href={reviewHref({}, turn)} className="ml-auto hover:text-ink">
           Open in review
         </Link>
       </CardTitle>

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import type { TurnView } from "@/lib/review/turn-view";
+import type { PlainTurnView } from "@/lib/review/turn-view";
 import { ClippedText } from "./clipped-text";
 import { Fold } from "./fold";
 
 /** The original thought. `children` stands in for its plain text, unless it is too long to have been diffed whole. */
-export function Thought({ turn, children }: { turn: TurnView; children?: ReactNode }) {
+export function Thought({ turn, children }: { turn: PlainTurnView; children?: ReactNode }) {
   const { trajectoryId, turnIndex, thought } = turn;
   if (thought.head === "")
     return <p className="px-3 pb-3 text-muted italic">The agent wrote no reasoning for this turn.</p>;

@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ComponentProps } from "react";
 import { roleNeededFor } from "./href";
+import { Link } from "./link";
 
 const TONES = {
   plain: "border bg-surface enabled:hover:bg-hover [a&]:hover:bg-hover",

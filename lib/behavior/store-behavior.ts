@@ -1,4 +1,5 @@
 import type { Db } from "../platform/db/client";
+import { insertRows, type RowOf } from "../platform/db/insert-rows";
 import type { TurnBehavior } from "../trajectory/behavior-words";
 import { commandsRun, type Transcript } from "../trajectory/turn";
 import { analyzeTranscript } from "./analyze-transcript";
@@ -42,20 +43,14 @@ function marksOf({ tags, categories, risks }: TurnBehavior): string[] {
   return [...tags, ...categories, ...risks.map(({ risk }) => risk)];
 }
 
-export async function insertTurnBehavior(
-  tx: Db,
-  trajectories: { id: string; scored: Scored }[],
-): Promise<void> {
-  const data = trajectories.flatMap(({ id, scored }) =>
-    scored.turns.map(({ risks, ...turn }, position) => ({
-      ...turn,
-      trajectoryId: id,
-      turnIndex: position + 1,
-      risks: risks.map(({ risk }) => risk),
-      evidence: risks.map(({ evidence }) => evidence),
-    })),
-  );
-  await tx.turnBehavior.createMany({ data });
+export function behaviorRows(trajectoryId: string, { turns }: Scored): RowOf<"TurnBehavior">[] {
+  return turns.map(({ risks, ...turn }, position) => ({
+    ...turn,
+    trajectoryId,
+    turnIndex: position + 1,
+    risks: risks.map(({ risk }) => risk),
+    evidence: risks.map(({ evidence }) => evidence),
+  }));
 }
 
 export async function replaceBehavior(tx: Db, id: string, scored: Scored): Promise<void> {
@@ -63,5 +58,5 @@ export async function replaceBehavior(tx: Db, id: string, scored: Scored): Promi
   const { count } = await tx.trajectory.updateMany({ where: { id }, data: scored.columns });
   if (count === 0) return;
   await tx.turnBehavior.deleteMany({ where: { trajectoryId: id } });
-  await insertTurnBehavior(tx, [{ id, scored }]);
+  await tx.$executeRaw(insertRows("TurnBehavior", behaviorRows(id, scored)));
 }

@@ -1,5 +1,6 @@
 // Call these inside `changeTurns`.
 import type { Db } from "../platform/db/client";
+import { insertRows } from "../platform/db/insert-rows";
 import type { RewriteRef, TurnRef } from "../trajectory/status";
 import { priorityOf, worstSeverity, type Finding } from "./finding";
 import type { Checked } from "./run-checks";
@@ -11,7 +12,7 @@ export async function storeChecked(tx: Db, checked: (Checked & { key: RewriteRef
       ...key,
       specifics: specifics.map(({ place, ...one }) => ({ ...one, place: place && { ...place } })),
     }));
-  if (groundings.length > 0) await tx.grounding.createMany({ data: groundings });
+  if (groundings.length > 0) await tx.$executeRaw(insertRows("Grounding", groundings));
   const findings = checked.flatMap((one) => one.findings.map((finding) => ({ ...one.key, ...finding })));
   if (findings.length > 0) await tx.finding.createMany({ data: findings });
 }

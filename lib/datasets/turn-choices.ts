@@ -1,5 +1,5 @@
 import { db, joinSql, sql, type Sql } from "../platform/db/client";
-import { AUDITED_BY } from "../review/spot-checks/batch";
+import { AUDITED_BY } from "../trajectory/audited";
 import { selected } from "../trajectory/selection-sql";
 import type { TurnRef } from "../trajectory/status";
 import { MOST_EXAMPLES, type Exclusion } from "./exclusions";

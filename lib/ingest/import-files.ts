@@ -32,7 +32,7 @@ export async function importFiles(
         reached((finished += bytes));
       }
     }
-  });
+  }).finally(() => writer.settle());
   await writer.flush();
 
   if (!importer.foundAnything && report.failed.length === 0) {

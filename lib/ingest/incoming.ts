@@ -1,4 +1,6 @@
+import type { Scored } from "../behavior/store-behavior";
 import { hashOf, idFrom } from "../platform/hash";
+import { transcriptEntries, type SearchEntry } from "../trajectory/search-index";
 import type { Secret } from "../trajectory/secrets";
 import { separateRewrites, type EmbeddedRewrite } from "./embedded-rewrites";
 import { findSecrets } from "./find-secrets";
@@ -19,6 +21,7 @@ export interface Incoming {
   run: ParsedTrajectory;
   rewrites: EmbeddedRewrite[];
   secrets: Secret[];
+  searchEntries: SearchEntry[];
   contentHash: string;
   contextHash: string;
   name: string;
@@ -27,6 +30,8 @@ export interface Incoming {
   seat: Seat | null;
   gzip: Uint8Array<ArrayBuffer>;
 }
+
+export type ScoredIncoming = Incoming & { scored: Scored };
 
 interface Origin {
   path: string;
@@ -50,6 +55,7 @@ export function prepare(parsed: ParsedTrajectory, { path, line, document, seat }
     line,
     seat,
     secrets: findSecrets(run),
+    searchEntries: transcriptEntries(idFrom(hashes.contentHash), run),
     gzip: packSource(document),
   };
 }

@@ -1,94 +1,78 @@
-import { loadScoring } from "../behavior/settings";
-import { insertTurnBehavior, scoreTranscript } from "../behavior/store-behavior";
-import { db, type Db } from "../platform/db/client";
+import { behaviorRows } from "../behavior/store-behavior";
+import { db, joinSql, sql, type Db, type Sql } from "../platform/db/client";
+import { insertRows, type RowOf } from "../platform/db/insert-rows";
 import { idFrom } from "../platform/hash";
-import { addSearchEntries, transcriptEntries } from "../trajectory/search";
+import { insertSearchEntries } from "../trajectory/search-index";
 import { executed } from "../trajectory/turn";
-import { trajectoryRow, type Incoming } from "./incoming";
+import { trajectoryRow, type Incoming, type ScoredIncoming } from "./incoming";
 
-/** Stores whole trajectories or none, and gives back the ones that were new. All of them join the collection. */
-export async function storeTrajectories(batch: Incoming[], collectionId: number): Promise<Incoming[]> {
-  const scoring = await loadScoring();
-  const distinct = batch
-    .filter(
-      (one, position) => batch.findIndex(({ contentHash }) => contentHash === one.contentHash) === position,
-    )
-    .map((one) => {
-      const row = trajectoryRow(one);
-      return { ...one, id: row.id, row, scored: scoreTranscript(one.run, row, scoring) };
-    });
-  return db().$transaction(async (tx) => {
-    // The insert itself decides what is new, so that two imports at once cannot both think so.
-    const inserted = await tx.trajectory.createManyAndReturn({
-      data: distinct.map(({ row, scored, run }) => ({
-        ...row,
-        ...scored.columns,
-        unwrittenCount: run.turns.filter(executed).length,
-      })),
-      skipDuplicates: true,
-      select: { id: true },
-    });
-    const fresh = distinct.filter((one) => inserted.some(({ id }) => id === one.id));
-    if (fresh.length > 0) {
-      await insertText(tx, fresh);
-      await insertTurnBehavior(tx, fresh);
-      await addSearchEntries(
-        tx,
-        fresh.flatMap(({ id, run }) => transcriptEntries(id, run)),
-      );
-    }
-    await joinKnown(
-      tx,
-      batch.map((one) => ({ ...one, id: idOf(one) })),
-      collectionId,
-    );
-    return fresh;
-  });
+const IF_FRESH = sql`WHERE "trajectoryId" IN (SELECT id FROM fresh)`;
+
+/**
+ * Stores whole trajectories or none, and gives back the ones that were new. All of them join the collection. It is one
+ * statement, so that the embedded database is not held while this process reads on.
+ */
+export async function storeTrajectories(batch: ScoredIncoming[], collectionId: number): Promise<Incoming[]> {
+  const all = batch.map((one) => ({ ...one, id: idFrom(one.contentHash) }));
+  const distinct = all.filter((one, position) => all.findIndex(({ id }) => id === one.id) === position);
+  const rows = distinct.map((one) => ({
+    ...trajectoryRow(one),
+    ...one.scored.columns,
+    unwrittenCount: one.run.turns.filter(executed).length,
+  }));
+  const texts = distinct.map((one) => ({ ...textRow(one), trajectoryId: one.id }));
+  const turns = distinct.flatMap(({ id, run }) => run.turns.map((turn) => ({ ...turn, trajectoryId: id })));
+  const states = turns.map((turn): RowOf<"TurnState"> => ({
+    trajectoryId: turn.trajectoryId,
+    turnIndex: turn.index,
+    status: executed(turn) ? "unwritten" : "idle",
+  }));
+  const behavior = distinct.flatMap(({ id, scored }) => behaviorRows(id, scored));
+  const entries = distinct.flatMap(({ searchEntries }) => searchEntries);
+
+  // The insert itself decides what is new, so that two imports at once cannot both think so.
+  const inserted = await db().$queryRaw<{ id: string }[]>`
+    WITH fresh AS (${insertRows("Trajectory", rows, sql`ON CONFLICT DO NOTHING RETURNING id`)}),
+      texts AS (${insertRows("TrajectoryText", texts, IF_FRESH)}),
+      turns AS (${insertRows("Turn", turns, IF_FRESH)}),
+      states AS (${insertRows("TurnState", states, IF_FRESH)}),
+      behavior AS (${insertRows("TurnBehavior", behavior, IF_FRESH)}),
+      entries AS (${insertSearchEntries(entries, IF_FRESH)}),
+      ${sourcesAndMembers(distinct, collectionId)}
+    SELECT id FROM fresh`;
+  const fresh = distinct.filter((one) => inserted.some(({ id }) => id === one.id));
+  await adoptLaterFacts(
+    db(),
+    all.filter((one) => !fresh.includes(one)),
+  );
+  return fresh;
 }
-
-const idOf = ({ contentHash }: Incoming): string => idFrom(contentHash);
 
 export function textRow({ run: { system, task, tools, closing, submission }, secrets }: Incoming) {
   return { system, task, tools: tools && JSON.stringify(tools), closing, submission, secrets };
 }
 
-async function insertText(tx: Db, fresh: Incoming[]): Promise<void> {
-  await tx.trajectoryText.createMany({
-    data: fresh.map((one) => ({ ...textRow(one), trajectoryId: idOf(one) })),
-  });
-  const turns = fresh.flatMap((one) => one.run.turns.map((turn) => ({ ...turn, trajectoryId: idOf(one) })));
-  await tx.turn.createMany({ data: turns });
-  await tx.turnState.createMany({
-    data: turns.map((turn) => ({
-      trajectoryId: turn.trajectoryId,
-      turnIndex: turn.index,
-      status: executed(turn) ? "unwritten" : "idle",
-    })),
-  });
-}
+type Known = Incoming & { id: string };
 
 /** Ties sources to the stored trajectories that they are of, and puts those in the collection. */
-export async function joinKnown(
-  tx: Db,
-  known: (Incoming & { id: string })[],
-  collectionId: number,
-): Promise<void> {
-  const skipDuplicates = true;
-  await tx.source.createMany({
-    data: known.map(({ id, contentHash, path, run, gzip }) => ({
-      contentHash,
-      trajectoryId: id,
-      path,
-      format: run.format,
-      gzip,
-    })),
-    skipDuplicates,
-  });
-  await tx.collectionTrajectory.createMany({
-    data: known.map(({ id }) => ({ collectionId, trajectoryId: id })),
-    skipDuplicates,
-  });
-  // A run that was first imported alone gets its tournament, or its outcome, when that arrives.
+export async function joinKnown(tx: Db, known: Known[], collectionId: number): Promise<void> {
+  await tx.$executeRaw`WITH ${sourcesAndMembers(known, collectionId)} SELECT`;
+  await adoptLaterFacts(tx, known);
+}
+
+function sourcesAndMembers(known: Known[], collectionId: number): Sql {
+  const sources = known.map(
+    ({ id, contentHash, path, run, gzip }) => sql`(${contentHash}, ${id}, ${path}, ${run.format}, ${gzip})`,
+  );
+  const members = known.map(({ id }) => ({ collectionId, trajectoryId: id }));
+  return sql`
+    sources AS (INSERT INTO "Source" ("contentHash", "trajectoryId", path, format, gzip)
+      VALUES ${joinSql(sources)} ON CONFLICT DO NOTHING),
+    members AS (${insertRows("CollectionTrajectory", members, sql`ON CONFLICT DO NOTHING`)})`;
+}
+
+/** A run that was first imported alone gets its tournament, or its outcome, when that arrives. */
+async function adoptLaterFacts(tx: Db, known: Known[]): Promise<void> {
   for (const { id, name, seat, run } of known) {
     if (seat) {
       const { tournamentId, arena, player, round } = seat;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { db, sql, type Sql } from "../platform/db/client";
+import { insertRows, type RowOf } from "../platform/db/insert-rows";
 import { FilmroomError } from "../platform/errors";
 import { changeTurnsInBatches } from "../trajectory/change-turns";
 import { turnRefSchema } from "../trajectory/inputs";
@@ -74,10 +75,14 @@ export async function giveBulkVerdict(
 
   return changeTurnsInBatches(turns, async (tx, ids) => {
     const batch = ids.flatMap((id) => byTrajectory.get(id) ?? []);
-    const { count } = await tx.verdict.createMany({
-      data: batch.map((turn) => ({ ...turn, ...bulk.verdict, requestId, reviewer, scope })),
-      skipDuplicates: true,
-    });
+    const verdicts = batch.map((turn): RowOf<"Verdict"> => ({
+      ...turn,
+      ...bulk.verdict,
+      requestId,
+      reviewer,
+      scope,
+    }));
+    const count = await tx.$executeRaw(insertRows("Verdict", verdicts, sql`ON CONFLICT DO NOTHING`));
     await refreshStanding(tx, batch);
     return count;
   });

@@ -1,9 +1,9 @@
 import { loadBehavior } from "../behavior/read-behavior";
 import { compareFacts, type Facts } from "../checks/compare-facts";
-import { clipMiddle, clipText, countLines, type Clipped } from "../platform/text/clip";
+import { clipMiddle, clippedText, clipText, countLines, type Clipped } from "../platform/text/clip";
 import { highlightShell, type Token } from "../platform/text/highlight";
-import { FilmroomError } from "../platform/errors";
 import type { TurnBehavior } from "../trajectory/behavior-words";
+import { noSuchTurn } from "../trajectory/change-turns";
 import { loadTranscript } from "../trajectory/load-transcript";
 import { unwrapOutput } from "../trajectory/output";
 import type { TurnRef } from "../trajectory/status";
@@ -23,12 +23,16 @@ export interface CommandView extends Pick<Command, "tool" | "ran"> {
 }
 
 /** A turn as a page shows it: of bounded size, however long its text. */
-export interface TurnView extends TurnReview, TurnRef, Pick<TurnBehavior, "tags" | "risks"> {
+export interface PlainTurnView extends TurnReview, TurnRef, Pick<TurnBehavior, "tags" | "risks"> {
   refused: boolean;
   observation: MessageView[];
   thought: Clipped;
   commands: CommandView[];
   result: MessageView[];
+}
+
+/** With its rewrite set against its thought. */
+export interface TurnView extends PlainTurnView {
   diff: DiffSpan[] | null;
   facts: Facts | null;
 }
@@ -38,17 +42,17 @@ const SHOWN_OUTPUT = 16_000;
 const SHOWN_THOUGHT = 16_000;
 const SHOWN_COMMAND = 200_000;
 
-export async function loadTurnViews(
+export async function loadPlainViews(
   trajectoryId: string,
   range: { from: number; to: number },
   shownVersion?: number,
-): Promise<TurnView[]> {
+): Promise<PlainTurnView[]> {
   const [transcript, reviews, behavior] = await Promise.all([
     loadTranscript(trajectoryId, range),
     loadReviews(trajectoryId, range, shownVersion),
     loadBehavior(trajectoryId, range),
   ]);
-  const views = transcript.turns.map(async (turn, position): Promise<TurnView> => {
+  const views = transcript.turns.map(async (turn, position): Promise<PlainTurnView> => {
     const { tags = [], risks = [] } = behavior[position] ?? {};
     const review = reviews.get(turn.index);
     if (!review) throw noSuchTurn({ trajectoryId, turnIndex: turn.index });
@@ -63,21 +67,24 @@ export async function loadTurnViews(
       thought: clipMiddle(turn.thought, SHOWN_THOUGHT),
       commands: await Promise.all(turn.commands.map(viewCommand)),
       result: resultOf(turn, transcript).map(viewMessage),
-      diff: review.rewrite && diffThought(clipText(turn.thought, SHOWN_THOUGHT), review.rewrite),
-      facts: review.rewrite && compareFacts(clipText(turn.thought, SHOWN_THOUGHT), review.rewrite),
     };
   });
   return Promise.all(views);
 }
 
 export async function loadTurnView(ref: TurnRef, shownVersion?: number): Promise<TurnView> {
-  const [view] = await loadTurnViews(
+  const [view] = await loadPlainViews(
     ref.trajectoryId,
     { from: ref.turnIndex, to: ref.turnIndex },
     shownVersion,
   );
   if (!view) throw noSuchTurn(ref);
-  return view;
+  const [thought, rewrite] = [clippedText(view.thought), view.rewrite];
+  return {
+    ...view,
+    diff: rewrite && diffThought(thought, rewrite),
+    facts: rewrite && compareFacts(thought, rewrite),
+  };
 }
 
 export interface Opening {
@@ -116,8 +123,4 @@ async function viewCommand({ tool, ran, shell, text }: Command): Promise<Command
     lines: countLines(text),
     tokens: shell ? await highlightShell(shown) : [{ text: shown }],
   };
-}
-
-function noSuchTurn({ trajectoryId, turnIndex }: TurnRef): FilmroomError {
-  return new FilmroomError("not-found", `Trajectory ${trajectoryId} has no turn ${turnIndex}.`);
 }

@@ -7,7 +7,7 @@ import { wordingOf } from "../checks/text/words";
 import type { Db } from "../platform/db/client";
 import type { Used } from "../platform/llm/ask-model";
 import type { RewriteText } from "../trajectory/rewrite-text";
-import { addSearchEntries } from "../trajectory/search";
+import { insertSearchEntries, rewriteEntry } from "../trajectory/search-index";
 import type { RewriteOrigin } from "../trajectory/status";
 
 export interface NewRewrite {
@@ -97,9 +97,6 @@ export async function addRewrites(tx: Db, trajectory: Checkable, rewrites: TurnR
   const calls = stored.flatMap(({ key, call }) => (call ? { ...key, ...call } : []));
   if (calls.length > 0) await tx.modelCall.createMany({ data: calls });
   await storeChecked(tx, stored);
-  await addSearchEntries(
-    tx,
-    stored.map(({ key, text }) => ({ ...key, texts: [text.obs, text.thought, text.act] })),
-  );
+  await tx.$executeRaw(insertSearchEntries(stored.map(({ key, text }) => rewriteEntry(key, text))));
   return stored.map(({ key }) => key.version);
 }

@@ -1,16 +1,18 @@
 import { db, sql, type Db } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
+import { AUDITED_BY } from "./audited";
 import { noSuchTrajectory } from "./list-trajectories";
 import type { TurnRef } from "./status";
 
-const COUNTERS = sql`"unwrittenCount", "pendingCount", "approvedCount", "rejectedCount", "disputedCount", "flaggedCount", "bulkCount"`;
+const COUNTERS = sql`"unwrittenCount", "pendingCount", "approvedCount", "rejectedCount", "disputedCount", "flaggedCount", "bulkCount", "auditedCount"`;
 
 const RECOUNT = sql`
   SELECT count(*) FILTER (WHERE status = 'unwritten'), count(*) FILTER (WHERE status = 'pending'),
     count(*) FILTER (WHERE status = 'approved'), count(*) FILTER (WHERE status = 'rejected'),
     count(*) FILTER (WHERE status = 'disputed'),
-    count(*) FILTER (WHERE status = 'pending' AND severity >= 'warning'), count(*) FILTER (WHERE "approvedAs" <> 'turn')
-  FROM "TurnState" WHERE "trajectoryId" = t.id AND t."excludedBy" IS NULL`;
+    count(*) FILTER (WHERE status = 'pending' AND severity >= 'warning'), count(*) FILTER (WHERE "approvedAs" <> 'turn'),
+    count(*) FILTER (WHERE status = 'pending' AND ${AUDITED_BY} IS NOT NULL)
+  FROM "TurnState" s WHERE "trajectoryId" = t.id AND t."excludedBy" IS NULL`;
 
 export function miscountedTrajectories(): Promise<{ trajectoryId: string }[]> {
   return db().$queryRaw`SELECT id AS "trajectoryId" FROM "Trajectory" t WHERE (${COUNTERS}) <> (${RECOUNT})`;

@@ -6,6 +6,8 @@ import type { TurnCounts } from "./status";
 export interface Totals extends TurnCounts {
   trajectories: number;
   turns: number;
+  /** Of the pending, those that a passed spot check covers. */
+  audited: number;
 }
 
 export interface CollectionSummary extends Totals {
@@ -19,7 +21,7 @@ const TOTALS = sql`
   coalesce(sum(t."unwrittenCount"), 0)::int AS unwritten, coalesce(sum(t."pendingCount"), 0)::int AS pending,
   coalesce(sum(t."approvedCount"), 0)::int AS approved, coalesce(sum(t."rejectedCount"), 0)::int AS rejected,
   coalesce(sum(t."disputedCount"), 0)::int AS disputed, coalesce(sum(t."flaggedCount"), 0)::int AS flagged,
-  coalesce(sum(t."bulkCount"), 0)::int AS bulk`;
+  coalesce(sum(t."bulkCount"), 0)::int AS bulk, coalesce(sum(t."auditedCount"), 0)::int AS audited`;
 
 export async function countTurns(selection: Selection = {}): Promise<Totals> {
   const [totals] = await db().$queryRaw<

@@ -1,38 +1,5 @@
-import { sql, type Db, type Sql } from "../platform/db/client";
-import { candidateQuery, indexedWords } from "./search-words";
-import type { Transcript } from "./turn";
-
-interface Entry {
-  trajectoryId: string;
-  /** 0 for the task and the last result, which belong to no turn's row. */
-  turnIndex: number;
-  /** 0 for the turn's own text, and otherwise a rewrite's. */
-  version: number;
-  texts: string[];
-}
-
-export async function addSearchEntries(tx: Db, entries: Entry[]): Promise<void> {
-  await tx.$executeRaw`
-    INSERT INTO "SearchEntry" ("trajectoryId", "turnIndex", version, words)
-    SELECT id, turn, version, array_to_tsvector(string_to_array(words, ' ')) FROM unnest(
-      ${entries.map(({ trajectoryId }) => trajectoryId)}::text[], ${entries.map(({ turnIndex }) => turnIndex)}::int[],
-      ${entries.map(({ version }) => version)}::int[], ${entries.map(({ texts }) => indexedWords(texts))}::text[]
-    ) AS entry (id, turn, version, words)
-    ON CONFLICT ("trajectoryId", "turnIndex", version) DO UPDATE SET words = excluded.words`;
-}
-
-export function transcriptEntries(trajectoryId: string, { task, turns, closing }: Transcript): Entry[] {
-  const texts = (items: { text: string }[]): string[] => items.map(({ text }) => text);
-  return [
-    { trajectoryId, turnIndex: 0, version: 0, texts: [task, ...texts(closing)] },
-    ...turns.map(({ index, observation, thought, commands }) => ({
-      trajectoryId,
-      turnIndex: index,
-      version: 0,
-      texts: [...texts(observation), thought, ...texts(commands)],
-    })),
-  ];
-}
+import { sql, type Sql } from "../platform/db/client";
+import { TOO_MANY_WORDS, wordsQuery } from "./search-words";
 
 const listed = (column: Sql): Sql =>
   sql`(SELECT string_agg(item->>'text', E'\n') FROM jsonb_array_elements(${column}) item)`;
@@ -56,7 +23,7 @@ const COLOR_CODE = "\x1b\\[[0-9;]*[A-Za-z]";
 
 /** Rows of `id`, `turn`, `text` and `at`. The index narrows the entries, and their text decides. */
 export function searchHits(text: string): Sql {
-  const query = candidateQuery(text);
+  const query = wordsQuery(text)?.concat(` | ${TOO_MANY_WORDS}`);
   return sql`
     SELECT e."trajectoryId" AS id, found.turn, found.text, strpos(lower(found.text), lower(${text})) AS at
     FROM "SearchEntry" e,

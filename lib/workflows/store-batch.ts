@@ -1,6 +1,6 @@
 import type { ImportReport } from "../ingest/import-report";
 import type { StoreBatch } from "../ingest/import-writer";
-import type { Incoming } from "../ingest/incoming";
+import type { Incoming, ScoredIncoming } from "../ingest/incoming";
 import { joinKnown, storeTrajectories } from "../ingest/store-trajectories";
 import { db } from "../platform/db/client";
 import { idFrom } from "../platform/hash";
@@ -21,18 +21,20 @@ export const storeBatch: StoreBatch = async (batch, collectionId, report) => {
 };
 
 const storeInOrder: StoreBatch = async (batch, collectionId, report) => {
-  const sources = await db().source.findMany({
-    where: { contentHash: { in: batch.map(({ contentHash }) => contentHash) } },
-    select: { contentHash: true, trajectoryId: true },
-  });
+  const [sources, waiting] = await Promise.all([
+    db().source.findMany({
+      where: { contentHash: { in: batch.map(({ contentHash }) => contentHash) } },
+      select: { contentHash: true, trajectoryId: true },
+    }),
+    db().trajectory.findMany({
+      where: { lacksOriginal: true, contextHash: { in: batch.map(({ contextHash }) => contextHash) } },
+      select: { contextHash: true },
+    }),
+  ]);
   const knownIds = new Map(sources.map(({ contentHash, trajectoryId }) => [contentHash, trajectoryId]));
-  const waiting = await db().trajectory.findMany({
-    where: { lacksOriginal: true, contextHash: { in: batch.map(({ contextHash }) => contextHash) } },
-    select: { contextHash: true },
-  });
 
   const known: (Incoming & { id: string })[] = [];
-  const plain: Incoming[] = [];
+  const plain: ScoredIncoming[] = [];
   for (const incoming of batch.filter(({ rewrites }) => rewrites.length === 0)) {
     const knownId = knownIds.get(incoming.contentHash);
     const twinId =
@@ -58,7 +60,7 @@ const storeInOrder: StoreBatch = async (batch, collectionId, report) => {
   }
 };
 
-async function storeNew(batch: Incoming[], collectionId: number, report: ImportReport): Promise<void> {
+async function storeNew(batch: ScoredIncoming[], collectionId: number, report: ImportReport): Promise<void> {
   if (batch.length === 0) return;
   const fresh = await storeTrajectories(batch, collectionId);
   report.imported += fresh.length;

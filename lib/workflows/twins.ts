@@ -1,9 +1,8 @@
-import { loadScoring } from "../behavior/settings";
-import { replaceBehavior, scoreTranscript } from "../behavior/store-behavior";
+import { replaceBehavior } from "../behavior/store-behavior";
 import { loadCheckable } from "../checks/load-checkable";
 import { recheckTrajectory } from "../checks/recheck";
 import { reportFailure, type ImportReport } from "../ingest/import-report";
-import { trajectoryRow, type Incoming } from "../ingest/incoming";
+import { trajectoryRow, type Incoming, type ScoredIncoming } from "../ingest/incoming";
 import { joinKnown, textRow } from "../ingest/store-trajectories";
 import { db } from "../platform/db/client";
 import { describeError } from "../platform/errors";
@@ -11,7 +10,7 @@ import { addRewritesOnce, type ImportedRewrite } from "../rewrite/add-rewrite";
 import { changeTurns } from "../trajectory/change-turns";
 import { rewriteTextSchema } from "../trajectory/inputs";
 import { loadTranscript } from "../trajectory/load-transcript";
-import { addSearchEntries, transcriptEntries } from "../trajectory/search";
+import { insertSearchEntries, transcriptEntries } from "../trajectory/search-index";
 import { mergeSecrets } from "../trajectory/secrets";
 import { commandsRun, executed, hasCommands, type Turn } from "../trajectory/turn";
 
@@ -65,12 +64,11 @@ export async function attachRewrites(
 /** Gives a rewritten copy that came first its original's words and commands. */
 export async function adoptOriginal(
   trajectoryId: string,
-  original: Incoming,
+  original: ScoredIncoming,
   collectionId: number,
   report: ImportReport,
 ): Promise<void> {
   const copy = await loadTranscript(trajectoryId);
-  const scored = scoreTranscript(original.run, trajectoryRow(original), await loadScoring());
   const secrets = mergeSecrets(copy.secrets, original.secrets);
   await changeTurns(trajectoryId, async (tx) => {
     await tx.trajectory.update({
@@ -90,8 +88,8 @@ export async function adoptOriginal(
         data: { status, version: null, origin: null, severity: null, priority: 0, approvedAs: null },
       });
     }
-    await replaceBehavior(tx, trajectoryId, scored);
-    await addSearchEntries(tx, transcriptEntries(trajectoryId, original.run));
+    await replaceBehavior(tx, trajectoryId, original.scored);
+    await tx.$executeRaw(insertSearchEntries(transcriptEntries(trajectoryId, original.run)));
     await joinKnown(tx, [{ ...original, id: trajectoryId }], collectionId);
   });
   await recheckTrajectory(trajectoryId);

@@ -1,10 +1,10 @@
-import Link from "next/link";
 import { notFound } from "next/navigation";
 import { lenient, selectionFrom, type Query } from "@/app/_server/page-input";
 import { GroupActions } from "@/components/checks/group-actions";
 import { GroupExample } from "@/components/checks/group-example";
 import { ButtonLink } from "@/components/ui/button";
 import { href } from "@/components/ui/href";
+import { Link } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { groupSchema, listGroups, listRecurring, sampleGroup } from "@/lib/checks/finding-groups";
 import { plural } from "@/lib/platform/text/plural";
@@ -40,11 +40,7 @@ export default async function GroupPage({ searchParams }: { searchParams: Promis
         <ul aria-label="Recurring findings" className="space-y-1">
           {recurring.map(({ message, turns: count }) => (
             <li key={message}>
-              <Link
-                prefetch={false}
-                className="link"
-                href={href("/checks/group", { ...selection, ...group, message })}
-              >
+              <Link className="link" href={href("/checks/group", { ...selection, ...group, message })}>
                 Only “{message}”
               </Link>{" "}
               <span className="text-muted">{plural(count, "turn")}</span>

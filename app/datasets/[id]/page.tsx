@@ -1,4 +1,3 @@
-import Link from "next/link";
 import { z } from "zod";
 import { lenient, ordinalParameter, orNotFound, type Query } from "@/app/_server/page-input";
 import { DatasetActions } from "@/components/datasets/dataset-actions";
@@ -9,6 +8,7 @@ import { Exclusions, Histograms } from "@/components/datasets/shape";
 import { TurnGroups } from "@/components/datasets/turn-groups";
 import { RunList } from "@/components/training/run-list";
 import { Card, CardTitle } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { laterObjections } from "@/lib/datasets/compare-datasets";

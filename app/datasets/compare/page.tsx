@@ -1,9 +1,9 @@
-import Link from "next/link";
 import { z } from "zod";
 import { lenient, orNotFound, type Query } from "@/app/_server/page-input";
 import { TurnGroups } from "@/components/datasets/turn-groups";
 import { Badge } from "@/components/ui/badge";
 import { Card, CardTitle } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { Table } from "@/components/ui/table";
 import { compareTurns } from "@/lib/datasets/compare-datasets";

@@ -58,7 +58,9 @@ async function outcomeOf({ id, kind, status, done, isAtWork }: JobSummary): Prom
   }
   if (kind === pilotJob.kind) {
     const pilot = await loadPilot(id);
-    return <PilotResults pilot={pilot} views={await Promise.all(pilot.turns.map(loadTurnView))} />;
+    return (
+      <PilotResults pilot={pilot} views={await Promise.all(pilot.turns.map((turn) => loadTurnView(turn)))} />
+    );
   }
   if (kind === judgeJob.kind) {
     const budgetReached = status === "done" && (await jobResult(judgeJob, id)).budgetReached;

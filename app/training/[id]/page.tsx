@@ -1,4 +1,3 @@
-import Link from "next/link";
 import { orNotFound } from "@/app/_server/page-input";
 import { FactList } from "@/components/datasets/fact-list";
 import { AdapterCard } from "@/components/training/adapter-card";
@@ -7,6 +6,7 @@ import { EvaluationTable } from "@/components/training/evaluation-table";
 import { LiveRun } from "@/components/training/live-run";
 import { ReplyList } from "@/components/training/reply-list";
 import { SETTING_LABELS, settingFacts } from "@/components/training/setting-labels";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { modelOfRun } from "@/lib/tournaments/lineage";

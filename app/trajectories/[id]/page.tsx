@@ -11,7 +11,7 @@ import { TurnCard } from "@/components/trajectories/turn-card";
 import { turnHref } from "@/components/ui/href";
 import { Page } from "@/components/ui/page";
 import { explainScore } from "@/lib/behavior/read-behavior";
-import { loadOpening, loadTurnViews } from "@/lib/review/turn-view";
+import { loadOpening, loadPlainViews } from "@/lib/review/turn-view";
 import { getTrajectory } from "@/lib/trajectory/list-trajectories";
 import { loadRound } from "@/lib/trajectory/load-round";
 import { guardPage } from "../../_server/person";
@@ -37,7 +37,7 @@ export default async function TrajectoryPage({ params, searchParams }: Props) {
   const to = Math.min(from + TURNS_A_PAGE - 1, trajectory.turns);
   const [opening, turns, explanation, round] = await Promise.all([
     from === 1 && loadOpening(id),
-    loadTurnViews(id, { from, to }),
+    loadPlainViews(id, { from, to }),
     explainScore(id),
     loadRound(trajectory),
   ]);

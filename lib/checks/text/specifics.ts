@@ -18,6 +18,7 @@ const PIECE = new RegExp(`${QUOTED.source}|${TOKEN.source}`, "g");
 
 const FILE_NAME =
   /[\w*-]\.(?:py[xi]?|[cm]?[jt]sx?|jsonl?|go|rs|java|kt|rb|php|lua|[ch](?:pp|c)?|cs|sh|html?|s?css|vue|sql|toml|cfg|ini|conf|ya?ml|xml|md|rst|txt|[ct]sv|log|db|lock|patch|diff|bak|backup|ipynb|red)$/i;
+const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
 const NUMBER = /^\d[\d,]*(?:\.\d+)?/;
 const WITH_UNIT = /^\d[\d,]*(?:\.\d+)?(?:m?s|[kmg]b?|x|px|st|nd|rd|th)?$/i;
 const CODE_LIKE =
@@ -56,6 +57,7 @@ function kindOfCode(code: string): SpecificKind {
 }
 
 function inToken(raw: string, start: number): Specific[] {
+  if (PLAIN_WORD.test(raw)) return [];
   // Asterisks at either end are Markdown's.
   const [, stars = "", token = ""] = /^(\*{2})?(.*?)[*-]*$/.exec(raw) ?? [];
   const at = start + stars.length;

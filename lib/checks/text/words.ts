@@ -1,7 +1,10 @@
 import { withoutQuotes } from "./clauses";
 
+const MAY_HAVE_ENDING = /[gdsyei]$|(.)\1/;
+
 /** Crude, but the same for "patch", "patches", "patched" and "patching". */
 export function stem(word: string): string {
+  if (!MAY_HAVE_ENDING.test(word.slice(-2))) return word;
   const bare = word.replace(/(?<=\w{3})(?:ing|ed|es|ly|(?<!s)s)$/, "").replace(/(?<=\w{3})[eyi]$/, "");
   return bare.replace(/(?<=\w{2})(\w)\1$/, "$1");
 }

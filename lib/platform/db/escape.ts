@@ -1,3 +1,5 @@
+import { mapStrings } from "../text/map-strings";
+
 // Postgres refuses NUL and lone surrogates, and both turn up in terminal output. Each is stored as a marker and four
 // hex digits. The marker is a Unicode noncharacter, and is itself escaped, so that every string comes back exactly.
 const MARKER = "\uFDD0";
@@ -7,6 +9,11 @@ const ESCAPED = /\uFDD0([0-9a-f]{4})/g;
 export function escapeText(text: string): string {
   if (text.isWellFormed() && !text.includes("\0") && !text.includes(MARKER)) return text;
   return text.replace(UNSTORABLE, (unit) => MARKER + unit.charCodeAt(0).toString(16).padStart(4, "0"));
+}
+
+/** JSON whose strings are escaped. The marker is spelled out, so that escaping the whole again changes nothing. */
+export function escapedJson(value: unknown): string {
+  return JSON.stringify(mapStrings(value, escapeText)).replaceAll(MARKER, "\\ufdd0");
 }
 
 export function unescapeText(text: string): string {

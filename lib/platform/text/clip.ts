@@ -13,9 +13,10 @@ export function clipMiddle(text: string, limit: number): Clipped {
   return { head, omitted: text.length - head.length - tail.length, tail };
 }
 
-export function clipText(text: string, limit: number): string {
-  const { head, omitted, tail } = clipMiddle(text, limit);
-  return omitted === 0 ? text : `${head}\n[… ${omitted} characters left out …]\n${tail}`;
+export const clipText = (text: string, limit: number): string => clippedText(clipMiddle(text, limit));
+
+export function clippedText({ head, omitted, tail }: Clipped): string {
+  return omitted === 0 ? head : `${head}\n[… ${omitted} characters left out …]\n${tail}`;
 }
 
 export function countLines(text: string): number {

@@ -26,11 +26,19 @@ export async function highlightShell(code: string): Promise<Token[]> {
     tokenizeMaxLineLength: 2000,
   });
   const tokens: Token[] = [];
+  // Runs of one colour are joined, or a here-document would be two elements a line.
+  const add = (text: string, color?: string): void => {
+    if (text === "") return;
+    const last = tokens.at(-1);
+    if (last && (last.color === color || text.trim() === "")) last.text += text;
+    else tokens.push({ text, color });
+  };
   let end = 0;
   for (const { offset, content, color } of lines.flat()) {
-    if (offset > end) tokens.push({ text: code.slice(end, offset) });
-    tokens.push({ text: content, color });
+    add(code.slice(end, offset));
+    add(content, color);
     end = offset + content.length;
   }
-  return [...tokens, { text: code.slice(end) }];
+  add(code.slice(end));
+  return tokens;
 }

@@ -1,5 +1,6 @@
 import { db, type Db } from "../../platform/db/client";
 import { FilmroomError } from "../../platform/errors";
+import { changeTurns } from "../../trajectory/change-turns";
 import type { TurnRef } from "../../trajectory/status";
 
 interface Draw extends TurnRef {
@@ -49,15 +50,20 @@ export async function reopenDraw(tx: Db, draw: Draw, requestId: string): Promise
 }
 
 /** Only this makes a pass count, so a slip on the last turn can still be undone. Ended early, it stays on record as an attempt. */
-export function endSpotCheck(id: number): Promise<void> {
-  return db().$transaction(async (tx) => {
-    if (!(await lock(tx, id))) return;
-    const unanswered = await tx.spotCheckTurn.count({
-      where: { spotCheckId: id, draw: { not: null }, requestId: null },
-    });
-    const status = (await cannotPass(tx, id)) ? "failed" : unanswered > 0 ? "stopped" : "passed";
-    await tx.spotCheck.update({ where: { id }, data: { status } });
-  });
+export async function endSpotCheck(id: number): Promise<void> {
+  const batch = await db().spotCheckTurn.groupBy({ by: "trajectoryId", where: { spotCheckId: id } });
+  // A pass changes how many of their turns count as audited.
+  await changeTurns(
+    batch.map(({ trajectoryId }) => trajectoryId),
+    async (tx) => {
+      if (!(await lock(tx, id))) return;
+      const unanswered = await tx.spotCheckTurn.count({
+        where: { spotCheckId: id, draw: { not: null }, requestId: null },
+      });
+      const status = (await cannotPass(tx, id)) ? "failed" : unanswered > 0 ? "stopped" : "passed";
+      await tx.spotCheck.update({ where: { id }, data: { status } });
+    },
+  );
 }
 
 export async function cannotPass(tx: Db, id: number): Promise<boolean> {

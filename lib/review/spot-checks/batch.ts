@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { sql, type Sql } from "../../platform/db/client";
+import { AUDITED_BY } from "../../trajectory/audited";
 import { selectionSchema } from "../../trajectory/selection";
 import { selectedTurns } from "../../trajectory/selection-sql";
 
@@ -9,10 +10,6 @@ export const batchSchema = z.object({
   withFlagged: z.boolean().default(false),
 });
 export type Batch = z.output<typeof batchSchema>;
-
-/** The passed spot check that covers the current version of `"TurnState" s`, or null. */
-export const AUDITED_BY = sql`(SELECT min(k.id) FROM "SpotCheckTurn" c JOIN "SpotCheck" k ON k.id = c."spotCheckId"
-  WHERE k.status = 'passed' AND (c."trajectoryId", c."turnIndex", c.version) = (s."trajectoryId", s."turnIndex", s.version))`;
 
 /** The unread rewrites that could be trained on and are not yet covered. A rule-based draft trains only once it is approved. */
 export function batchTurns({ selection, withFlagged }: Batch): Sql {

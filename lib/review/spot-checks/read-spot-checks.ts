@@ -2,7 +2,7 @@ import { db, sql } from "../../platform/db/client";
 import type { SpotCheckStatus } from "../../platform/db/generated/enums";
 import { FilmroomError } from "../../platform/errors";
 import type { TurnRef } from "../../trajectory/status";
-import { AUDITED_BY, batchSchema, type Batch } from "./batch";
+import { batchSchema, type Batch } from "./batch";
 import type { Tally } from "./result";
 
 export interface SpotCheck extends Tally {
@@ -65,11 +65,11 @@ export async function countBulkApproved(id: number): Promise<number> {
   return count;
 }
 
-/** Pending turns whose current version a passed spot check covers: any, or the given one. */
-export async function countAudited(id?: number): Promise<number> {
+/** Pending turns whose current version this spot check passed. */
+export async function countAudited(id: number): Promise<number> {
   const [{ count }] = await db().$queryRaw<[{ count: number }]>`
-    SELECT count(*)::int FROM "TurnState" s JOIN "Trajectory" t ON t.id = s."trajectoryId"
-    WHERE EXISTS (SELECT FROM "SpotCheck" WHERE status = 'passed') AND s.status = 'pending' AND t."excludedBy" IS NULL
-      AND ${AUDITED_BY} ${id === undefined ? sql`IS NOT NULL` : sql`= ${id}`}`;
+    SELECT count(*)::int FROM "SpotCheck" k JOIN "SpotCheckTurn" c ON c."spotCheckId" = k.id
+    JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version) JOIN "Trajectory" t ON t.id = s."trajectoryId"
+    WHERE k.id = ${id} AND k.status = 'passed' AND s.status = 'pending' AND t."excludedBy" IS NULL`;
   return count;
 }

@@ -15,6 +15,7 @@ import {
 } from "../../testing/stages";
 import { advanceQueue, advanceSchema } from "../queue/advance-queue";
 import { endSpotCheck } from "./answer-draw";
+import { countTurns } from "../../trajectory/count-turns";
 import { countAudited, getSpotCheck, listDefects } from "./read-spot-checks";
 import { resultText } from "./result";
 import { previewSpotCheck, startSpotCheck } from "./start-spot-check";
@@ -59,7 +60,7 @@ test("a pass lets the batch in as audited, but not what was read, flagged, draft
   const { spotCheck, drawn, answer, read } = await start();
   expect(await read()).toMatchObject({ batchSize: 20, sampleSize: 6 });
   for (const turn of drawn) await answer(turn);
-  expect(await countAudited()).toBe(0);
+  expect((await countTurns()).audited).toBe(0);
   await endSpotCheck(spotCheck);
   expect([(await read()).status, resultText(await read())]).toEqual([
     "passed",
@@ -71,7 +72,7 @@ test("a pass lets the batch in as audited, but not what was read, flagged, draft
   );
   await giveRewrite(id, replaced);
   await judge(id, rejected, "other");
-  expect(await countAudited()).toBe(12);
+  expect([(await countTurns()).audited, await countAudited(spotCheck)]).toEqual([12, 12]);
   expect((await exportRows({ include: "audited" })).manifest.counts).toMatchObject({
     approvedOneByOne: 7,
     audited: 12,
@@ -118,7 +119,7 @@ test("a rejection or a correction is a defect, and a check that cannot pass stop
     { reason: "edited" },
   ]);
   await expect(answer(drawn[2])).rejects.toThrow("has ended");
-  expect(await countAudited()).toBe(0);
+  expect((await countTurns()).audited).toBe(0);
 
   const { model, requests } = await standIn();
   await rewrite({ model, turns: { spotCheck } });

@@ -105,6 +105,7 @@ CREATE TABLE "Trajectory" (
     "disputedCount" INTEGER NOT NULL DEFAULT 0,
     "flaggedCount" INTEGER NOT NULL DEFAULT 0,
     "bulkCount" INTEGER NOT NULL DEFAULT 0,
+    "auditedCount" INTEGER NOT NULL DEFAULT 0,
 
     CONSTRAINT "Trajectory_pkey" PRIMARY KEY ("id")
 );
@@ -889,3 +890,14 @@ ALTER TABLE "Account" ADD CONSTRAINT "Account_userId_fkey" FOREIGN KEY ("userId"
 
 -- AddForeignKey
 ALTER TABLE "Token" ADD CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- lz4 is several times quicker than the default of Postgres 18 and earlier. A server built without it keeps its default.
+DO $$ BEGIN
+  ALTER TABLE "Turn" ALTER "observation" SET COMPRESSION lz4, ALTER "reply" SET COMPRESSION lz4,
+    ALTER "reasoning" SET COMPRESSION lz4, ALTER "thought" SET COMPRESSION lz4, ALTER "commands" SET COMPRESSION lz4;
+  ALTER TABLE "SearchEntry" ALTER "words" SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN NULL;
+END $$;
+
+-- A source is compressed already.
+ALTER TABLE "Source" ALTER "gzip" SET STORAGE EXTERNAL;

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import { orNotFound } from "@/app/_server/page-input";
 import { PlayForm } from "@/components/tournaments/play-form";
+import { Link } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { missingPrograms } from "@/lib/tournaments/play/requirements";
 import { getRun } from "@/lib/training/read-runs";
