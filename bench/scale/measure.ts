@@ -1,11 +1,14 @@
-// The whole product at size: npm run bench -- [--runs N,N] [--database embedded|server]
+// The whole product at size: npm run bench -- [--runs N,N] [--database embedded|server] [--peers FOLDER]
 import { Command, Option } from "commander";
 import { z } from "zod";
 import { openDatabase } from "../../lib/platform/db/open-database";
+import { countTurns } from "../../lib/trajectory/count-turns";
 import { measureBusyPages } from "./busy";
 import { measureDatasets } from "./datasets";
 import { measureIdlePages } from "./pages";
-import { populate } from "./populate";
+import { measureLabelStudio } from "./peers/label-studio";
+import { measurePhoenix } from "./peers/phoenix";
+import { populate, writeRuns } from "./populate";
 import { Report, rounded } from "./report";
 import { measureReview } from "./review";
 import { DATABASES, Site, type Database } from "./site";
@@ -16,19 +19,33 @@ const optionsSchema = z.object({
     .transform((list) => list.split(",").map(Number))
     .pipe(z.array(z.int().min(100))),
   database: z.enum(DATABASES).optional(),
+  peers: z.string().optional(),
 });
 
-async function measure(database: Database, runs: number): Promise<Report> {
+async function measure(database: Database, runs: number, peers?: string): Promise<Report> {
   const [site, report] = [new Site(database), new Report()];
   try {
     // The command starts the embedded database, which this process then holds open.
     const { url, stop } = await site.serveEmpty();
     const opened = await openDatabase();
     try {
-      const ids = await populate(site, runs, report);
+      const runsFile = await writeRuns(site, 0, runs);
+      const ids = await populate(site, runsFile, report);
       await measureIdlePages(url, ids, report);
       await measureReview(url, report);
       await measureDatasets(site, url, report);
+      const { socketFolder, folder: scratch } = site;
+      if (peers && socketFolder) {
+        const trial = {
+          installed: peers,
+          socketFolder,
+          scratch,
+          runsFile,
+          turns: (await countTurns()).turns,
+        };
+        await measureLabelStudio(trial, report);
+        await measurePhoenix(trial, report);
+      }
       await measureBusyPages(site, url, ids, report);
     } finally {
       await opened.close();
@@ -44,6 +61,10 @@ const options = optionsSchema.parse(
   new Command()
     .option("--runs <sizes>", "trajectories, of 20 turns on average; several are compared", "5000")
     .addOption(new Option("--database <kind>", "default: both").choices(DATABASES))
+    .option(
+      "--peers <folder>",
+      "virtual environments label_studio and phoenix, to run at the first size on the server",
+    )
     .parse()
     .opts(),
 );
@@ -52,7 +73,9 @@ const table: Record<string, Record<string, number>> = {};
 for (const database of options.database ? [options.database] : DATABASES) {
   for (const runs of options.runs) {
     console.error(`${runs} trajectories on the ${database} database`);
-    for (const [name, value] of (await measure(database, runs)).figures)
+    for (const [name, value] of (
+      await measure(database, runs, runs === options.runs[0] ? options.peers : undefined)
+    ).figures)
       (table[name] ??= {})[`${database}, ${runs}`] = rounded(value);
   }
 }

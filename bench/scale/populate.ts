@@ -3,16 +3,19 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import { db } from "../../lib/platform/db/client";
 import { writeJsonLines } from "../../lib/platform/files";
+import { applyChange } from "../../lib/review/apply-change";
 import { giveBulkVerdict } from "../../lib/review/bulk-verdict";
 import { recordVerdict } from "../../lib/review/record-verdict";
+import { endSpotCheck } from "../../lib/review/spot-checks/answer-draw";
+import { startSpotCheck } from "../../lib/review/spot-checks/start-spot-check";
 import { countTurns } from "../../lib/trajectory/count-turns";
 import { measureFloor } from "./floor";
 import type { Report } from "./report";
-import { makeRewrites, makeRun } from "./runs";
+import { makeRewrites, makeRun, TEACHERS } from "./runs";
 import type { Site } from "./site";
 
-// Of trajectories. The rest stay pending.
-const [APPROVED_WHOLE, READ_BY_TURN] = [0.5, 0.01];
+// Of every hundred trajectories. The rest stay pending.
+const [READ_BY_TURN, APPROVED_IN_BULK] = [1, 40];
 
 export async function writeRuns(site: Site, from: number, count: number): Promise<string> {
   const file = path.join(site.folder, `runs-${from}.jsonl`);
@@ -28,8 +31,7 @@ async function* each<Row>(count: number, rowsOf: (at: number) => Row[]): AsyncGe
 }
 
 /** Fills the site by the paths that users take, and gives its trajectories' ids. */
-export async function populate(site: Site, runs: number, report: Report): Promise<string[]> {
-  const file = await writeRuns(site, 0, runs);
+export async function populate(site: Site, file: string, report: Report): Promise<string[]> {
   const floor = await measureFloor(file, site.serverUrl);
   const imported = await site.command("import", file, "--collection", "bench");
   const { turns } = await countTurns();
@@ -39,27 +41,45 @@ export async function populate(site: Site, runs: number, report: Report): Promis
 
   const rows = await db().trajectory.findMany({ select: { id: true }, orderBy: { position: "asc" } });
   const ids = rows.map(({ id }) => id);
-  const rewrites = path.join(site.folder, "rewrites.jsonl");
-  await writeJsonLines(
-    rewrites,
-    each(runs, (at) => makeRewrites(at).map((rewrite) => ({ trajectory: ids[at], ...rewrite }))),
-  );
-  report.addCost("import-rewrites", await site.command("import-rewrites", rewrites), turns);
+  // Two at once, since this is the longest step.
+  await Promise.all([0, 1].map((half) => addRewrites(site, ids, half)));
   report.add("flagged turns, %", (100 * (await countTurns()).flagged) / turns);
 
   await judge(ids);
   return ids;
 }
 
+async function addRewrites(site: Site, ids: string[], half: number): Promise<void> {
+  const file = path.join(site.folder, `rewrites-${half}.jsonl`);
+  const rowsOf = (at: number) =>
+    at % 2 === half ? makeRewrites(at).map((rewrite) => ({ trajectory: ids[at], ...rewrite })) : [];
+  await writeJsonLines(file, each(ids.length, rowsOf));
+  await site.command("import-rewrites", file);
+}
+
 async function judge(ids: string[]): Promise<void> {
-  for (const [at, trajectoryId] of ids.entries()) {
-    const lot = (at % 100) / 100;
-    if (lot < READ_BY_TURN) await readByTurn(trajectoryId);
-    else if (lot < READ_BY_TURN + APPROVED_WHOLE) {
-      const bulk = { verdict: { decision: "approve" }, withFlagged: false } as const;
-      await giveBulkVerdict({ ...bulk, selection: { ids: [trajectoryId] }, requestId: randomUUID() }, "ana");
-    }
+  for (let start = 0; start < ids.length; start += 100) {
+    const hundred = ids.slice(start, start + 100);
+    for (const id of hundred.splice(0, READ_BY_TURN)) await readByTurn(id);
+    const selection = { ids: hundred.splice(0, APPROVED_IN_BULK) };
+    await giveBulkVerdict(
+      { selection, verdict: { decision: "approve" }, withFlagged: false, requestId: randomUUID() },
+      "ana",
+    );
   }
+  await passSpotCheck();
+}
+
+async function passSpotCheck(): Promise<void> {
+  const batch = { selection: { teacher: TEACHERS[0] }, withFlagged: false };
+  const spotCheck = await startSpotCheck({ batch, tolerance: 0.05, allowedDefects: 0 }, "ana");
+  const drawn = await db().spotCheckTurn.findMany({ where: { spotCheckId: spotCheck, draw: { not: null } } });
+  const queue = { selection: {}, order: "trajectory", spotCheck } as const;
+  for (const { trajectoryId, turnIndex, version } of drawn) {
+    const step = { kind: "verdict", version, verdict: { decision: "approve" } } as const;
+    await applyChange({ requestId: randomUUID(), trajectoryId, turnIndex, queue, step }, "ben");
+  }
+  await endSpotCheck(spotCheck);
 }
 
 async function readByTurn(trajectoryId: string): Promise<void> {

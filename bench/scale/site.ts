@@ -30,6 +30,10 @@ export class Site {
     return this.postgres?.url;
   }
 
+  get socketFolder(): string | undefined {
+    return this.postgres?.folder;
+  }
+
   start(...args: string[]): ReturnType<typeof startCli> {
     return startCli(this.home, args, this.env);
   }
