@@ -8,7 +8,7 @@ export default defineConfig({
   projects: readdirSync(new URL("e2e", import.meta.url))
     .filter((file) => file.endsWith(".spec.ts"))
     .map((file) => ({ name: file.replace(".spec.ts", ""), testMatch: `e2e/${file}` })),
-  workers: 1,
+  workers: 2,
   forbidOnly: !!process.env.CI,
   timeout: 120_000,
   expect: { timeout: 20_000 },

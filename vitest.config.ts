@@ -13,15 +13,13 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
 }
 
-const databaseProject = (name: string, groupOrder: number) => ({
+const databaseProject = (name: string) => ({
   extends: true as const,
   test: {
     name,
     include: [DATABASE_TESTS],
-    globalSetup: `lib/testing/setup-${name}.ts`,
+    globalSetup: "lib/testing/setup-databases.ts",
     setupFiles: "lib/testing/setup-each-test.ts",
-    fileParallelism: false,
-    sequence: { groupOrder },
   },
 });
 
@@ -32,6 +30,8 @@ if (!hasServer) console.warn("Skipped: the database tests on a Postgres server, 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    // More than two cores have, since many tests wait on a job or another process.
+    maxWorkers: 3,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000 } },
@@ -40,15 +40,14 @@ export default defineConfig({
         extends: true,
         test: { name: "unit", include: ["{lib,components,scripts}/**/*.test.ts"], exclude: [DATABASE_TESTS] },
       },
-      databaseProject("embedded", 1),
-      ...(hasServer ? [databaseProject("server", 2)] : []),
+      databaseProject("embedded"),
+      ...(hasServer ? [databaseProject("server")] : []),
       {
         extends: true,
         test: {
           name: "cli",
           include: ["cli/**/*.test.ts"],
           exclude: [DATABASE_TESTS],
-          sequence: { groupOrder: 3 },
         },
       },
     ],

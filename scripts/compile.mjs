@@ -1,5 +1,5 @@
 // Compiles the source into dist/, which is all that the `filmroom` command runs.
-import { cpSync, readdirSync, rmSync, statSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { generateClient, root, run, whenChanged } from "./setup.mjs";
 
@@ -15,6 +15,7 @@ const WEB_INPUTS = ["app", "components", "public", "proxy.ts", "next.config.ts",
 /** The CLI, the worker and the embedded database's process. */
 export async function compileNode() {
   await generateClient();
+  await packEmptyDatabase();
   await whenChanged({ stamp: "dist/node/.stamp", inputs: [...SHARED_INPUTS, "cli"] }, async () => {
     const { build } = await import("esbuild");
     rmSync(path.join(root, "dist/node"), { recursive: true, force: true });
@@ -39,6 +40,20 @@ export async function compileNode() {
       },
       logLevel: "warning",
     });
+  });
+}
+
+/** Unpacking this takes a third of the time that `initdb` takes in WebAssembly. */
+async function packEmptyDatabase() {
+  await whenChanged({ stamp: "dist/empty-database/.stamp", inputs: ["package-lock.json"] }, async () => {
+    const { PGlite } = await import("@electric-sql/pglite");
+    const database = await PGlite.create();
+    await database.exec("CHECKPOINT");
+    const files = await database.dumpDataDir("gzip");
+    await database.close();
+    const folder = path.join(root, "dist/empty-database");
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(path.join(folder, "files.tar.gz"), await files.bytes());
   });
 }
 

@@ -5,11 +5,11 @@ import { startWorker } from "../platform/jobs/worker";
 
 declare module "vitest" {
   interface ProvidedContext {
-    environment: Record<string, string>;
+    environments: Record<string, string>[];
   }
 }
 
-Object.assign(process.env, inject("environment"));
+Object.assign(process.env, inject("environments")[Number(process.env.VITEST_POOL_ID) - 1]);
 const database = await openDatabase();
 
 // `serve` makes the queue's tables before it takes any request, and here the first file does.
@@ -20,8 +20,12 @@ if (!made) await startWorker([]).then((stop) => stop());
 
 afterAll(() => database.close());
 
-beforeEach(async () => {
-  const tables = await db().$queryRaw<{ name: string }[]>`
-    SELECT quote_ident(tablename) AS name FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_prisma_migrations'`;
-  await db().$executeRawUnsafe(`TRUNCATE ${tables.map(({ name }) => name).join(", ")}`);
-});
+// Much faster than TRUNCATE on tables this small. A replica fires no triggers, so order does not matter.
+beforeEach(() =>
+  db().$executeRaw`DO $$ DECLARE name text; BEGIN
+    SET LOCAL session_replication_role = replica;
+    FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_prisma_migrations' LOOP
+      EXECUTE format('DELETE FROM %I', name);
+    END LOOP;
+  END $$`.then(() => undefined),
+);

@@ -1,12 +1,13 @@
 import { PGlite } from "@electric-sql/pglite";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { readFile, rename, rm } from "node:fs/promises";
 import net from "node:net";
 import path from "node:path";
 import { homePath } from "../../config";
 import { describeError } from "../../errors";
 import { log } from "../../log";
+import { packagePath } from "../../package-path";
 import { OWNER_SOCKET, READY } from "./hold";
 import { createPooler } from "./pooler";
 import { socketFolder } from "./socket-folder";
@@ -74,7 +75,8 @@ async function databaseFolder(): Promise<string> {
   if (existsSync(folder)) return folder;
   const fresh = homePath("database.new");
   await rm(fresh, { recursive: true, force: true });
-  await (await PGlite.create(fresh)).close();
+  const empty = new Blob([await readFile(packagePath("dist/empty-database/files.tar.gz"))]);
+  await (await PGlite.create(fresh, { loadDataDir: empty })).close();
   await rename(fresh, folder);
   return folder;
 }
