@@ -2,7 +2,7 @@ import { mkdir, rm } from "node:fs/promises";
 import path from "node:path";
 import { db, sql } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
-import { readJsonLines, writeFolder, writeJsonLines } from "../platform/files";
+import { readLines, writeFolder, writeJsonLines, writeLines } from "../platform/files";
 import { hashOf } from "../platform/hash";
 import type { JobContext } from "../platform/jobs/job-type";
 import { cutAll } from "./cut/cut-all";
@@ -14,7 +14,7 @@ import { manifestSchema, type Manifest } from "./manifest";
 import { provenanceOf } from "./provenance";
 import type { Dataset } from "./read-datasets";
 import { readSamples, studentOf } from "./read-samples";
-import { sampleSchema, type Sample } from "./sample";
+import type { Sample } from "./sample";
 import { SPLITS } from "./split";
 import { copyTokenizer, studentNamed, tokenizerFolder } from "./student/tokenizers";
 import { countChoices } from "./turn-choices";
@@ -49,14 +49,14 @@ export async function writeSamples(dataset: Dataset, { signal, progress }: JobCo
         "conflict",
         "No sample is left: every turn is too long for the token limit, or cites what its window does not show.",
       );
-    const inValidation = tally.validationGroups();
-    async function* samplesIn(split: string): AsyncGenerator<unknown> {
-      for await (const sample of readJsonLines(unsplit))
-        if (inValidation.has(groupSchema.parse(sample).group) === (split === "validation")) yield sample;
+    const splits = tally.splits();
+    async function* samplesIn(split: string): AsyncGenerator<string> {
+      let at = 0;
+      for await (const line of readLines(unsplit)) if (splits[at++] === split) yield line;
     }
     const written = [];
     for (const split of SPLITS)
-      written.push(await writeJsonLines(path.join(folder, `${split}.jsonl`), samplesIn(split)));
+      written.push(await writeLines(path.join(folder, `${split}.jsonl`), samplesIn(split)));
     await rm(unsplit);
     if (settings.tokenizer) {
       await mkdir(path.join(folder, TOKENIZER_FOLDER));
@@ -79,8 +79,6 @@ export async function writeSamples(dataset: Dataset, { signal, progress }: JobCo
   await db().dataset.update({ where: { id }, data: { manifest } });
   return manifest;
 }
-
-const groupSchema = sampleSchema.pick({ group: true });
 
 async function noteDropped(
   datasetId: string,

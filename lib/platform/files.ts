@@ -6,6 +6,8 @@ import { pipeline } from "node:stream/promises";
 import { stripVTControlCharacters } from "node:util";
 
 const TAIL_BYTES = 32 * 1024;
+// Many lines' worth, so that the disk and the processor do not wait for each other.
+const BUFFER_BYTES = 1024 * 1024;
 
 /** Fills a folder beside its place and moves it in, so that it is either whole or absent. The first to finish wins. */
 export async function writeFolder<Result>(
@@ -25,27 +27,36 @@ export async function writeFolder<Result>(
   }
 }
 
-export async function writeJsonLines(
-  file: string,
-  rows: AsyncIterable<unknown>,
-): Promise<{ rows: number; sha256: string }> {
+interface Written {
+  rows: number;
+  sha256: string;
+}
+
+export async function writeLines(file: string, lines: AsyncIterable<string>): Promise<Written> {
   const hash = createHash("sha256");
-  let count = 0;
-  async function* lines(): AsyncGenerator<string> {
-    for await (const row of rows) {
-      // JSON allows these raw, but Python's splitlines() and others take them for line ends.
-      const line = `${JSON.stringify(row).replace(/[\u0085\u2028\u2029]/g, unicodeEscape)}\n`;
-      hash.update(line);
-      count++;
-      yield line;
+  let rows = 0;
+  async function* bytes(): AsyncGenerator<Buffer> {
+    for await (const line of lines) {
+      const encoded = Buffer.from(`${line}\n`);
+      hash.update(encoded);
+      rows++;
+      yield encoded;
     }
   }
-  await pipeline(lines(), createWriteStream(file, { flush: true }));
-  return { rows: count, sha256: hash.digest("hex") };
+  await pipeline(bytes(), createWriteStream(file, { flush: true, highWaterMark: BUFFER_BYTES }));
+  return { rows, sha256: hash.digest("hex") };
+}
+
+export function writeJsonLines(file: string, rows: AsyncIterable<unknown>): Promise<Written> {
+  async function* lines(): AsyncGenerator<string> {
+    // JSON allows these raw, but Python's splitlines() and others take them for line ends.
+    for await (const row of rows) yield JSON.stringify(row).replace(/[\u0085\u2028\u2029]/g, unicodeEscape);
+  }
+  return writeLines(file, lines());
 }
 
 export async function* readLines(file: string): AsyncGenerator<string> {
-  const input = createReadStream(file);
+  const input = createReadStream(file, { highWaterMark: BUFFER_BYTES / 4 });
   try {
     yield* createInterface({ input, crlfDelay: Infinity });
   } finally {

@@ -5,6 +5,7 @@ import { FilmroomError } from "../platform/errors";
 import { addRewrite } from "../rewrite/add-rewrite";
 import { requireExecutedTurn } from "../trajectory/change-turns";
 import type { RewriteText } from "../trajectory/rewrite-text";
+import { insertSearchEntries, rewriteEntry } from "../trajectory/search-index";
 import type { TurnRef } from "../trajectory/status";
 import { refreshStanding } from "./refresh-standing";
 
@@ -43,6 +44,7 @@ export async function restoreVersion(
     where: { trajectoryId, turnIndex },
     data: { version, origin: rewrite?.origin ?? null },
   });
+  await tx.$executeRaw(insertSearchEntries([rewriteEntry(restoration, rewrite)]));
   await refreshFlags(tx, [trajectoryId]);
   await refreshStanding(tx, [restoration]);
 }

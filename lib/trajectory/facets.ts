@@ -10,8 +10,9 @@ export async function listFacets({ collection }: Selection): Promise<Facets> {
   const values = (column: Sql): Sql =>
     sql`coalesce((array_agg(DISTINCT ${column}) FILTER (WHERE ${column} IS NOT NULL))::text[], '{}')`;
   const [facets] = await db().$queryRaw<[Facets]>`
-    SELECT array(SELECT name FROM "Collection" ORDER BY id) AS collection, ${values(TEACHER)} AS teacher,
-      ${values(sql`t.arena`)} AS arena, ${values(sql`t.round`)} AS round, ${values(sql`t."exitStatus"`)} AS "exitStatus"
-    FROM "Trajectory" t WHERE ${selected({ collection })}`;
+    SELECT array(SELECT name FROM "Collection" ORDER BY id) AS collection, ${values(sql`teacher`)} AS teacher,
+      ${values(sql`arena`)} AS arena, ${values(sql`round`)} AS round, ${values(sql`"exitStatus"`)} AS "exitStatus"
+    FROM (SELECT DISTINCT ${TEACHER} AS teacher, t.arena, t.round, t."exitStatus"
+      FROM "Trajectory" t WHERE ${selected({ collection })}) combinations`;
   return facets;
 }

@@ -1,6 +1,8 @@
 import { beforeEach, expect, test } from "vitest";
+import { restoreVersion } from "../review/edit-rewrite";
 import { SUBMIT, toolRun } from "../testing/runs";
 import { giveRewrite, importRun, trajectories } from "../testing/stages";
+import { changeTurns } from "./change-turns";
 import { matchingTurns } from "./matching-turns";
 
 let id: string;
@@ -50,7 +52,18 @@ test.each<[string, number[] | undefined]>([
 test("only the current rewrite is searched", async () => {
   await giveRewrite(id, 2, "An earlier wording.");
   await giveRewrite(id, 2, "A later wording.");
-  expect([await found("earlier wording"), await found("later wording")]).toEqual([undefined, [2]]);
+  const findEach = () => Promise.all(["earlier wording", "earlier", "later wording", "later"].map(found));
+  const listed = async (search: string) => (await trajectories({ search })).length;
+  const restore = (replaces: number, version: number | null) =>
+    changeTurns(id, (tx) => restoreVersion(tx, { trajectoryId: id, turnIndex: 2, replaces, version }));
+
+  expect(await findEach()).toEqual([undefined, undefined, [2], [2]]);
+  expect(await listed("earlier")).toBe(0);
+  await restore(2, 1);
+  expect(await findEach()).toEqual([[2], [2], undefined, undefined]);
+  expect(await listed("later")).toBe(0);
+  await restore(1, null);
+  expect(await listed("wording")).toBe(0);
 });
 
 test("an output with more words than the index can hold is still searched to its end", async () => {

@@ -1,5 +1,5 @@
 import { sql, type Sql } from "../platform/db/client";
-import { TOO_MANY_WORDS, wordsQuery } from "./search-words";
+import { isOneWord, TOO_MANY_WORDS, wordsQuery } from "./search-words";
 
 const listed = (column: Sql): Sql =>
   sql`(SELECT string_agg(item->>'text', E'\n') FROM jsonb_array_elements(${column}) item)`;
@@ -12,18 +12,29 @@ const TEXTS = sql`
   UNION ALL
   SELECT shown.* FROM "Turn" u,
     LATERAL (VALUES (u.index - 1, ${listed(sql`u.observation`)}), (u.index, u.thought), (u.index, ${listed(sql`u.commands`)})) shown (turn, text)
-  WHERE e.version = 0 AND u."trajectoryId" = e."trajectoryId" AND u.index = e."turnIndex"
+  WHERE NOT e."isRewrite" AND u."trajectoryId" = e."trajectoryId" AND u.index = e."turnIndex"
   UNION ALL
   SELECT r."turnIndex", concat_ws(' ', r.obs, r.thought, r.act)
   FROM "Rewrite" r JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version)
-  WHERE r."trajectoryId" = e."trajectoryId" AND r."turnIndex" = e."turnIndex" AND r.version = e.version`;
+  WHERE e."isRewrite" AND r."trajectoryId" = e."trajectoryId" AND r."turnIndex" = e."turnIndex"`;
 
 // A test runner colours half of a name, and the page shows it whole.
 const COLOR_CODE = "\x1b\\[[0-9;]*[A-Za-z]";
 
 /** Rows of `id`, `turn`, `text` and `at`. The index narrows the entries, and their text decides. */
 export function searchHits(text: string): Sql {
-  const query = wordsQuery(text)?.concat(` | ${TOO_MANY_WORDS}`);
+  return hitsAmong(wordsQuery(text)?.concat(` | ${TOO_MANY_WORDS}`), text);
+}
+
+/** The ids of `searchHits`. For one word the index decides, which spares reading every turn that has it. */
+export function searchedTrajectories(text: string): Sql {
+  if (!isOneWord(text)) return sql`SELECT id FROM (${searchHits(text)}) hit`;
+  return sql`
+    SELECT "trajectoryId" FROM "SearchEntry" WHERE words @@ ${wordsQuery(text)}::tsquery
+    UNION ALL SELECT id FROM (${hitsAmong(TOO_MANY_WORDS, text)}) hit`;
+}
+
+function hitsAmong(query: string | undefined, text: string): Sql {
   return sql`
     SELECT e."trajectoryId" AS id, found.turn, found.text, strpos(lower(found.text), lower(${text})) AS at
     FROM "SearchEntry" e,

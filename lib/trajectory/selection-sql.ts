@@ -1,6 +1,6 @@
 import { db, joinSql, sql, type Sql } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
-import { searchHits } from "./search";
+import { searchedTrajectories, searchHits } from "./search";
 import type { Selection } from "./selection";
 
 const REVIEW_CONDITIONS: Record<NonNullable<Selection["review"]>, Sql> = {
@@ -89,11 +89,11 @@ export const TEACHER = sql`coalesce(t.model, t.player)`;
 
 /** Gateways put their own prefixes before a model's name, so the last segment alone also matches. */
 function byTeacher(model: string): Sql {
-  return sql`(${TEACHER} = ${model} OR regexp_replace(${TEACHER}, '^.*/', '') = ${model})`;
+  return sql`(${TEACHER} = ${model} OR split_part(${TEACHER}, '/', -1) = ${model})`;
 }
 
 function containing(text: string): Sql {
-  return sql`(${inName(text)} OR t.id IN (SELECT id FROM (${searchHits(text)}) hit))`;
+  return sql`(${inName(text)} OR t.id IN (${searchedTrajectories(text)}))`;
 }
 
 function inName(text: string): Sql {

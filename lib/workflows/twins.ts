@@ -87,6 +87,7 @@ export async function adoptOriginal(
         where,
         data: { status, version: null, origin: null, severity: null, priority: 0, approvedAs: null },
       });
+      await tx.searchEntry.deleteMany({ where: { ...where, isRewrite: true } });
     }
     await replaceBehavior(tx, trajectoryId, original.scored);
     await tx.$executeRaw(insertSearchEntries(transcriptEntries(trajectoryId, original.run)));

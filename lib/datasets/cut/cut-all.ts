@@ -1,3 +1,4 @@
+import { pMapIterable } from "p-map";
 import { db, type Sql } from "../../platform/db/client";
 import type { DatasetSettings } from "../settings";
 import type { Student } from "../student/student";
@@ -33,9 +34,12 @@ export async function* cutAll({
     const choices = await db().$queryRaw<
       Choice[]
     >`SELECT * FROM (${choicesOf(ids)}) choices ORDER BY "turnIndex"`;
-    for (const trajectoryId of ids) {
+    async function load(trajectoryId: string) {
       const own = choices.filter((choice) => choice.trajectoryId === trajectoryId);
-      const { cuttable, masking } = await loadCuttable(trajectoryId, own, settings.keepSecrets);
+      return { trajectoryId, ...(await loadCuttable(trajectoryId, own, settings.keepSecrets)) };
+    }
+    // The database reads the next while this one is cut.
+    for await (const { trajectoryId, cuttable, masking } of pMapIterable(ids, load, { concurrency: 3 })) {
       const cut = givenWindows
         ? cutAsGiven(cuttable, givenWindows.get(trajectoryId) ?? [], student)
         : cutTrajectory(cuttable, settings, student);

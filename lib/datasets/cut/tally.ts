@@ -1,7 +1,7 @@
 import { EXCLUSIONS, MOST_EXAMPLES } from "../exclusions";
 import type { ExcludedTurns, Histogram, Shape } from "../manifest";
 import type { DatasetSettings } from "../settings";
-import { validationGroups } from "../split";
+import { validationGroups, type Split } from "../split";
 import type { Cut } from "./cut-trajectory";
 import type { Masking } from "./load-cuttable";
 
@@ -55,19 +55,16 @@ export class Tally {
     }
   }
 
-  /** Drawn from the groups that have a sample, so that neither side ends up empty. */
-  validationGroups(): Set<string> {
-    return validationGroups(
-      this.samples.map(({ group }) => group),
-      this.settings.validation,
-      this.settings.seed,
-    );
+  /** Each sample's split, in order. Drawn from the groups that have a sample, so that neither side ends up empty. */
+  splits(): Split[] {
+    const groups = this.samples.map(({ group }) => group);
+    const inValidation = validationGroups(groups, this.settings.validation, this.settings.seed);
+    return groups.map((group) => (inValidation.has(group) ? "validation" : "train"));
   }
 
   shape(): Shape {
     const { samples } = this;
-    const inValidation = this.validationGroups();
-    const validation = samples.filter(({ group }) => inValidation.has(group)).length;
+    const validation = this.splits().filter((split) => split === "validation").length;
     const lengths = samples.map(({ tokens }) => tokens);
     return {
       counts: {

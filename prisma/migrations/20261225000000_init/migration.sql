@@ -240,10 +240,10 @@ CREATE TABLE "TurnBehavior" (
 CREATE TABLE "SearchEntry" (
     "trajectoryId" TEXT NOT NULL,
     "turnIndex" INTEGER NOT NULL,
-    "version" INTEGER NOT NULL,
+    "isRewrite" BOOLEAN NOT NULL,
     "words" tsvector NOT NULL,
 
-    CONSTRAINT "SearchEntry_pkey" PRIMARY KEY ("trajectoryId","turnIndex","version")
+    CONSTRAINT "SearchEntry_pkey" PRIMARY KEY ("trajectoryId","turnIndex","isRewrite")
 );
 
 -- CreateTable

@@ -17,7 +17,7 @@ import { startUpkeep } from "./upkeep";
 // The command that started this process may die before it connects.
 const FIRST_HOLDER_TIMEOUT_MS = 10_000;
 
-/** Owns the data folder's database and serves it for as long as any process holds it. */
+/** Opens the embedded database and serves it for as long as any process holds it. */
 export async function ownDatabase(): Promise<void> {
   const holders = new Set<net.Socket>();
   const lastHolderLeft = withResolver<void>();
