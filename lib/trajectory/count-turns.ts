@@ -17,7 +17,7 @@ export interface CollectionSummary extends Totals {
 
 // From each trajectory's counters, which is a hundred times quicker than counting turns.
 const TOTALS = sql`
-  count(t.id)::int AS trajectories, coalesce(sum(t."turnCount"), 0)::int AS turns,
+  count(t.position)::int AS trajectories, coalesce(sum(t."turnCount"), 0)::int AS turns,
   coalesce(sum(t."unwrittenCount"), 0)::int AS unwritten, coalesce(sum(t."pendingCount"), 0)::int AS pending,
   coalesce(sum(t."approvedCount"), 0)::int AS approved, coalesce(sum(t."rejectedCount"), 0)::int AS rejected,
   coalesce(sum(t."disputedCount"), 0)::int AS disputed, coalesce(sum(t."flaggedCount"), 0)::int AS flagged,

@@ -65,9 +65,7 @@ export function selectedTurns(selection: Selection): Sql {
     category && has(category, sql`b.categories`),
     risk && risk !== "secret" && has(risk, sql`b.risks`),
     review === "flagged" && sql`s.severity >= 'warning'`,
-    search &&
-      sql`(${inName(search)} OR t.id IN (SELECT id FROM (${searchHits(search)}) hit WHERE turn = 0)
-        OR (t.id, s."turnIndex") IN (SELECT id, turn FROM (${searchHits(search)}) hit))`,
+    search && sql`(s."trajectoryId", s."turnIndex") IN (${turnsContaining(search)})`,
   ];
   return joinSql(
     [inUse({ ...selection, search: undefined }), ...conditions.filter((one) => typeof one === "object")],
@@ -92,12 +90,21 @@ function byTeacher(model: string): Sql {
   return sql`(${TEACHER} = ${model} OR split_part(${TEACHER}, '/', -1) = ${model})`;
 }
 
+// A UNION is worked out once, from the index. With OR, or UNION ALL, the planner may go through it for each row.
 function containing(text: string): Sql {
-  return sql`(${inName(text)} OR t.id IN (${searchedTrajectories(text)}))`;
+  return sql`t.id IN (${named(text)} UNION (${searchedTrajectories(text)}))`;
 }
 
-function inName(text: string): Sql {
-  return sql`strpos(lower(concat_ws(' ', t.id, t.name, t.source)), lower(${text})) > 0`;
+/** A match in a trajectory's name or task takes in all its turns. */
+function turnsContaining(text: string): Sql {
+  return sql`
+    SELECT DISTINCT hit.id, found."turnIndex"
+    FROM (SELECT id, 0 AS turn FROM (${named(text)}) named UNION SELECT id, turn FROM (${searchHits(text)}) hit) hit
+    JOIN "TurnState" found ON found."trajectoryId" = hit.id AND hit.turn IN (0, found."turnIndex")`;
+}
+
+function named(text: string): Sql {
+  return sql`SELECT id FROM "Trajectory" WHERE strpos(lower(id || ' ' || name || ' ' || source), lower(${text})) > 0`;
 }
 
 /** A mistyped name would otherwise select nothing and look like success. */

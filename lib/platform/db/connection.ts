@@ -6,10 +6,14 @@ import { socketFolder } from "./embedded/socket-folder";
 /** Both kinds of database are reached through `pg`, so nothing above this knows which it has. */
 export function connectionConfig(): PoolConfig {
   const { DATABASE_URL } = environment();
-  if (DATABASE_URL) return { connectionString: DATABASE_URL, connectionTimeoutMillis: 30_000 };
+  if (DATABASE_URL)
+    return { connectionString: DATABASE_URL, connectionTimeoutMillis: 30_000, onConnect: withoutJit };
   // Every field is given, so that PG* variables meant for another server change nothing.
   return { host: socketFolder(), port: 5432, user: "postgres", database: "postgres", ssl: false };
 }
+
+// On large tables Postgres spends a second compiling a query that then takes 20 ms.
+const withoutJit = (client: pg.ClientBase): Promise<unknown> => client.query("SET jit = off");
 
 /** One connection of its own, for what Prisma cannot do: migrations, backups and restores. */
 export async function withConnection<Result>(work: (client: pg.Client) => Promise<Result>): Promise<Result> {

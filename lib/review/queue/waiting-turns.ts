@@ -1,6 +1,5 @@
 import { db, sql, type Sql } from "../../platform/db/client";
-import { countTurns } from "../../trajectory/count-turns";
-import { isAboutTurns, selectedTurns } from "../../trajectory/selection-sql";
+import { isAboutTurns, selected, selectedTurns } from "../../trajectory/selection-sql";
 import { loadSecondShare } from "../second-share";
 import type { Queue } from "./queue";
 
@@ -44,9 +43,11 @@ export async function waitingTurns(
 
 export async function countWaiting(queue: Queue, reviewer: string): Promise<number> {
   const { selection, order, spotCheck } = queue;
-  if (spotCheck === undefined && order !== "second" && !isAboutTurns(selection))
-    return (await countTurns(selection))[order === "disputed" ? "disputed" : "pending"];
-  const { rows } = await waitingTurns(queue, reviewer);
-  const [{ count }] = await db().$queryRaw<[{ count: number }]>`SELECT count(*)::int FROM ${rows}`;
+  const counter = order === "disputed" ? sql`t."disputedCount"` : sql`t."pendingCount"`;
+  const counting =
+    spotCheck === undefined && order !== "second" && !isAboutTurns(selection)
+      ? sql`coalesce(sum(${counter}), 0)::int AS count FROM "Trajectory" t WHERE ${selected(selection)}`
+      : sql`count(*)::int FROM ${(await waitingTurns(queue, reviewer)).rows}`;
+  const [{ count }] = await db().$queryRaw<[{ count: number }]>`SELECT ${counting}`;
   return count;
 }
