@@ -9,6 +9,7 @@ import { measureIdlePages } from "./pages";
 import { measureLabelStudio } from "./peers/label-studio";
 import { measurePhoenix } from "./peers/phoenix";
 import { populate, writeRuns } from "./populate";
+import { addPeerRatios, growth } from "./ratios";
 import { Report, rounded } from "./report";
 import { measureReview } from "./review";
 import { DATABASES, Site, type Database } from "./site";
@@ -43,8 +44,9 @@ async function measure(database: Database, runs: number, peers?: string): Promis
           runsFile,
           turns: (await countTurns()).turns,
         };
-        await measureLabelStudio(trial, report);
-        await measurePhoenix(trial, report);
+        for (const measurePeer of [measureLabelStudio, measurePhoenix])
+          await measurePeer(trial, report).catch((error: unknown) => console.error("A peer failed:", error));
+        addPeerRatios(report);
       }
       await measureBusyPages(site, url, ids, report);
     } finally {
@@ -70,13 +72,18 @@ const options = optionsSchema.parse(
 );
 
 const table: Record<string, Record<string, number>> = {};
+function addColumn(title: string, figures: Map<string, number>): void {
+  for (const [name, value] of figures) (table[name] ??= {})[title] = rounded(value);
+}
+
 for (const database of options.database ? [options.database] : DATABASES) {
+  let first: Report | undefined;
   for (const runs of options.runs) {
     console.error(`${runs} trajectories on the ${database} database`);
-    for (const [name, value] of (
-      await measure(database, runs, runs === options.runs[0] ? options.peers : undefined)
-    ).figures)
-      (table[name] ??= {})[`${database}, ${runs}`] = rounded(value);
+    const report = await measure(database, runs, first ? undefined : options.peers);
+    addColumn(`${database}, ${runs}`, report.figures);
+    if (first) addColumn(`${database}, ${runs} ÷ first`, growth(first, report));
+    first ??= report;
   }
 }
 console.table(table);
