@@ -32,6 +32,9 @@ export default defineConfig({
   test: {
     // More than two cores have, since many tests wait on a job or another process.
     maxWorkers: 3,
+    // Loading the modules afresh for each file took longer than most files' tests.
+    isolate: false,
+    unstubEnvs: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000 } },
@@ -47,6 +50,7 @@ export default defineConfig({
         test: {
           name: "cli",
           include: ["cli/**/*.test.ts"],
+          isolate: true,
           exclude: [DATABASE_TESTS],
         },
       },

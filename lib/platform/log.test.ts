@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { keepOutOfLogs, log } from "./log";
 
-afterEach(() => void (vi.restoreAllMocks(), vi.unstubAllEnvs()));
+afterEach(() => void vi.restoreAllMocks());
 
 test.each([
   ["a key from the environment", "key sk-from-shell was refused", "sk-from-shell"],

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { db } from "../platform/db/client";
 import { getJob, jobResult } from "../platform/jobs/read-jobs";
 import { loadReviews } from "../review/current-rewrites";
@@ -30,7 +30,6 @@ test.each([
   ["openai", "/v1/chat/completions"],
 ])("%s is called with its key and no sampling parameter, and its cost is counted", async (provider, url) => {
   vi.stubEnv(`${provider.toUpperCase()}_API_KEY`, "the-key");
-  onTestFinished(() => void vi.unstubAllEnvs());
   const id = await importRun(textRun([SUBMIT]));
   const { model, requests } = await standIn(undefined, provider);
   const job = await getJob(await rewrite({ model, price: { input: 2, output: 10 } }));
@@ -110,7 +109,6 @@ test("an unusable reply is retried, then shown as failed, and never stored", asy
 
 test("a bad key pauses the job at once with the cause, and is not repeated in it", async () => {
   vi.stubEnv("OPENAI_API_KEY", "wrong-key");
-  onTestFinished(() => void vi.unstubAllEnvs());
   await importRun(textRun(steps(20)));
   const { model, requests } = await standIn(() => ({
     status: 401,

@@ -43,7 +43,7 @@ async function machine({ docker = "exit 0" } = {}) {
     "127.0.0.1",
   );
   await once(server, "listening");
-  onTestFinished(() => void (server.close(), vi.unstubAllEnvs()));
+  onTestFinished(() => void server.close());
   return {
     runId,
     served,

@@ -1,7 +1,6 @@
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { refusalOf } from "./own-site";
 
-afterEach(() => void vi.unstubAllEnvs());
 
 const host = "127.0.0.1:3456";
 const isAnswered = (headers: object) => refusalOf(new Headers({ ...headers })) === null;

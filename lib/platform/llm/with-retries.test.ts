@@ -1,12 +1,18 @@
-import { afterEach, expect, test, vi } from "vitest";
+import timers from "node:timers/promises";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { modelErrorFrom } from "./model-error";
 import { withRetries } from "./with-retries";
 
 // The clock is the test's own, and a wait just moves it on.
-vi.mock("node:timers/promises", () => ({
-  setTimeout: async (wait: number) => vi.setSystemTime(Date.now() + Math.ceil(wait)),
-}));
-afterEach(() => void vi.useRealTimers());
+beforeEach(() => {
+  vi.spyOn(timers, "setTimeout").mockImplementation(
+    async (wait) => void vi.setSystemTime(Date.now() + Math.ceil(wait!)),
+  );
+});
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
 
 const { signal } = new AbortController();
 const REQUEST = { system: "", prompt: "", maxTokens: 1, signal };

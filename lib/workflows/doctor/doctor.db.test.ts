@@ -28,7 +28,6 @@ test("it finds what is wrong with the data, and mends what can be", async () => 
   const id = await importRun(textRun(steps(3)));
   await exportRows({ target: "original" });
   vi.stubEnv("FILMROOM_PYTHON", "/absent/python");
-  onTestFinished(() => void vi.unstubAllEnvs());
   expect(await findings()).toEqual({ python: expect.stringContaining("cannot be run") });
 
   await db().trajectory.update({ where: { id }, data: { approvedCount: 9, turnCount: 4 } });
