@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { Selection } from "@/lib/trajectory/selection";
 import { Button } from "../ui/button";
-import { BulkDialog } from "./bulk-dialog";
+import { BulkDialog } from "./dialogs/bulk-dialog";
 
 export function BulkButton({ selection }: { selection: Selection }) {
   const router = useRouter();

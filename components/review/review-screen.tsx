@@ -6,7 +6,7 @@ import { isBlind } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
 import { turnKey } from "@/lib/trajectory/status";
 import { useKeys } from "./keys";
-import { ReviewDialogs } from "./review-dialogs";
+import { ReviewDialogs } from "./dialogs/review-dialogs";
 import { ReviewHeader } from "./review-header";
 import { useSession } from "./session/use-session";
 import { TurnNotices } from "./turn-notices";

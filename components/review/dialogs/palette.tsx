@@ -3,13 +3,13 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { ORDER_NAMES, type Order } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
-import { SCREENS } from "../shell/screens";
-import { Dialog } from "../ui/dialog";
-import { CONTROL } from "../ui/field";
-import { href, queueHref } from "../ui/href";
-import { Kbd } from "../ui/kbd";
-import { keyLabel } from "./key-button";
-import { KEYS, type Handlers, type KeyName } from "./keys";
+import { SCREENS } from "../../shell/screens";
+import { Dialog } from "../../ui/dialog";
+import { CONTROL } from "../../ui/field";
+import { href, queueHref } from "../../ui/href";
+import { Kbd } from "../../ui/kbd";
+import { keyLabel } from "../key-button";
+import { KEYS, type Handlers, type KeyName } from "../keys";
 
 interface Props {
   queue: Queue;

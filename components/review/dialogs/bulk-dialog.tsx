@@ -9,12 +9,12 @@ import { REJECT_REASONS } from "@/lib/review/reject-reasons";
 import { describeSelection } from "@/lib/trajectory/describe-selection";
 import type { Selection } from "@/lib/trajectory/selection";
 import type { TurnRef } from "@/lib/trajectory/status";
-import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { Checkbox, Field, Select } from "../ui/field";
-import { ErrorNotice } from "../ui/notice";
-import { useAction } from "../ui/use-action";
-import { savesSettled } from "./session/outbox";
+import { Button } from "../../ui/button";
+import { Dialog } from "../../ui/dialog";
+import { Checkbox, Field, Select } from "../../ui/field";
+import { ErrorNotice } from "../../ui/notice";
+import { useAction } from "../../ui/use-action";
+import { savesSettled } from "../session/outbox";
 
 interface Props {
   selection: Selection;

@@ -1,7 +1,7 @@
 import type { PastVerdict } from "@/lib/review/history";
-import { visible } from "../turn/terminal-text";
-import { Table } from "../ui/table";
-import { Time } from "../ui/time";
+import { visible } from "../../turn/terminal-text";
+import { Table } from "../../ui/table";
+import { Time } from "../../ui/time";
 
 const MODES = {
   queue: "Read",

@@ -5,13 +5,13 @@ import type { TurnView } from "@/lib/review/turn-view";
 
 import { CommentDialog } from "./comment-dialog";
 import { HelpSheet } from "./help-sheet";
-import type { Handlers } from "./keys";
+import type { Handlers } from "../keys";
 import { Palette } from "./palette";
 import { RejectDialog } from "./reject-dialog";
-import { addComment, giveVerdict, restore, setExcluded } from "./session/changes";
-import type { Session } from "./session/session";
-import { remember } from "./session/undo-stack";
-import type { DialogName } from "./use-handlers";
+import { addComment, giveVerdict, restore, setExcluded } from "../session/changes";
+import type { Session } from "../session/session";
+import { remember } from "../session/undo-stack";
+import type { DialogName } from "../use-handlers";
 
 // Loaded when first opened, to keep the screen itself light. The others take typing at once, so they cannot wait.
 const RegenerateDialog = dynamic(async () => (await import("./regenerate-dialog")).RegenerateDialog);

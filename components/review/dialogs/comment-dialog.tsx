@@ -1,7 +1,7 @@
 import type { SubmitEvent } from "react";
-import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { Field, Input, textIn } from "../ui/field";
+import { Button } from "../../ui/button";
+import { Dialog } from "../../ui/dialog";
+import { Field, Input, textIn } from "../../ui/field";
 
 export function CommentDialog({
   turnIndex,

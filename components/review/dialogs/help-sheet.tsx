@@ -1,7 +1,7 @@
-import { Dialog } from "../ui/dialog";
-import { Kbd } from "../ui/kbd";
-import { keyLabel } from "./key-button";
-import { KEYS, type KeyName } from "./keys";
+import { Dialog } from "../../ui/dialog";
+import { Kbd } from "../../ui/kbd";
+import { keyLabel } from "../key-button";
+import { KEYS, type KeyName } from "../keys";
 
 export function HelpSheet({ onClose }: { onClose: () => void }) {
   return (

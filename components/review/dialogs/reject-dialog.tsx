@@ -1,10 +1,10 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import type { Decision } from "@/lib/review/change";
 import { REASON_MEANINGS, type RejectReason } from "@/lib/review/reject-reasons";
-import { Dialog } from "../ui/dialog";
-import { Field, Input } from "../ui/field";
-import { Kbd } from "../ui/kbd";
-import { isTyping } from "./keys";
+import { Dialog } from "../../ui/dialog";
+import { Field, Input } from "../../ui/field";
+import { Kbd } from "../../ui/kbd";
+import { isTyping } from "../keys";
 
 interface Props {
   /** Without one, only the action itself can be at fault. */

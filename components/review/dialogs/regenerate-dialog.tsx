@@ -3,15 +3,15 @@ import useSWR from "swr";
 import { listRecipesAction, startRewriteAction } from "@/app/rewrite/actions";
 import type { JobSummary } from "@/lib/platform/jobs/read-jobs";
 import type { TurnView } from "@/lib/review/turn-view";
-import { RecipeField } from "../rewrite/recipe-field";
-import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { fetchJson } from "../ui/fetch-json";
-import { Field, Input, numberIn, textIn } from "../ui/field";
-import { Link } from "../ui/link";
-import { ErrorNotice } from "../ui/notice";
-import { useAction, type ActionResult } from "../ui/use-action";
-import { savesSettled } from "./session/outbox";
+import { RecipeField } from "../../rewrite/recipe-field";
+import { Button } from "../../ui/button";
+import { Dialog } from "../../ui/dialog";
+import { fetchJson } from "../../ui/fetch-json";
+import { Field, Input, numberIn, textIn } from "../../ui/field";
+import { Link } from "../../ui/link";
+import { ErrorNotice } from "../../ui/notice";
+import { useAction, type ActionResult } from "../../ui/use-action";
+import { savesSettled } from "../session/outbox";
 
 const POLL_MS = 400;
 
