@@ -37,12 +37,12 @@ export async function runHere(jobId: string, label: string): Promise<void> {
   // With memory to spare, V8 lets a long job's garbage grow to several times what it holds.
   setFlagsFromString("--heap-growing-percent=25");
   const { unit } = await getJob(jobId);
-  let loggedAt = Date.now();
+  let logged = { line: "", at: Date.now() };
   const onProgress = ({ done, failed, total }: Progress): void => {
     const line = `${label}: ${formatCount(done + failed)} of ${formatCount(total)} ${unit}`;
     if (process.stderr.isTTY) return void process.stderr.write(`\r\x1b[K${line}`);
-    if (Date.now() - loggedAt < LOG_INTERVAL_MS) return;
-    loggedAt = Date.now();
+    if (line === logged.line || Date.now() - logged.at < LOG_INTERVAL_MS) return;
+    logged = { line, at: Date.now() };
     process.stderr.write(`${line}\n`);
   };
 

@@ -45,11 +45,12 @@ function describe(report: ImportReport): string {
   const { collection, imported, turns, tournaments, duplicates, attached, rewrites, withSecrets } = report;
   return [
     `Imported ${plural(imported, "trajectory")} (${plural(turns, "turn")}) and ${plural(tournaments, "tournament")} into "${collection}".`,
+    duplicates > 0 && `The collection also holds ${plural(duplicates, "duplicate")}, each stored once.`,
     attached + rewrites > 0 &&
       `Added ${plural(rewrites, "rewrite")}; ${plural(attached, "run")} joined a trajectory that was already here.`,
     withSecrets > 0 &&
       `Likely keys or tokens are in ${plural(withSecrets, "trajectory")}. Prompts and exports will mask them.`,
-    `${plural(duplicates, "duplicate")}, ${plural(report.passedOver, "other file")} passed over, ${report.failed.length + report.unlistedFailures} failed.`,
+    `${plural(report.passedOver, "other file")} passed over, ${report.failed.length + report.unlistedFailures} failed.`,
   ]
     .filter(Boolean)
     .join("\n");

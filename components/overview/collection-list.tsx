@@ -13,11 +13,11 @@ export function CollectionList({ collections }: { collections: CollectionSummary
       <div className="px-1">
         <CardTitle title="Collections" />
       </div>
-      <ul>
+      <ul className="grid gap-x-6 sm:grid-cols-[minmax(0,1fr)_16rem] lg:grid-cols-[minmax(0,1fr)_minmax(13rem,auto)_auto]">
         {collections.map((collection) => (
           <li
             key={collection.name}
-            className="grid items-center gap-x-6 gap-y-2 border-t px-4 py-3 md:grid-cols-[1fr_14rem_27rem]"
+            className="col-span-full grid grid-cols-subgrid items-center gap-y-2 border-t px-4 py-3"
           >
             <div className="min-w-0">
               <Link
@@ -31,7 +31,7 @@ export function CollectionList({ collections }: { collections: CollectionSummary
               </span>
             </div>
             <ReviewBar counts={collection} />
-            <div className="flex gap-2 md:justify-end">
+            <div className="flex flex-wrap gap-2 max-lg:col-span-full lg:justify-end">
               <SelectionActions selection={{ collection: collection.name }} counts={collection} />
               <CollectionMenu name={collection.name} />
             </div>

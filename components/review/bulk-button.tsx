@@ -16,7 +16,7 @@ export function BulkButton({ selection }: { selection: Selection }) {
   return (
     <>
       <Button data-needs="reviewer" onClick={() => setOpen(true)}>
-        Judge all…
+        Bulk verdict…
       </Button>
       {isOpen && <BulkDialog selection={selection} onDone={done} onClose={() => setOpen(false)} />}
     </>

@@ -28,21 +28,13 @@ export function PilotResults({
       <div className={`${COLUMNS} gap-4`}>
         {recipes.map(({ id, name, version, model, price }, column) => {
           const answers = turns.flatMap((turn) => turn.answers[column] ?? []);
-          const usable = answers.filter(({ text }) => text);
-          const mean = (of: (answer: PilotAnswer) => number): number =>
-            usable.reduce((sum, answer) => sum + of(answer), 0) / Math.max(1, usable.length);
           return (
             <Card key={id} aria-label={`${name} v${version}`} className="flex items-center gap-3 p-4">
               <div className="min-w-0 flex-1">
                 <h2 className="truncate font-semibold">
                   {name} v{version} <span className="font-normal text-muted">{model}</span>
                 </h2>
-                <p className="text-muted">
-                  {usable.length} of {answers.length} usable,{" "}
-                  {plural(usable.flatMap(({ findings }) => findings).length, "finding")} ·{" "}
-                  {price ? `${dollars(1000 * mean(({ cost }) => cost))} a thousand` : "price unknown"} ·{" "}
-                  {mean(({ seconds }) => seconds).toFixed(1)} s each
-                </p>
+                <p className="text-muted">{summarize(answers, Boolean(price))}</p>
               </div>
               <ButtonLink href={href("/rewrite", { ...selection, recipe: id })}>Use it</ButtonLink>
             </Card>
@@ -81,6 +73,19 @@ export function PilotResults({
       ))}
     </>
   );
+}
+
+function summarize(answers: PilotAnswer[], isPriced: boolean): string {
+  if (answers.length === 0) return "Its rewrites will show here when the pilot stops.";
+  const usable = answers.filter(({ text }) => text);
+  if (usable.length === 0) return `0 of ${answers.length} usable`;
+  const mean = (of: (answer: PilotAnswer) => number): number =>
+    usable.reduce((sum, answer) => sum + of(answer), 0) / usable.length;
+  return [
+    `${usable.length} of ${answers.length} usable, ${plural(usable.flatMap(({ findings }) => findings).length, "finding")}`,
+    isPriced ? `${dollars(1000 * mean(({ cost }) => cost))} a thousand` : "price unknown",
+    `${mean(({ seconds }) => seconds).toFixed(1)} s each`,
+  ].join(" · ");
 }
 
 function Answer({ answer }: { answer: PilotAnswer | undefined }) {
