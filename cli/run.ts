@@ -39,7 +39,7 @@ export async function runHere(jobId: string, label: string): Promise<void> {
   const { unit } = await getJob(jobId);
   let logged = { line: "", at: Date.now() };
   const onProgress = ({ done, failed, total }: Progress): void => {
-    const line = `${label}: ${formatCount(done + failed)} of ${formatCount(total)} ${unit}`;
+    const line = `${label}: ${formatCount(done + failed)} of ${formatCount(total)} ${unit}`.trim();
     if (process.stderr.isTTY) return void process.stderr.write(`\r\x1b[K${line}`);
     if (line === logged.line || Date.now() - logged.at < LOG_INTERVAL_MS) return;
     logged = { line, at: Date.now() };

@@ -27,7 +27,7 @@ export default async function JobsPage() {
       <Card>
         <ul className="divide-y">
           {jobs.map((job) => (
-            <li key={job.id} className="grid items-center gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-2">
+            <li key={job.id} className="grid items-center gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[2fr_3fr]">
               <div className="min-w-0">
                 <Link href={`/jobs/${job.id}`} className="block truncate font-medium hover:underline">
                   {job.title}

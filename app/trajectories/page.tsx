@@ -15,6 +15,7 @@ import { trajectoryIdSchema } from "@/lib/trajectory/inputs";
 import { listTrajectories } from "@/lib/trajectory/list-trajectories";
 import { matchingTurns } from "@/lib/trajectory/matching-turns";
 import { listViews } from "@/lib/trajectory/saved-views";
+import { isAboutTurns } from "@/lib/trajectory/selection";
 import { lenient, orderFrom, selectionFrom, type Query } from "../_server/page-input";
 import { guardPage } from "../_server/person";
 
@@ -58,6 +59,8 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
   );
   const view = { ...selection, sort: order.sort, order: order.descending && "desc", columns: query.columns };
   const pageAt = (anchor: object): string => href("/trajectories", { ...view, ...anchor });
+  // Such a queue has fewer turns than its trajectories have pending.
+  const waiting = isAboutTurns(selection) ? { ...totals, pending: 0 } : totals;
   const actions = (
     <>
       <SavedViews views={views} query={href("", view)} />
@@ -71,7 +74,7 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
       <SelectionFilters selection={selection} facets={facets} all />
       <TrajectoryTable key={href("", selection)} {...{ rows, matches, selection, ...order }}>
         <span className="mr-2 font-medium">All {plural(totals.trajectories, "match")}</span>
-        <SelectionActions selection={selection} counts={totals} />
+        <SelectionActions selection={selection} counts={waiting} />
       </TrajectoryTable>
       <Pager
         previous={hasPrevious && pageAt({ before: rows[0]?.id })}

@@ -34,7 +34,7 @@ export function TournamentList({ tournaments }: { tournaments: Tournament[] }) {
           );
           return (
             <tr key={id} className="tabular-nums">
-              <td>
+              <td className="min-w-52">
                 <Link className="wrap-anywhere link" href={`/tournaments/${id}`}>
                   {name}
                 </Link>

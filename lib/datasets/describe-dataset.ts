@@ -18,9 +18,6 @@ export function contentFacts(
 ): Fact[] {
   const tokens = tokenizer ? "Tokens" : "Tokens, estimated";
   return [
-    ["Teachers", teachers.join(", ") || "not recorded"],
-    ["Trajectories by source", listed(sources)],
-    ["Trained turns by recipe", listed(recipes)],
     ...counted([
       ["Training samples", counts.train],
       ["Validation samples", counts.validation],
@@ -36,6 +33,9 @@ export function contentFacts(
       `Spot check ${id}, attempt ${attempt}`,
       `${result}. For the ${plural(turns, "turn")} taken here, that ${bound < 1 ? `is under ${limitText(bound)}, at ${confidenceText(alpha)} confidence` : "bounds nothing"}.`,
     ]),
+    ["Teachers", teachers.join(", ") || "not recorded"],
+    ["Trajectories by source", listed(sources)],
+    ["Trained turns by recipe", listed(recipes)],
     ...counted([
       [tokens, counts.tokens],
       ["… that carry loss", counts.trainedTokens],

@@ -73,9 +73,6 @@ export function selectedTurns(selection: Selection): Sql {
   );
 }
 
-export const isAboutTurns = ({ search, tag, category, risk, review }: Selection): boolean =>
-  Boolean(search ?? tag ?? category ?? risk) || review === "flagged";
-
 function inCollection(name: string): Sql {
   return sql`t.id IN (
     SELECT m."trajectoryId" FROM "CollectionTrajectory" m JOIN "Collection" c ON c.id = m."collectionId"

@@ -31,3 +31,7 @@ export const selectionSchema = z
   })
   .partial();
 export type Selection = z.infer<typeof selectionSchema>;
+
+/** Whether a queue keeps only some of the turns of the trajectories that it selects. */
+export const isAboutTurns = ({ search, tag, category, risk, review }: Selection): boolean =>
+  Boolean(search ?? tag ?? category ?? risk) || review === "flagged";

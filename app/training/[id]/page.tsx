@@ -45,7 +45,7 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
         )}
       </LiveRun>
       {result?.evaluation && <ReplyList replies={result.evaluation.replies} />}
-      <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-3">
+      <div className="grid items-start gap-4 *:min-w-0 lg:auto-cols-fr lg:grid-flow-col">
         <FactList title="Training settings" facts={facts.slice(0, half)} />
         <FactList title="Other settings" facts={facts.slice(half)} />
         {result && (

@@ -1,5 +1,6 @@
 import { db, sql, type Sql } from "../../platform/db/client";
-import { isAboutTurns, selected, selectedTurns } from "../../trajectory/selection-sql";
+import { isAboutTurns } from "../../trajectory/selection";
+import { selected, selectedTurns } from "../../trajectory/selection-sql";
 import { loadSecondShare } from "../second-share";
 import type { Queue } from "./queue";
 
