@@ -40,6 +40,21 @@ test("a new user finds work waiting", async ({ page }) => {
   ).toBeVisible();
 });
 
+test("on a laptop and a tablet, a collection's buttons cover nothing, and every screen is in reach", async ({ page }) => {
+  await page.goto("/");
+  const row = page.getByRole("listitem").filter({ hasText: EXAMPLE });
+  for (const width of [1280, 820]) {
+    await page.setViewportSize({ width, height: 900 });
+    // Playwright hovers only over what is on top.
+    await row.getByText("judged").hover();
+    await row.getByRole("img").hover();
+  }
+  await page.getByRole("button", { name: "Screens" }).click();
+  await page.getByRole("link", { name: "Settings" }).click();
+  await expect(page.getByRole("heading", { name: "Settings" })).toBeVisible();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+});
+
 test("on the example, with no model, a small spot check passes and lets its batch into a dataset", async ({
   page,
 }) => {
