@@ -30,8 +30,13 @@ export function searchHits(text: string): Sql {
 export function searchedTrajectories(text: string): Sql {
   if (!isOneWord(text)) return sql`SELECT id FROM (${searchHits(text)}) hit`;
   return sql`
-    SELECT "trajectoryId" FROM "SearchEntry" WHERE words @@ ${wordsQuery(text)}::tsquery
+    SELECT "trajectoryId" FROM "SearchEntry" e WHERE ${hasWords(wordsQuery(text))}
     UNION ALL SELECT id FROM (${hitsAmong(TOO_MANY_WORDS, text)}) hit`;
+}
+
+// The subquery hides how common a word is. Knowing it, the planner would read every entry, which takes ten times as long.
+function hasWords(query: string | undefined): Sql {
+  return query ? sql`e.words @@ (SELECT ${query}::tsquery)` : sql`true`;
 }
 
 function hitsAmong(query: string | undefined, text: string): Sql {
@@ -39,5 +44,5 @@ function hitsAmong(query: string | undefined, text: string): Sql {
     SELECT e."trajectoryId" AS id, found.turn, found.text, strpos(lower(found.text), lower(${text})) AS at
     FROM "SearchEntry" e,
       LATERAL (SELECT turn, regexp_replace(text, ${COLOR_CODE}, '', 'g') AS text FROM (${TEXTS}) raw) found
-    WHERE ${query ? sql`e.words @@ ${query}::tsquery` : sql`true`} AND strpos(lower(found.text), lower(${text})) > 0`;
+    WHERE ${hasWords(query)} AND strpos(lower(found.text), lower(${text})) > 0`;
 }

@@ -7,13 +7,13 @@ import { socketFolder } from "./embedded/socket-folder";
 export function connectionConfig(): PoolConfig {
   const { DATABASE_URL } = environment();
   if (DATABASE_URL)
-    return { connectionString: DATABASE_URL, connectionTimeoutMillis: 30_000, onConnect: withoutJit };
+    return { connectionString: DATABASE_URL, connectionTimeoutMillis: 30_000, onConnect: tune };
   // Every field is given, so that PG* variables meant for another server change nothing.
   return { host: socketFolder(), port: 5432, user: "postgres", database: "postgres", ssl: false };
 }
 
-// On large tables Postgres spends a second compiling a query that then takes 20 ms.
-const withoutJit = (client: pg.ClientBase): Promise<unknown> => client.query("SET jit = off");
+// For a million turns. JIT spends a second on a query of 20 ms, and in the default 4 MB a search's bitmap loses its rows.
+const tune = (client: pg.ClientBase): Promise<unknown> => client.query("SET jit = off; SET work_mem = '32MB'");
 
 /** One connection of its own, for what Prisma cannot do: migrations, backups and restores. */
 export async function withConnection<Result>(work: (client: pg.Client) => Promise<Result>): Promise<Result> {
