@@ -15,6 +15,7 @@ import { trajectoryIdSchema } from "@/lib/trajectory/inputs";
 import { listTrajectories } from "@/lib/trajectory/list-trajectories";
 import { matchingTurns } from "@/lib/trajectory/matching-turns";
 import { listViews } from "@/lib/trajectory/saved-views";
+import { searchOnce } from "@/lib/trajectory/search-once";
 import { isAboutTurns } from "@/lib/trajectory/selection";
 import { lenient, orderFrom, selectionFrom, type Query } from "../_server/page-input";
 import { guardPage } from "../_server/person";
@@ -32,9 +33,10 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
     lenient(trajectoryIdSchema, query.after),
     lenient(trajectoryIdSchema, query.before),
   ];
-  const [{ rows, hasPrevious, hasNext }, totals, facets, views] = await Promise.all([
-    listTrajectories(selection, { size: PAGE_SIZE, ...order, after, before }),
-    countTurns(selection),
+  const [[{ rows, hasPrevious, hasNext }, totals], facets, views] = await Promise.all([
+    searchOnce(selection).then((found) =>
+      Promise.all([listTrajectories(found, { size: PAGE_SIZE, ...order, after, before }), countTurns(found)]),
+    ),
     listFacets(selection),
     listViews(),
   ]);

@@ -12,7 +12,7 @@ const PAGES: Record<string, Ask> = {
   filter: (writer) => [`/trajectories?teacher=${writer.pick(TEACHERS)}&review=flagged&sort=quality`],
   trajectory: (_, id) => [`/trajectories/${id}`],
   "next in queue": (_, trajectoryId) => {
-    const queue = queueSchema.parse({ selection: {}, order: "trajectory" });
+    const queue = queueSchema.parse({ selection: { collection: "bench" }, order: "trajectory" });
     return [
       "/api/review/advance",
       { method: "POST", body: JSON.stringify({ queue, at: { trajectoryId, turnIndex: 1 }, count: 3 }) },

@@ -73,10 +73,11 @@ export function selectedTurns(selection: Selection): Sql {
   );
 }
 
+// Not a join: Postgres never analyses a table as small as "Collection", and would expect a few trajectories in each.
 function inCollection(name: string): Sql {
   return sql`t.id IN (
-    SELECT m."trajectoryId" FROM "CollectionTrajectory" m JOIN "Collection" c ON c.id = m."collectionId"
-    WHERE c.name = ${name})`;
+    SELECT "trajectoryId" FROM "CollectionTrajectory"
+    WHERE "collectionId" = (SELECT id FROM "Collection" WHERE name = ${name}))`;
 }
 
 /** Where a source names no model, its player's name has to do. */
