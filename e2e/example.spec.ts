@@ -40,7 +40,9 @@ test("a new user finds work waiting", async ({ page }) => {
   ).toBeVisible();
 });
 
-test("on a laptop and a tablet, a collection's buttons cover nothing, and every screen is in reach", async ({ page }) => {
+test("on a laptop and a tablet, a collection's buttons cover nothing, and every screen is in reach", async ({
+  page,
+}) => {
   await page.goto("/");
   const row = page.getByRole("listitem").filter({ hasText: EXAMPLE });
   for (const width of [1280, 820]) {

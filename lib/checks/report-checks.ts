@@ -35,26 +35,25 @@ interface Tally {
   count: number;
 }
 
-const THIS_VERSION = sql`("trajectoryId", "turnIndex", version) = (r."trajectoryId", r."turnIndex", r.version)`;
+const VERSION = sql`"trajectoryId", "turnIndex", version`;
 
 /** Faulty means rejected or corrected by an edit. Bulk verdicts are no reading, and a bad action is not the rewrite's fault. */
 function tally(selection: Selection): Promise<Tally[]> {
   return db().$queryRaw`
     SELECT coalesce(p.name || ' v' || p.version, r.origin::text) AS writer, coalesce(found.checks, '{}') AS checks,
       coalesce(found.flagged, false) AS "isFlagged", j.answers IS NOT NULL AS "isJudged",
-      CASE WHEN next.origin = 'person' AND s.version > r.version THEN true ELSE (
-        SELECT bool_or(v.decision = 'reject') FROM "Verdict" v
-        WHERE ${THIS_VERSION} AND v.scope = 'turn' AND v.reason IS DISTINCT FROM 'bad-action'
-          AND NOT EXISTS (SELECT FROM "Retraction" WHERE "verdictId" = v.id)) END AS "isFaulty",
-      count(*)::int
+      coalesce(edited.corrected, read.rejected) AS "isFaulty", count(*)::int
     FROM "Rewrite" r JOIN "Trajectory" t ON t.id = r."trajectoryId"
-    LEFT JOIN "ModelCall" c USING ("trajectoryId", "turnIndex", version)
-    LEFT JOIN "Judgement" j USING ("trajectoryId", "turnIndex", version)
+    LEFT JOIN "ModelCall" c USING (${VERSION}) LEFT JOIN "Judgement" j USING (${VERSION})
+    LEFT JOIN (SELECT ${VERSION}, array_agg(DISTINCT "check") AS checks, bool_or(severity >= 'warning') AS flagged
+      FROM "Finding" GROUP BY 1, 2, 3) found USING (${VERSION})
+    LEFT JOIN (SELECT ${VERSION}, bool_or(decision = 'reject') AS rejected FROM "Verdict" v
+      WHERE scope = 'turn' AND reason IS DISTINCT FROM 'bad-action' AND NOT EXISTS (SELECT FROM "Retraction" WHERE "verdictId" = v.id)
+      GROUP BY 1, 2, 3) read USING (${VERSION})
+    LEFT JOIN (SELECT "trajectoryId", "turnIndex", edit.version - 1 AS version, true AS corrected
+      FROM "Rewrite" edit JOIN "TurnState" s USING ("trajectoryId", "turnIndex")
+      WHERE edit.origin = 'person' AND s.version >= edit.version) edited USING (${VERSION})
     LEFT JOIN "Recipe" p ON p.id = c."recipeId"
-    JOIN "TurnState" s ON (s."trajectoryId", s."turnIndex") = (r."trajectoryId", r."turnIndex")
-    LEFT JOIN "Rewrite" next ON (next."trajectoryId", next."turnIndex", next.version) = (r."trajectoryId", r."turnIndex", r.version + 1),
-    LATERAL (SELECT array_agg(DISTINCT f."check") AS checks, bool_or(f.severity >= 'warning') AS flagged
-      FROM "Finding" f WHERE ${THIS_VERSION}) found
     WHERE ${selected(selection)} GROUP BY 1, 2, 3, 4, 5 ORDER BY 1`;
 }
 

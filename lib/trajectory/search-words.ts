@@ -46,7 +46,9 @@ function seams(text: string): string[] {
 /** A tsquery for the entries that could hold the text, whose last word may be unfinished. Undefined if it has no word. */
 export function wordsQuery(text: string): string | undefined {
   const words = plainWords(text).map(normal);
-  return words.length > 0 ? `${[...seams(text), ...words].map((word) => `'${word}'`).join(" & ")}:*` : undefined;
+  return words.length > 0
+    ? `${[...seams(text), ...words].map((word) => `'${word}'`).join(" & ")}:*`
+    : undefined;
 }
 
 /** Whether every entry that `wordsQuery` finds does hold the text. */

@@ -1,7 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { refusalOf } from "./own-site";
 
-
 const host = "127.0.0.1:3456";
 const isAnswered = (headers: object) => refusalOf(new Headers({ ...headers })) === null;
 

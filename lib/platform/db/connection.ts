@@ -13,7 +13,8 @@ export function connectionConfig(): PoolConfig {
 }
 
 // For a million turns. JIT spends a second on a query of 20 ms, and in the default 4 MB a search's bitmap loses its rows.
-const tune = (client: pg.ClientBase): Promise<unknown> => client.query("SET jit = off; SET work_mem = '32MB'");
+const tune = (client: pg.ClientBase): Promise<unknown> =>
+  client.query("SET jit = off; SET work_mem = '32MB'");
 
 /** One connection of its own, for what Prisma cannot do: migrations, backups and restores. */
 export async function withConnection<Result>(work: (client: pg.Client) => Promise<Result>): Promise<Result> {

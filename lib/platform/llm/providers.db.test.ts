@@ -7,7 +7,6 @@ const [HERE, THERE] = ["http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1"];
 const keyFor = async (baseUrl?: string, options?: { ownShell: boolean }) =>
   (await endpointOf({ provider: "openai", model: "m", baseUrl }, options)).key;
 
-
 test("a stored key is sealed, never listed, and goes only to its own address", async () => {
   await saveProvider({ provider: "openai", baseUrl: HERE, key: "stored-key" });
   await saveProvider({ provider: "openai", baseUrl: HERE });

@@ -18,7 +18,8 @@ const LONGEST_ASKED_WAIT_MS = 10 * 60_000;
  */
 export function withRetries(model: Model, stopped: AbortSignal): Model {
   let holdUntil = 0;
-  const wait = (milliseconds: number) => timers.setTimeout(milliseconds, null, { signal: AbortSignal.any([stopped]) });
+  const wait = (milliseconds: number) =>
+    timers.setTimeout(milliseconds, null, { signal: AbortSignal.any([stopped]) });
 
   return async (request) => {
     for (let attempt = 1; ; attempt++) {
