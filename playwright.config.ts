@@ -16,6 +16,5 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath: installedBrowser() },
-    trace: "retain-on-failure",
   },
 });

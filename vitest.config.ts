@@ -2,6 +2,8 @@ import { defineConfig } from "vitest/config";
 import { postgresPrograms } from "./lib/testing/postgres-server.ts";
 
 const DATABASE_TESTS = "{lib,cli}/**/*.db.test.ts";
+// Minutes each, so `npm test` leaves them to `npm run test:slow`.
+const SLOW_TESTS = ["cli/faults.test.ts", "cli/ray.test.ts"];
 
 // Tests must never reach the user's data or spend their money.
 for (const name of Object.keys(process.env)) {
@@ -51,9 +53,10 @@ export default defineConfig({
           name: "cli",
           include: ["cli/**/*.test.ts"],
           isolate: true,
-          exclude: [DATABASE_TESTS],
+          exclude: [DATABASE_TESTS, ...SLOW_TESTS],
         },
       },
+      { extends: true, test: { name: "slow", include: SLOW_TESTS, isolate: true } },
     ],
   },
 });

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { existsSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 
 const main = new URL("../dist/node/main.mjs", import.meta.url);
 if (!existsSync(main)) {
@@ -8,4 +9,6 @@ if (!existsSync(main)) {
   );
   process.exit(1);
 }
+// A command uses little of Prisma's WebAssembly, and Node 20 would compile all of it first.
+setFlagsFromString("--wasm-lazy-compilation");
 await import(main.href);

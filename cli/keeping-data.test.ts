@@ -15,7 +15,6 @@ async function homeWithRun() {
   const home = folderWith();
   await cliJson(home, "import", folderWith({ "run.json": textRun(steps(3)) }));
   vi.stubEnv("FILMROOM_HOME", home);
-  onTestFinished(() => void vi.unstubAllEnvs());
   return home;
 }
 

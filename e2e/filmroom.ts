@@ -55,7 +55,7 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
         message.text().includes("Content Security Policy") && errors.push(new Error(message.text())),
     );
     await use(page);
-    // CI keeps the log and not the trace.
+    // In place of a trace, which slows every test; `--trace on` records one.
     if (testInfo.status === "failed" && !page.isClosed())
       console.log(page.url(), (await page.locator("body").ariaSnapshot()).slice(0, 4000));
     expect(errors).toEqual([]);

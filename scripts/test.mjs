@@ -1,9 +1,14 @@
 import { ensureBrowser } from "./browser.mjs";
 import "./build.mjs";
-import { runPython } from "./python.mjs";
+import { ensurePython, runPython } from "./python.mjs";
 import { run } from "./setup.mjs";
 
-ensureBrowser();
-runPython(["pytest", "-q"]);
-run("vitest", ["run"]);
-run("playwright", ["test"]);
+if (process.argv.includes("--slow")) {
+  ensurePython();
+  run("vitest", ["run", "--project", "slow"]);
+} else {
+  ensureBrowser();
+  runPython(["pytest", "-q"]);
+  run("vitest", ["run", "--project", "!slow"]);
+  run("playwright", ["test"]);
+}
