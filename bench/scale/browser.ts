@@ -4,13 +4,13 @@ import { installedBrowser } from "../../scripts/browser.mjs";
 const READING_MS = 300;
 
 /** The page can reach nothing but `url`'s host. */
-export async function withPage<Result>(url: string, use: (page: Page) => Promise<Result>): Promise<Result> {
+export async function withPage<Result>(url: string, work: (page: Page) => Promise<Result>): Promise<Result> {
   const browser = await chromium.launch({
     executablePath: installedBrowser(),
     args: [`--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${new URL(url).hostname}`],
   });
   try {
-    return await use(await browser.newPage({ viewport: { width: 1440, height: 900 } }));
+    return await work(await browser.newPage({ viewport: { width: 1440, height: 900 } }));
   } finally {
     await browser.close();
   }

@@ -7,6 +7,7 @@ import { socketFolder } from "./embedded/socket-folder";
 export function connectionConfig(): PoolConfig {
   const { DATABASE_URL } = environment();
   if (DATABASE_URL)
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, whatever its types say
     return { connectionString: DATABASE_URL, connectionTimeoutMillis: 30_000, onConnect: tune };
   // Every field is given, so that PG* variables meant for another server change nothing.
   return { host: socketFolder(), port: 5432, user: "postgres", database: "postgres", ssl: false };
