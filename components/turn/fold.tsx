@@ -16,7 +16,8 @@ interface Props {
 /** Keeps long text to a height at which it still scrolls, and offers to unfold it only if it does not fit. */
 export function Fold({ height, label, fromEnd = false, onUnfold, children }: Props) {
   const box = useRef<HTMLDivElement>(null);
-  const [overflows, setOverflows] = useState(false);
+  // Null until it is measured, and the keyboard must be able to scroll it meanwhile.
+  const [overflows, setOverflows] = useState<boolean | null>(null);
   const [open, setOpen] = useState(false);
 
   useLayoutEffect(() => {
@@ -39,7 +40,7 @@ export function Fold({ height, label, fromEnd = false, onUnfold, children }: Pro
     <div>
       <div
         ref={box}
-        tabIndex={overflows ? 0 : undefined}
+        tabIndex={overflows === false ? undefined : 0}
         className={clsx("overflow-y-auto", open ? "max-h-[75vh]" : height)}
       >
         {children}
