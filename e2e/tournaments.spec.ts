@@ -20,13 +20,13 @@ test("an uploaded score table is tallied, ranked, merged, compared and downloade
   await expect(cells).toHaveText([
     "first",
     "<b>pupil</b> v elder",
+    "Could be chance",
     "9",
     "3",
     "1",
     "2",
     "0.146",
     "75% (43–95%)",
-    "Could be chance",
     "11–3–1, p 0.057",
   ]);
   expect(await filmroom.cli("tournaments", "--collection", "Scores")).toContainEqual(

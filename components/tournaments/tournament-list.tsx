@@ -9,13 +9,13 @@ import { Table } from "../ui/table";
 const HEADINGS = [
   "Tournament",
   "Players",
+  "Reading",
   "Win",
   "Loss",
   "Tie",
   "Abnormal",
   "p",
   "Non-tie win rate (95%)",
-  "Reading",
   "With abnormal rounds",
 ];
 
@@ -45,13 +45,13 @@ export function TournamentList({ tournaments }: { tournaments: Tournament[] }) {
                 )}
               </td>
               <td>{players.map((player) => player.name).join(" v ")}</td>
+              <td className="whitespace-nowrap">{briefReading(normal)}</td>
               <td>{normal.wins}</td>
               <td>{normal.losses}</td>
               <td>{normal.ties}</td>
               <td>{rounds.filter(({ isAbnormal }) => isAbnormal).length}</td>
               <td>{formatP(normal.p)}</td>
               <td className="whitespace-nowrap">{formatShare(normal.rate)}</td>
-              <td className="whitespace-nowrap">{briefReading(normal)}</td>
               <td className="whitespace-nowrap text-muted">
                 {formatCounts(all)}, p {formatP(all.p)}
               </td>
