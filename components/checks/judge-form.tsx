@@ -5,11 +5,11 @@ import { startJudgeAction } from "@/app/checks/actions";
 import type { RecipeChoice } from "@/lib/rewrite/recipes";
 import type { Selection } from "@/lib/trajectory/selection";
 import { useJobStart } from "../jobs/use-job-start";
+import { NeedsRecipe } from "../rewrite/needs-recipe";
 import { RecipeField } from "../rewrite/recipe-field";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Checkbox, Field, Input, numberIn } from "../ui/field";
-import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 
 export function JudgeForm({ selection, recipes }: { selection: Selection; recipes: RecipeChoice[] }) {
@@ -31,13 +31,7 @@ export function JudgeForm({ selection, recipes }: { selection: Selection; recipe
         nothing. A turn costs about what rewriting it did.
       </p>
       {recipes.length === 0 ? (
-        <p>
-          It uses a recipe’s model and price.{" "}
-          <Link className="link" href="/rewrite/recipe">
-            Make a recipe
-          </Link>{" "}
-          first.
-        </p>
+        <NeedsRecipe />
       ) : (
         <form onSubmit={submit} className="space-y-3">
           <div className="grid gap-3 md:grid-cols-[2fr_1fr_1fr]">

@@ -8,10 +8,10 @@ import { useJobStart } from "../jobs/use-job-start";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Field, Input, numberIn, textIn } from "../ui/field";
-import { Link } from "../ui/link";
 import { ErrorNotice } from "../ui/notice";
 import { useForecast } from "../ui/use-forecast";
 import { EstimateLine } from "./estimate-line";
+import { NeedsRecipe } from "./needs-recipe";
 import { RecipeField } from "./recipe-field";
 
 interface Props extends Pick<RewriteRequestInput, "selection" | "turns"> {
@@ -57,13 +57,7 @@ export function RegenerateMany({ selection, turns, recipes, onClose }: Props) {
           </Button>
         </form>
       ) : (
-        <p>
-          This needs a model.{" "}
-          <Link className="link" href="/rewrite/recipe">
-            Make a recipe
-          </Link>{" "}
-          first.
-        </p>
+        <NeedsRecipe />
       )}
     </Dialog>
   );

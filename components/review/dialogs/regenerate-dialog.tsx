@@ -3,12 +3,12 @@ import useSWR from "swr";
 import { listRecipesAction, startRewriteAction } from "@/app/rewrite/actions";
 import type { JobSummary } from "@/lib/platform/jobs/read-jobs";
 import type { TurnView } from "@/lib/review/turn-view";
+import { NeedsRecipe } from "../../rewrite/needs-recipe";
 import { RecipeField } from "../../rewrite/recipe-field";
 import { Button } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
 import { fetchJson } from "../../ui/fetch-json";
 import { Field, Input, numberIn, textIn } from "../../ui/field";
-import { Link } from "../../ui/link";
 import { ErrorNotice } from "../../ui/notice";
 import { useAction, type ActionResult } from "../../ui/use-action";
 import { savesSettled } from "../session/outbox";
@@ -75,15 +75,7 @@ export function RegenerateDialog({
           <Input name="note" maxLength={2000} />
         </Field>
         <RecipeField recipes={recipes ?? []} />
-        {recipes?.length === 0 && (
-          <p>
-            This needs a model.{" "}
-            <Link className="link" href="/rewrite/recipe">
-              Make a recipe
-            </Link>{" "}
-            first.
-          </p>
-        )}
+        {recipes?.length === 0 && <NeedsRecipe />}
         <ErrorNotice error={error} />
         <Button type="submit" tone="primary" disabled={busy || !recipes?.length}>
           {busy ? "Writing…" : "Regenerate"}
