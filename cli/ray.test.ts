@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { exportFolder } from "@/lib/datasets/dataset-files";
-import { exportOptionsSchema } from "@/lib/datasets/export-options";
+import { exportOptionsSchema } from "@/lib/datasets/export/export-options";
 import { startExport } from "@/lib/datasets/freeze-dataset";
 import { getDataset } from "@/lib/datasets/read-datasets";
 import { openDatabase } from "@/lib/platform/db/open-database";

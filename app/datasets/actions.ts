@@ -1,7 +1,7 @@
 "use server";
 
 import { z } from "zod";
-import { exportOptionsSchema } from "@/lib/datasets/export-options";
+import { exportOptionsSchema } from "@/lib/datasets/export/export-options";
 import { freezeControl, freezeDataset, startExport } from "@/lib/datasets/freeze-dataset";
 import { holdingSchema, holdOut, type Holding } from "@/lib/datasets/hold-out";
 import { getDataset } from "@/lib/datasets/read-datasets";

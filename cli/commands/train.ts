@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { COMMAND_FORMS } from "@/lib/datasets/export-options";
+import { COMMAND_FORMS } from "@/lib/datasets/export/export-options";
 import { getDataset } from "@/lib/datasets/read-datasets";
 import { parseInput } from "@/lib/platform/errors";
 import { presetSettings, RUN_PRESET_NAMES, withChanges, type RunPreset } from "@/lib/training/presets";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homePath } from "../platform/config";
-import type { ExportOptions } from "./export-options";
+import type { ExportOptions } from "./export/export-options";
 
 type Variant = Pick<ExportOptions, "format" | "commands">;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { JobType } from "../platform/jobs/job-type";
 
-import { exportOptionsSchema } from "./export-options";
+import { exportOptionsSchema } from "./export/export-options";
 
 const inputSchema = z.object({
   datasetId: z.uuid(),

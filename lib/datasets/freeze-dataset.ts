@@ -6,12 +6,12 @@ import { formatCount } from "../platform/text/plural";
 import { requireKnownNames } from "../trajectory/selection-sql";
 import { datasetJob } from "./dataset-jobs";
 import { EXCLUSION_NAMES } from "./exclusions";
-import type { ExportOptions } from "./export-options";
+import type { ExportOptions } from "./export/export-options";
 import type { Dataset } from "./read-datasets";
 import type { DatasetSettings } from "./settings";
 import { studentNamed } from "./student/tokenizers";
 import { countChoices, HELD_OUT, turnChoices } from "./turn-choices";
-import { requireWeightsKept } from "./write-export";
+import { requireWeightsKept } from "./export/write-export";
 
 interface JobOptions {
   runner: JobRunner;

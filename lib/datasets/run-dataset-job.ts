@@ -3,7 +3,7 @@ import { handle } from "../platform/jobs/job-type";
 import { exportedFiles, exportFolder } from "./dataset-files";
 import { datasetJob } from "./dataset-jobs";
 import { getDataset } from "./read-datasets";
-import { writeExport } from "./write-export";
+import { writeExport } from "./export/write-export";
 import { writeSamples } from "./write-samples";
 
 export const datasetHandler = handle(datasetJob, async ({ datasetId, exporting }, job) => {

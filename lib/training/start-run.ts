@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { exportOptionsSchema } from "../datasets/export-options";
+import { exportOptionsSchema } from "../datasets/export/export-options";
 import { getDataset } from "../datasets/read-datasets";
 import { db, type Db } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";

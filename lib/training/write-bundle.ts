@@ -4,7 +4,7 @@ import path from "node:path";
 import { exportedFiles, exportFolder } from "../datasets/dataset-files";
 import { getDataset, type Dataset } from "../datasets/read-datasets";
 import type { Manifest } from "../datasets/manifest";
-import { writeExport } from "../datasets/write-export";
+import { writeExport } from "../datasets/export/write-export";
 import { homePath } from "../platform/config";
 import { FilmroomError } from "../platform/errors";
 import { writeFolder } from "../platform/files";

@@ -1,7 +1,7 @@
 import type { Sample, SampleTurn, Unmeasured } from "../sample";
 import type { DatasetSettings } from "../settings";
 import { measure, type Student } from "../student/student";
-import { windowsOf } from "../windows";
+import { windowsOf } from "./windows";
 import { citingUnshown, type Citation } from "./citations";
 import { shortenToFit } from "./shorten";
 

@@ -5,7 +5,7 @@ import { FilmroomError } from "../../platform/errors";
 import { loadTranscript } from "../../trajectory/load-transcript";
 import { maskSecrets, mergeSecrets, type Secret } from "../../trajectory/secrets";
 import { sampleTurn } from "../sample";
-import { toolsOf } from "../tools";
+import { toolsOf } from "./tools";
 import type { Choice } from "../turn-choices";
 import { citationsIn } from "./citations";
 import type { Cuttable } from "./cut-trajectory";

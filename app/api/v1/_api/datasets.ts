@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { exportOptionsSchema } from "@/lib/datasets/export-options";
+import { exportOptionsSchema } from "@/lib/datasets/export/export-options";
 import { freezeControl, freezeDataset, startExport } from "@/lib/datasets/freeze-dataset";
 import { manifestSchema } from "@/lib/datasets/manifest";
-import { openDownload } from "@/lib/datasets/open-download";
+import { openDownload } from "@/lib/datasets/export/open-download";
 import { getDataset, listDatasets } from "@/lib/datasets/read-datasets";
 import { datasetNameSchema, datasetSettingsSchema } from "@/lib/datasets/settings";
 import { getJob } from "@/lib/platform/jobs/read-jobs";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { download } from "@/app/_server/download";
 import { route } from "@/app/_server/route";
-import { exportOptionsSchema } from "@/lib/datasets/export-options";
-import { openDownload } from "@/lib/datasets/open-download";
+import { exportOptionsSchema } from "@/lib/datasets/export/export-options";
+import { openDownload } from "@/lib/datasets/export/open-download";
 
 const inputSchema = exportOptionsSchema.extend({
   id: z.string(),

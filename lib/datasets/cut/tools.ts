@@ -1,6 +1,6 @@
-import { parseIfJsonText } from "../ingest/conversation/fields";
-import { isPlainObject } from "../platform/text/map-strings";
-import type { StoredTranscript } from "../trajectory/load-transcript";
+import { parseIfJsonText } from "../../ingest/conversation/fields";
+import { isPlainObject } from "../../platform/text/map-strings";
+import type { StoredTranscript } from "../../trajectory/load-transcript";
 
 /** A chat template needs tool definitions, and most sources keep none. Then they are inferred from the calls made. */
 export function toolsOf({ tools, turns }: Pick<StoredTranscript, "tools" | "turns">): string | null {

@@ -1,10 +1,10 @@
 import { createReadStream } from "node:fs";
 import path from "node:path";
-import { FilmroomError } from "../platform/errors";
-import { filesIn, zipOf, type Download } from "../platform/zip";
-import { exportedFiles, exportFolder, exportName } from "./dataset-files";
+import { FilmroomError } from "../../platform/errors";
+import { filesIn, zipOf, type Download } from "../../platform/zip";
+import { exportedFiles, exportFolder, exportName } from "../dataset-files";
 import type { ExportOptions } from "./export-options";
-import { getDataset } from "./read-datasets";
+import { getDataset } from "../read-datasets";
 
 /** One file of an export, or with no `file`, all of them as a zip. */
 export async function openDownload(id: string, options: ExportOptions, file?: string): Promise<Download> {

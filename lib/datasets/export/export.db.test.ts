@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { deleteCollection } from "../ingest/collections";
-import { jobResult } from "../platform/jobs/read-jobs";
+import { deleteCollection } from "../../ingest/collections";
+import { jobResult } from "../../platform/jobs/read-jobs";
 import {
   bashCall,
   DROPPED_REPLY,
@@ -15,7 +15,7 @@ import {
   SUBMIT,
   textRun,
   toolRun,
-} from "../testing/runs";
+} from "../../testing/runs";
 import {
   exportRows,
   finish,
@@ -25,14 +25,14 @@ import {
   judge,
   rewrite,
   trajectories,
-} from "../testing/stages";
-import { exportFolder } from "./dataset-files";
-import { datasetJob } from "./dataset-jobs";
+} from "../../testing/stages";
+import { exportFolder } from "../dataset-files";
+import { datasetJob } from "../dataset-jobs";
 import { exportOptionsSchema } from "./export-options";
 import type { MessagesRow } from "./formats/messages";
-import { startExport } from "./freeze-dataset";
-import { getDataset } from "./read-datasets";
-import type { DatasetSettingsInput } from "./settings";
+import { startExport } from "../freeze-dataset";
+import { getDataset } from "../read-datasets";
+import type { DatasetSettingsInput } from "../settings";
 
 const replies = ({ messages }: MessagesRow) => messages.filter((message) => message.role === "assistant");
 const TARGET = `THOUGHT: [Turn 1/30]\n[Obs] No fault was seen before turn 1.\n[Thought] ${soundThought(1)}\n[Act] Take the next step.`;

@@ -1,5 +1,5 @@
-import { FilmroomError } from "../platform/errors";
-import { plural } from "../platform/text/plural";
+import { FilmroomError } from "../../platform/errors";
+import { plural } from "../../platform/text/plural";
 import {
   argumentsLost,
   asFenced,
@@ -9,9 +9,9 @@ import {
   isRunBlock,
   isUnfenced,
   obstacleIn,
-} from "./command-form";
+} from "../command-form";
 import type { ExportOptions } from "./export-options";
-import type { Sample } from "./sample";
+import type { Sample } from "../sample";
 
 export interface Conversion {
   convert: (sample: Sample) => Sample;

@@ -1,7 +1,7 @@
-import type { Chat } from "../chat";
-import { isTrained } from "../chat";
-import type { Sample } from "../sample";
-import type { Student } from "../student/student";
+import type { Chat } from "../../chat";
+import { isTrained } from "../../chat";
+import type { Sample } from "../../sample";
+import type { Student } from "../../student/student";
 
 /** What a trainer's config has to know of an export. */
 export interface Written {

@@ -1,20 +1,20 @@
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
-import { FilmroomError } from "../platform/errors";
-import { writeFolder, writeJsonLines } from "../platform/files";
-import type { JobContext } from "../platform/jobs/job-type";
+import { FilmroomError } from "../../platform/errors";
+import { writeFolder, writeJsonLines } from "../../platform/files";
+import type { JobContext } from "../../platform/jobs/job-type";
 import { commandConversion } from "./convert-commands";
 import { datasetCard } from "./dataset-card";
-import { exportFolder } from "./dataset-files";
+import { exportFolder } from "../dataset-files";
 import type { ExportOptions } from "./export-options";
 import { EXPORT_FORMATS } from "./formats";
 import type { Format } from "./formats/format";
-import type { Manifest } from "./manifest";
-import type { Dataset } from "./read-datasets";
-import { readSamples, studentOf } from "./read-samples";
-import { withReasoningInReplies, type Sample } from "./sample";
-import { SPLITS, type Split } from "./split";
-import { measure, segmentsOf, type Student } from "./student/student";
+import type { Manifest } from "../manifest";
+import type { Dataset } from "../read-datasets";
+import { readSamples, studentOf } from "../read-samples";
+import { withReasoningInReplies, type Sample } from "../sample";
+import { SPLITS, type Split } from "../split";
+import { measure, segmentsOf, type Student } from "../student/student";
 
 // A trainer's own template may differ from the student's by a default system prompt.
 const LENGTH_MARGIN = 256;

@@ -1,5 +1,5 @@
-import { chatOf } from "../chat";
-import { segmentsOf } from "../student/student";
+import { chatOf } from "../../chat";
+import { segmentsOf } from "../../student/student";
 import { lacksToolTemplate, lines, upToEachTrained, type Format } from "./format";
 
 const IGNORED = -100;
