@@ -1,13 +1,12 @@
 import { PGlite } from "@electric-sql/pglite";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { readFile, rename, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import net from "node:net";
 import path from "node:path";
 import { homePath } from "../../config";
 import { describeError } from "../../errors";
 import { log } from "../../log";
-import { packagePath } from "../../package-path";
+import { databaseFolder } from "./database-folder";
 import { OWNER_SOCKET, READY } from "./hold";
 import { createPooler } from "./pooler";
 import { socketFolder } from "./socket-folder";
@@ -67,18 +66,6 @@ async function serve(): Promise<() => Promise<void>> {
     await pooler.close();
     await database.close();
   };
-}
-
-/** A new database is made beside its place and moved in, so that a kill never leaves half of one. */
-async function databaseFolder(): Promise<string> {
-  const folder = homePath("database");
-  if (existsSync(folder)) return folder;
-  const fresh = homePath("database.new");
-  await rm(fresh, { recursive: true, force: true });
-  const empty = new Blob([await readFile(packagePath("dist/empty-database/files.tar.gz"))]);
-  await (await PGlite.create(fresh, { loadDataDir: empty })).close();
-  await rename(fresh, folder);
-  return folder;
 }
 
 function withResolver<Value>(): { promise: Promise<Value>; resolve: (value: Value) => void } {
