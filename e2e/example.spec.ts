@@ -5,33 +5,36 @@ import { answer, draw } from "./spot-checks";
 
 const EXAMPLE = "Example: BattleSnake";
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`no page has a serious accessibility fault in ${colorScheme}`, async ({ page, filmroom }) => {
-    const [{ id }] = await filmroom.cli("list", "--collection", EXAMPLE);
-    await page.emulateMedia({ colorScheme });
-    for (const address of [
-      "/",
-      "/import",
-      "/trajectories",
-      `/trajectories/${id}`,
-      "/rewrite",
-      `/review?trajectory=${id}&turn=5`,
-      "/datasets",
-      "/behavior",
-      "/rewrite/recipe",
-      "/settings",
-      "/jobs",
-      "/checks",
-      "/spot-checks",
-      "/team",
-    ]) {
-      await page.goto(address);
-      const { violations } = await new AxeBuilder({ page }).analyze();
+test("no page has a serious accessibility fault, in light or dark", async ({ page, filmroom }) => {
+  const [{ id }] = await filmroom.cli("list", "--collection", EXAMPLE);
+  for (const address of [
+    "/",
+    "/import",
+    "/trajectories",
+    `/trajectories/${id}`,
+    "/rewrite",
+    `/review?trajectory=${id}&turn=5`,
+    "/datasets",
+    "/behavior",
+    "/rewrite/recipe",
+    "/settings",
+    "/jobs",
+    "/checks",
+    "/spot-checks",
+    "/team",
+  ]) {
+    await page.goto(address);
+    for (const colorScheme of ["light", "dark"] as const) {
+      await page.emulateMedia({ colorScheme });
+      await expect(page.locator("html")).toHaveCSS("color-scheme", colorScheme);
+      const axe = new AxeBuilder({ page });
+      // The themes differ in their colours alone.
+      const { violations } = await (colorScheme === "dark" ? axe.withTags("cat.color") : axe).analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(serious.map(({ id, nodes }) => `${address} ${id} ${nodes[0]!.html}`)).toEqual([]);
+      expect(serious.map(({ id, nodes }) => `${address} ${colorScheme} ${id} ${nodes[0]!.html}`)).toEqual([]);
     }
-  });
-}
+  }
+});
 
 test("a new user finds work waiting", async ({ page }) => {
   await page.goto("/");

@@ -7,6 +7,7 @@ import path from "node:path";
 import { cliJson, startServe } from "../lib/testing/cli";
 import { TRAINER_ENVIRONMENT } from "../lib/testing/python";
 import { writeTree, type Tree } from "../lib/testing/tree";
+import { importRuns } from "./import-runs";
 
 interface Filmroom {
   url: string;
@@ -31,14 +32,7 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
       });
       const cli = async (...args: string[]) => (await cliJson(home, ...args)).json;
       const folderWith = (files: Tree) => writeTree(path.join(scratch, randomUUID()), files);
-      const collectionOf = async (runs: object[], { drafted } = { drafted: true }) => {
-        const { collection } = await cli(
-          "import",
-          folderWith(Object.fromEntries(runs.map((run, at) => [`run${at + 1}.json`, run]))),
-        );
-        if (drafted) await cli("rewrite", "--provider", "offline", "--collection", collection);
-        return collection;
-      };
+      const collectionOf = (runs: object[], options?: { drafted: boolean }) => importRuns(url, runs, options);
       await use({ url, home, cli, folderWith, collectionOf });
       await stop();
       rmSync(scratch, { recursive: true, force: true });
