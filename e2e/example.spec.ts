@@ -29,7 +29,8 @@ test("no page has a serious accessibility fault, in light or dark", async ({ pag
       await expect(page.locator("html")).toHaveCSS("color-scheme", colorScheme);
       const axe = new AxeBuilder({ page });
       // The themes differ in their colours alone.
-      const { violations } = await (colorScheme === "dark" ? axe.withTags("cat.color") : axe).analyze();
+      if (colorScheme === "dark") axe.withRules(["color-contrast", "link-in-text-block"]);
+      const { violations } = await axe.analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       expect(serious.map(({ id, nodes }) => `${address} ${colorScheme} ${id} ${nodes[0]!.html}`)).toEqual([]);
     }
