@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { environment } from "../../lib/platform/config";
 import { queueSchema } from "../../lib/review/queue/queue";
 import { p95, type Report } from "./report";
 import { TEACHERS } from "./runs";
@@ -31,11 +33,16 @@ const SEARCHES: Record<string, Ask> = {
 
 const [WARM_UP, SAMPLES] = [3, 40];
 
+// On the embedded database jobs give way to pages, so requests with no pause between them would keep a job out.
+const pause = (): Promise<void> | undefined =>
+  environment().DATABASE_URL ? undefined : sleep(100 + 100 * Math.random());
+
 /** From sending a request to the last byte of its answer. */
 async function timings(url: string, ids: string[], ask: Ask): Promise<number[]> {
   const [writer, times] = [new Writer(7), [] as number[]];
   while (times.length < WARM_UP + SAMPLES) {
     const [address, request] = ask(writer, writer.pick(ids));
+    await pause();
     const began = performance.now();
     const response = await fetch(url + address, request);
     const body = await response.text();

@@ -1,8 +1,12 @@
 // Next's standalone server, tied to the life of the launcher.
 import { pathToFileURL } from "node:url";
 import { format, stripVTControlCharacters } from "node:util";
+import { PAGES_APPLICATION } from "@/lib/platform/db/embedded/lender";
 import { log } from "@/lib/platform/log";
 import { packagePath } from "@/lib/platform/package-path";
+
+// `pg` reads this for each connection.
+process.env.PGAPPNAME = PAGES_APPLICATION;
 
 // Next would wait for every open browser tab's connection.
 process.env.NEXT_MANUAL_SIG_HANDLE = "true";

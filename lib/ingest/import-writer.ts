@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { loadScoring, type Scoring } from "../behavior/settings";
 import { scoreTranscript } from "../behavior/store-behavior";
 import { db } from "../platform/db/client";
+import { mustGiveWay } from "../platform/db/embedded/give-way";
 import { emptyReport, type ImportReport } from "./import-report";
 import { trajectoryRow, type Incoming, type ScoredIncoming } from "./incoming";
 import { applyRoundResults, storeTournament, type IncomingTournament } from "./store-tournament";
@@ -13,8 +14,9 @@ export type StoreBatch = (
   report: ImportReport,
 ) => Promise<void>;
 
-// Large enough to save round trips, small enough that nobody waits long for the embedded database.
 const BATCH = { trajectories: 20, turns: 200, bytes: 2 * 1024 * 1024 };
+// A page on the embedded database waits for the statement under way.
+const TURNS_WHEN_GIVING_WAY = 20;
 // Postgres stops to merge its search index every few batches, and reading goes on meanwhile.
 const MOST_BYTES_AHEAD = 3 * 1024 * 1024;
 
@@ -42,7 +44,7 @@ export class ImportWriter {
       scored: scoreTranscript(incoming.run, trajectoryRow(incoming), this.scoring),
     });
     this.bytes += size;
-    const turns = this.batch.reduce((sum, { run }) => sum + run.turns.length, 0);
+    const turns = turnsIn(this.batch);
     if (turns >= BATCH.turns || this.batch.length >= BATCH.trajectories || this.bytes >= BATCH.bytes)
       await this.startStoring();
     // Reading seldom yields, and the batch that is being stored needs the event loop to reach the database.
@@ -78,7 +80,8 @@ export class ImportWriter {
 
   private async storeBatch(batch: ScoredIncoming[]): Promise<void> {
     if (batch.length === 0) return;
-    await this.store(batch, await this.ensureCollection(), this.report);
+    for (const part of (await mustGiveWay()) ? shortParts(batch) : [batch])
+      await this.store(part, await this.ensureCollection(), this.report);
     const tournamentIds = batch.flatMap(({ seat }) => seat?.tournamentId ?? []);
     if (tournamentIds.length > 0) await applyRoundResults(tournamentIds);
     // The settings may change during a long import.
@@ -94,4 +97,17 @@ export class ImportWriter {
     ).id;
     return this.collectionId;
   }
+}
+
+const turnsIn = (batch: ScoredIncoming[]): number =>
+  batch.reduce((sum, { run }) => sum + run.turns.length, 0);
+
+function shortParts(batch: ScoredIncoming[]): ScoredIncoming[][] {
+  const parts: ScoredIncoming[][] = [];
+  for (const incoming of batch) {
+    const last = parts.at(-1);
+    if (last && turnsIn([...last, incoming]) <= TURNS_WHEN_GIVING_WAY) last.push(incoming);
+    else parts.push([incoming]);
+  }
+  return parts;
 }

@@ -1,7 +1,9 @@
 import type { PGlite } from "@electric-sql/pglite";
 import net from "node:net";
 import { log } from "../../log";
-import { clientMessages, leavesIdle, ROLLBACK, SYNC, typeOf, WELCOME } from "./wire";
+import { settingsFor } from "./give-way";
+import { Lender, PAGES_APPLICATION, type Borrower } from "./lender";
+import { clientMessages, leavesIdle, query, SYNC, typeOf, WELCOME } from "./wire";
 
 export interface Pooler {
   server: net.Server;
@@ -14,13 +16,16 @@ export interface Pooler {
  */
 export function createPooler(database: PGlite): Pooler {
   const sockets = new Set<net.Socket>();
-  let lastLoan: Promise<void> = Promise.resolve();
+  const lender = new Lender();
+  let givingWay = false;
 
-  /** Waits in line for the backend, and gives the function that hands it back. */
-  function borrow(): Promise<() => void> {
-    return new Promise((lend) => {
-      lastLoan = lastLoan.then(() => new Promise((giveBack) => lend(giveBack)));
-    });
+  async function borrow(borrower: Borrower): Promise<() => void> {
+    const giveBack = await lender.borrow(borrower);
+    if (givingWay !== lender.pagesAreInUse) {
+      givingWay = !givingWay;
+      await execute(query(settingsFor(givingWay)));
+    }
+    return giveBack;
   }
 
   async function execute(request: Buffer): Promise<Buffer> {
@@ -38,11 +43,12 @@ export function createPooler(database: PGlite): Pooler {
     const messages = clientMessages(socket);
     let giveBack: (() => void) | undefined;
     try {
-      await messages.next();
+      const startUp = await messages.next();
+      const borrower = !startUp.done && startUp.value.includes(`\0${PAGES_APPLICATION}\0`) ? "page" : "job";
       socket.write(WELCOME);
       for await (const request of messages) {
         if (typeOf(request) === "X") break;
-        giveBack ??= await borrow();
+        giveBack ??= await borrow(borrower);
         const reply = await execute(request);
         if (reply.length > 0) socket.write(reply);
         if (leavesIdle(request, reply)) {
@@ -55,7 +61,7 @@ export function createPooler(database: PGlite): Pooler {
     }
     if (giveBack) {
       await execute(SYNC);
-      await execute(ROLLBACK);
+      await execute(query("ROLLBACK"));
       giveBack();
     }
   }
@@ -70,7 +76,7 @@ export function createPooler(database: PGlite): Pooler {
     async close() {
       server.close();
       for (const socket of sockets) socket.destroy();
-      await borrow();
+      await lender.borrow("job");
     },
   };
 }

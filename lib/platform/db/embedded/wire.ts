@@ -19,7 +19,7 @@ export const WELCOME = Buffer.concat([
 ]);
 
 export const SYNC = message("S");
-export const ROLLBACK = message("Q", Buffer.from("ROLLBACK\0"));
+export const query = (text: string): Buffer => message("Q", Buffer.from(`${text}\0`));
 
 /** Whether this exchange leaves the backend outside any statement or transaction. */
 export function leavesIdle(request: Buffer, reply: Buffer): boolean {

@@ -1,0 +1,29 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { db } from "@/lib/platform/db/client";
+import { mustGiveWay } from "@/lib/platform/db/embedded/give-way";
+import { openDatabase } from "@/lib/platform/db/open-database";
+import { cliJson, startServe } from "@/lib/testing/cli";
+import { folderWith } from "@/lib/testing/files";
+import { steps, textRun } from "@/lib/testing/runs";
+
+test("on the embedded database, an import takes short steps once the pages are in use", async () => {
+  const home = folderWith();
+  vi.stubEnv("FILMROOM_HOME", home);
+  const database = await openDatabase();
+  onTestFinished(() => database.close());
+  async function transactionsToImport(lengths: number[]) {
+    await db().trajectory.deleteMany();
+    const runs = Object.fromEntries(lengths.map((length) => [`${length}.json`, textRun(steps(length))]));
+    expect((await cliJson(home, "import", folderWith(runs))).json.imported).toBe(lengths.length);
+    return (await db().$queryRaw<unknown[]>`SELECT DISTINCT xmin::text FROM "Turn"`).length;
+  }
+
+  expect(await transactionsToImport([20, 21, 22])).toBe(1);
+
+  const { url, stop } = await startServe(home);
+  onTestFinished(async () => void (await stop()));
+  const browsing = setInterval(() => void fetch(url).catch(() => undefined), 1000);
+  onTestFinished(() => clearInterval(browsing));
+  await expect.poll(mustGiveWay).toBe(true);
+  expect(await transactionsToImport([23, 24, 25])).toBe(3);
+});

@@ -1,0 +1,59 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { IN_USE_FOR_MS, KEPT_FOR_PAGE_MS, Lender, LONGEST_WAIT_MS, type Borrower } from "./lender";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+function lending() {
+  const [lender, order] = [new Lender(), [] as string[]];
+  async function use(borrower: Borrower, name: string, ms: number) {
+    const giveBack = await lender.borrow(borrower);
+    order.push(name);
+    await new Promise((done) => setTimeout(done, ms));
+    giveBack();
+  }
+  return { lender, order, use };
+}
+
+test("one borrower has it at a time: pages first, and each kind in order", async () => {
+  const { order, use } = lending();
+  for (const name of ["job 1", "job 2", "page 1", "job 3", "page 2"])
+    void use(name.startsWith("job") ? "job" : "page", name, 10);
+  await vi.advanceTimersByTimeAsync(9);
+  expect(order).toEqual(["job 1"]);
+  await vi.runAllTimersAsync();
+  expect(order).toEqual(["job 1", "page 1", "page 2", "job 2", "job 3"]);
+});
+
+test("no job comes between a page's queries", async () => {
+  const { order, use } = lending();
+  void use("page", "first", 5).then(() =>
+    setTimeout(() => void use("page", "second", 5), KEPT_FOR_PAGE_MS - 1),
+  );
+  void use("job", "job", 100);
+  await vi.runAllTimersAsync();
+  expect(order).toEqual(["first", "second", "job"]);
+});
+
+test("a job has its turn however busy the pages are", async () => {
+  const { order, use } = lending();
+  const browse = (): Promise<void> => use("page", "page", 10).then(browse);
+  void browse();
+  void use("job", "job", 10);
+  await vi.advanceTimersByTimeAsync(LONGEST_WAIT_MS - 1);
+  expect(order).not.toContain("job");
+  await vi.advanceTimersByTimeAsync(10);
+  expect(order).toContain("job");
+});
+
+test("the pages are in use for a while after one has borrowed", async () => {
+  const { lender, use } = lending();
+  void use("job", "job", 1);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(lender.pagesAreInUse).toBe(false);
+  void use("page", "page", 1);
+  await vi.advanceTimersByTimeAsync(IN_USE_FOR_MS);
+  expect(lender.pagesAreInUse).toBe(true);
+  await vi.advanceTimersByTimeAsync(2);
+  expect(lender.pagesAreInUse).toBe(false);
+});
