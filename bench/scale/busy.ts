@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { db } from "../../lib/platform/db/client";
 import { GOOD_REPLY, startModelServer } from "../../lib/testing/model-server";
+import { countTurns } from "../../lib/trajectory/count-turns";
+import { rewrittenCount } from "../../lib/trajectory/status";
 import { slowdown } from "./pages";
 import { writeRuns } from "./populate";
 import type { Report } from "./report";
@@ -15,24 +17,43 @@ export async function measureBusyPages(
   ids: string[],
   report: Report,
 ): Promise<void> {
-  async function during(name: string, ...command: string[]): Promise<void> {
+  async function during(name: string, turnsDone: () => Promise<number>, ...command: string[]): Promise<void> {
     const { child, ended } = site.start(...command);
     const isAtWork = (): boolean => child.exitCode === null;
     try {
       while (isAtWork() && (await db().job.count({ where: { status: "running" } })) === 0) await sleep(200);
+      const [before, began] = [await turnsDone(), performance.now()];
       const ratio = await slowdown(url, ids, report);
+      const pace = (performance.now() - began) / ((await turnsDone()) - before);
       if (!isAtWork()) throw new Error(`${name} ended before the pages were timed: ${(await ended).stderr}`);
       report.add(`pages during ${name}, times idle`, ratio);
+      report.add(`${name} beside pages, ms a turn`, pace);
     } finally {
       child.kill();
       await ended;
     }
   }
 
-  await during("an import", "import", await writeRuns(site, ids.length, MORE_RUNS), "--collection", "more");
+  const imported = async (): Promise<number> => (await countTurns()).turns;
+  const rewritten = async (): Promise<number> => rewrittenCount(await countTurns());
+  await during(
+    "an import",
+    imported,
+    "import",
+    await writeRuns(site, ids.length, MORE_RUNS),
+    "--collection",
+    "more",
+  );
   const model = await startModelServer(() => sleep(MODEL_MS, GOOD_REPLY));
   const recipe = ["--provider", "openai", "--model", "m", "--base-url", model.baseUrl];
-  await during("a rewrite job", "rewrite", "--collection", "more", "--concurrency", "32", ...recipe).finally(
-    model.close,
-  );
+  await during(
+    "a rewrite job",
+    rewritten,
+    "rewrite",
+    "--collection",
+    "more",
+    "--concurrency",
+    "32",
+    ...recipe,
+  ).finally(model.close);
 }

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { IN_USE_FOR_MS, KEPT_FOR_PAGE_MS, Lender, LONGEST_WAIT_MS, type Borrower } from "./lender";
+import { IN_USE_FOR_MS, KEPT_FOR_PAGE_MS, Lender, SLICE_MS, type Borrower } from "./lender";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -35,15 +35,16 @@ test("no job comes between a page's queries", async () => {
   expect(order).toEqual(["first", "second", "job"]);
 });
 
-test("a job has its turn however busy the pages are", async () => {
+test("however busy the pages are, a job takes turns with them for half of the time", async () => {
   const { order, use } = lending();
-  const browse = (): Promise<void> => use("page", "page", 10).then(browse);
-  void browse();
-  void use("job", "job", 10);
-  await vi.advanceTimersByTimeAsync(LONGEST_WAIT_MS - 1);
+  const again = (borrower: Borrower): Promise<void> =>
+    use(borrower, borrower, 10).then(() => again(borrower));
+  void again("page");
+  void again("job");
+  await vi.advanceTimersByTimeAsync(SLICE_MS - 1);
   expect(order).not.toContain("job");
-  await vi.advanceTimersByTimeAsync(10);
-  expect(order).toContain("job");
+  await vi.advanceTimersByTimeAsync(19 * SLICE_MS);
+  expect(order.filter((name) => name === "job").length / order.length).toBeCloseTo(0.25, 1);
 });
 
 test("the pages are in use for a while after one has borrowed", async () => {
