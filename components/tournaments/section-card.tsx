@@ -1,22 +1,29 @@
+import { Fragment } from "react";
 import type { Section } from "@/lib/tournaments/compare";
 import { Card, CardTitle } from "../ui/card";
 import { Table } from "../ui/table";
 
-export function SectionCard({ section: { title, note, headings, rows } }: { section: Section }) {
-  if (rows.length === 0) return null;
+export function SectionCard({ section: { title, note, headings, rows, endsInProse } }: { section: Section }) {
+  const columns = endsInProse ? headings.slice(0, -1) : headings;
   return (
     <Card aria-label={title}>
       <CardTitle title={title}>{note}</CardTitle>
-      <Table label={`${title}, as a table`} headings={headings}>
+      <Table label={`${title}, as a table`} headings={columns}>
         {rows.map((cells, row) => (
-          <tr
-            key={row}
-            className="align-top tabular-nums *:not-first:not-last:whitespace-nowrap *:first:w-64"
-          >
-            {cells.map((cell, column) => (
-              <td key={column}>{cell}</td>
-            ))}
-          </tr>
+          <Fragment key={row}>
+            <tr className="align-top tabular-nums *:first:w-64">
+              {cells.slice(0, columns.length).map((cell, column) => (
+                <td key={column}>{cell}</td>
+              ))}
+            </tr>
+            {endsInProse && (
+              <tr className="border-t-0!">
+                <td colSpan={columns.length} className="pt-0! text-muted">
+                  {cells.at(-1)}
+                </td>
+              </tr>
+            )}
+          </Fragment>
         ))}
       </Table>
     </Card>

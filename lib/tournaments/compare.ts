@@ -27,6 +27,8 @@ export interface Section {
   note: string;
   headings: string[];
   rows: string[][];
+  /** The last column is sentences, which a page puts under their row. */
+  endsInProse?: boolean;
 }
 
 export interface Comparison {
@@ -51,9 +53,11 @@ export async function compareModels(given: Sides): Promise<Comparison> {
   const models = columns.map(({ model }) => model);
   const headings = ["Measure", ...columns.map(({ role, model }) => `${model} (${role})`)];
   const played = await trajectoriesOf(models, tournaments, resolve);
+  // A score table brings no trajectories.
+  const figures = played.flat().length > 0 ? buildFigures(played) : [];
   const figureRows = (title: string, format: (sum: number, size: number) => string): string[][] =>
     rowsOf(
-      buildFigures(played).find((figure) => figure.title === title),
+      figures.find((figure) => figure.title === title),
       format,
     );
   const total = (runs: Played[], of: (run: Played) => number | undefined): number =>
@@ -103,7 +107,7 @@ export async function compareModels(given: Sides): Promise<Comparison> {
       rows: figureRows("Failures", withInterval),
     },
   ];
-  return { sides, lineage, sections };
+  return { sides, lineage, sections: sections.filter(({ rows }) => rows.length > 0) };
 }
 
 /** Every model that played, or that has trajectories. */
@@ -157,6 +161,7 @@ function resultsSection(title: string, models: string[], tournaments: Tournament
     note: "Wins, losses and ties, from the first model's side.",
     headings: ["Pair", "Counted", "Tournaments", "Rounds", "Non-tie win rate (95%)", "p", "Reading"],
     rows,
+    endsInProse: true,
   };
 }
 

@@ -51,5 +51,5 @@ export function readNeeded({ needed }: Matchup): string {
   const likely = needed.likely === null ? `over ${MOST_TRIALS}` : `about ${needed.likely}`;
   const more = plural(needed.atLeast, "more tournament");
   if (needed.likely === needed.atLeast) return `Settling it takes ${more}, if the same side wins them all.`;
-  return `Settling it takes ${more} if the same side wins them all, and ${likely} if it wins them only as often as it has won rounds.`;
+  return `Settling it takes ${more} if the same side wins them all, and ${likely} on a cautious guess from its rounds so far.`;
 }
