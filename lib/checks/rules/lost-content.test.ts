@@ -24,3 +24,10 @@ test("and a doubt that became a certainty", () => {
   ]);
   expect(notes(original, { thought: "Walls may be the cause." })).toEqual([]);
 });
+
+test("the words after a code span of several lines are not taken for code", () => {
+  const [{ message }] = notes(
+    "The `else:\n  raise` branch is gone from `pick_move` and `flood_fill` in `bot.py`.",
+  );
+  expect(message).toContain("such as pick_move, flood_fill, bot.py.");
+});

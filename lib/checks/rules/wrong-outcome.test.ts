@@ -45,7 +45,9 @@ test("it names the evidence, and says when the teacher made the same claim", () 
     obs: "Now the tests pass.",
   });
   expect(finding.words).toBe("Now the tests pass");
-  expect(finding.message).toMatch(/turn 1's command returned 1\. The teacher's own thought says so too\./);
+  expect(finding.message).toMatch(
+    /turn 1's command returned 1\. The teacher's own thought makes the same claim\./,
+  );
 });
 
 test.each([

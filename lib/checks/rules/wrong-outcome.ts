@@ -97,7 +97,7 @@ function withTeacher({ says, ...fault }: Fault & Partial<Pick<Claim, "says">>, {
   const claims = outcomeClaims(step.turn.thought.slice(0, 2000));
   const more =
     claims.length > 0 && claims.every((claim) => claim.says === says)
-      ? " The teacher's own thought says so too."
+      ? " The teacher's own thought makes the same claim."
       : "";
   return { ...fault, message: fault.message + more, wording: fault.wording + more };
 }

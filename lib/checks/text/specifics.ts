@@ -11,8 +11,9 @@ export interface Specific {
 // Of one part. Each that was not seen costs a pass over the whole trajectory.
 const MOST_SPECIFICS = 60;
 
+// What has a space at both ends lies between two code spans, the first of which ran over several lines.
 const QUOTED =
-  /`([^`\n]{1,400})`|"([^"\n]{1,400})"|“([^”\n]{1,400})”|(?<![\w)\]}'])['‘](\S(?:[^'’\n]{0,200}\S)?)['’](?!\w)/;
+  /`(?![.,;:)]? [^`\n]{0,400} `)([^`\n]{1,400})`|"([^"\n]{1,400})"|“([^”\n]{1,400})”|(?<![\w)\]}'])['‘](\S(?:[^'’\n]{0,200}\S)?)['’](?!\w)/;
 const TOKEN = /(?:~?\/|\.{1,2}\/?|@|--)?[\w$*](?:[\w$*@/-]|\.(?=[\w*/])|(?<=\d),(?=\d{3}\b)){0,300}(?:\(\))?/;
 const PIECE = new RegExp(`${QUOTED.source}|${TOKEN.source}`, "g");
 
