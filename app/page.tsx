@@ -3,20 +3,23 @@ import { CollectionList } from "@/components/overview/collection-list";
 import { ExampleNotice, LoadExampleButton } from "@/components/overview/example";
 import { NextStep } from "@/components/overview/next-step";
 import { Pipeline } from "@/components/overview/pipeline";
+import { OpenChecks } from "@/components/spot-checks/open-checks";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { listDatasets } from "@/lib/datasets/read-datasets";
+import { listOpenSpotChecks } from "@/lib/review/spot-checks/read-spot-checks";
 import { listRuns } from "@/lib/training/read-runs";
 import { countTurns, listCollections } from "@/lib/trajectory/count-turns";
 import { guardPage } from "./_server/person";
 
 export default async function OverviewPage() {
   await guardPage("viewer");
-  const [totals, collections, datasets] = await Promise.all([
+  const [totals, collections, datasets, spotChecks] = await Promise.all([
     countTurns(),
     listCollections(),
     listDatasets(),
+    listOpenSpotChecks(),
   ]);
   const latest = datasets.find(({ manifest }) => manifest);
   const runs = latest ? await listRuns({ datasetId: latest.id }) : [];
@@ -47,6 +50,7 @@ export default async function OverviewPage() {
     <Page title="Overview" actions={importLink}>
       {example && <ExampleNotice name={example.name} />}
       <Pipeline totals={totals} datasets={datasets} />
+      <OpenChecks checks={spotChecks} />
       <NextStep totals={totals} frozen={frozen} />
       <CollectionList collections={collections} />
     </Page>

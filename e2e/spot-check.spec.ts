@@ -27,6 +27,10 @@ test("one that cannot pass is stopped early, shows its defects, and is named at 
   await page.goto(`/spot-checks?collection=${collection}`);
   await draw(page, "40", /^Read 6, and allow 0/);
   await answer(page, "x2", 6);
+  const datasets = await page.context().newPage();
+  await datasets.goto("/datasets");
+  await expect(datasets.getByText("Spot check 1 is not finished, so it covers no turn yet.")).toBeVisible();
+  await datasets.close();
   await page.getByRole("link", { name: "stop it now" }).click();
   await page.getByRole("button", { name: "Stop now" }).click();
   await expect(page.getByRole("region", { name: "Defects" })).toContainText(

@@ -41,6 +41,11 @@ export async function listSpotChecks(ids?: number[]): Promise<SpotCheck[]> {
   }));
 }
 
+export async function listOpenSpotChecks(): Promise<SpotCheck[]> {
+  const open = await db().spotCheck.findMany({ where: { status: "open" }, select: { id: true } });
+  return open.length > 0 ? listSpotChecks(open.map(({ id }) => id)) : [];
+}
+
 export async function getSpotCheck(id: number): Promise<SpotCheck> {
   const [check] = await listSpotChecks([id]);
   if (!check) throw new FilmroomError("not-found", `There is no spot check ${id}.`);
