@@ -36,7 +36,7 @@ test("set up a provider, pilot, resume after a bad key, regenerate a turn and re
   await page.getByRole("button", { name: "Save the recipe" }).click();
   await page.getByRole("button", { name: "Run the pilot" }).click();
   await expect(page.getByRole("region", { name: "piloted v1" })).toContainText(
-    "3 of 3 usable, 4 findings · $3.00 a thousand",
+    "3 of 3 usable, 3 flagged · $3.00 a thousand",
   );
 
   await page.getByRole("link", { name: "Use it" }).click();

@@ -1,4 +1,3 @@
-import { plural } from "@/lib/platform/text/plural";
 import type { TurnView } from "@/lib/review/turn-view";
 import type { Pilot, PilotAnswer } from "@/lib/rewrite/pilot";
 import { Findings } from "../review/findings";
@@ -29,13 +28,18 @@ export function PilotResults({
         {recipes.map(({ id, name, version, model, price }, column) => {
           const answers = turns.flatMap((turn) => turn.answers[column] ?? []);
           return (
-            <Card key={id} aria-label={`${name} v${version}`} className="flex items-center gap-3 p-4">
-              <div className="min-w-0 flex-1">
+            <Card
+              key={id}
+              aria-label={`${name} v${version}`}
+              className="flex flex-wrap items-center gap-3 p-4"
+            >
+              <div className="min-w-0 flex-1 basis-56">
                 <h2 className="truncate font-semibold">
                   {name} v{version} <span className="font-normal text-muted">{model}</span>
                 </h2>
                 <p className="text-muted">{summarize(answers, Boolean(price))}</p>
               </div>
+              <ButtonLink href={href("/rewrite/recipe", { ...selection, from: id })}>Change it</ButtonLink>
               <ButtonLink href={href("/rewrite", { ...selection, recipe: id })}>Use it</ButtonLink>
             </Card>
           );
@@ -81,8 +85,9 @@ function summarize(answers: PilotAnswer[], isPriced: boolean): string {
   if (usable.length === 0) return `0 of ${answers.length} usable`;
   const mean = (of: (answer: PilotAnswer) => number): number =>
     usable.reduce((sum, answer) => sum + of(answer), 0) / usable.length;
+  const flagged = usable.filter(({ findings }) => findings.some(({ severity }) => severity !== "note"));
   return [
-    `${usable.length} of ${answers.length} usable, ${plural(usable.flatMap(({ findings }) => findings).length, "finding")}`,
+    `${usable.length} of ${answers.length} usable, ${flagged.length} flagged`,
     isPriced ? `${dollars(1000 * mean(({ cost }) => cost))} a thousand` : "price unknown",
     `${mean(({ seconds }) => seconds).toFixed(1)} s each`,
   ].join(" · ");
