@@ -108,6 +108,8 @@ async function rewriteAndReport(request: RewriteRequest): Promise<void> {
     warn(
       "Stopped, since one more call could at its most have passed the cap. Run it again, or raise the cap on the Jobs page.",
     );
+  else if (rewritten + failed === 0 && turns > 0)
+    warn("No turn was waiting for a rewrite. `--regenerate` chooses which turns get a new version.");
 
   const result = { rewritten, failed, skipped: turns - rewritten - failed, cost: job.cost };
   const made = plural(rewritten, request.recipeId ? "rewrite" : "rule-based draft");

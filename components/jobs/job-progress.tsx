@@ -27,8 +27,8 @@ const STATUSES: Record<JobSummary["status"], [label: string, tone: SoftTone]> = 
   cancelled: ["Cancelled", "neutral"],
 };
 
-const pace = (rate: number): string =>
-  rate < 1 ? `${duration(1 / rate)} each` : `${formatCount(Number(rate.toPrecision(2)))} a second`;
+const pace = (rate: number, unit: string): string =>
+  rate < 1 ? `${duration(1 / rate)} each` : `${formatCount(Number(rate.toPrecision(2)))} ${unit} a second`;
 
 function controlsOf({ kind, status, isAtWork, failed }: JobSummary): [JobControl, string][] {
   const callsModel = kind === "rewrite" || kind === "pilot";
@@ -65,7 +65,7 @@ export function JobProgress({ job: rendered }: { job: JobSummary }) {
   const facts = [
     job.total > 0 && `${formatCount(job.done)} of ${formatCount(job.total)} ${job.unit}`,
     job.failed > 0 && `${formatCount(job.failed)} failed`,
-    job.seconds > 1 && rate > 0 && pace(rate),
+    job.seconds > 1 && rate > 0 && pace(rate, job.unit),
     job.cost > 0 && dollars(job.cost),
     job.status === "running" &&
       rate > 0 &&

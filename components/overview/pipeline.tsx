@@ -49,7 +49,7 @@ export function Pipeline({ totals, datasets }: { totals: Totals; datasets: Datas
           <div className="my-0.5 text-2xl font-semibold tracking-tight tabular-nums">
             {formatCount(turns)}
           </div>
-          <div className="truncate text-xs text-muted">{note}</div>
+          <div className="text-xs wrap-anywhere text-muted">{note}</div>
         </Link>
       ))}
     </nav>

@@ -5,7 +5,7 @@ const SEGMENTS = [
   ["approved", "bg-solid-good"],
   ["rejected", "bg-solid-bad"],
   ["disputed", "bg-warn"],
-  ["pending", "bg-accent/45"],
+  ["pending", "bg-accent/20"],
 ] as const;
 
 /** How far review has got with the turns that can be rewritten. */
