@@ -63,7 +63,7 @@ export function VerdictBar({ turn, edit, focus, handlers, isBlind }: Props) {
           { untouched: "", saving: "Saving…", saved: "Saved" }[state]
         )}
       </span>
-      <div className="ml-auto flex flex-wrap justify-end gap-x-1.5 gap-y-2 max-lg:[&_kbd]:hidden">
+      <div className="ml-auto flex flex-wrap justify-end gap-x-1.5 gap-y-2 max-lg:[&_:has(>kbd)]:hidden">
         {edit.draft ? (
           <>
             <Button onClick={edit.cancel}>Cancel</Button>

@@ -11,7 +11,7 @@ export function SectionCard({ section: { title, note, headings, rows, endsInPros
       <Table label={`${title}, as a table`} headings={columns}>
         {rows.map((cells, row) => (
           <Fragment key={row}>
-            <tr className="align-top tabular-nums *:first:w-64">
+            <tr className="align-top tabular-nums lg:*:first:w-64">
               {cells.slice(0, columns.length).map((cell, column) => (
                 <td key={column}>{cell}</td>
               ))}
