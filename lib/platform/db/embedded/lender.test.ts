@@ -6,19 +6,19 @@ afterEach(() => void vi.useRealTimers());
 
 function lending() {
   const [lender, order] = [new Lender(), [] as string[]];
-  async function use(borrower: Borrower, name: string, ms: number) {
+  async function hold(borrower: Borrower, name: string, ms: number) {
     const giveBack = await lender.borrow(borrower);
     order.push(name);
     await new Promise((done) => setTimeout(done, ms));
     giveBack();
   }
-  return { lender, order, use };
+  return { lender, order, hold };
 }
 
 test("one borrower has it at a time: pages first, and each kind in order", async () => {
-  const { order, use } = lending();
+  const { order, hold } = lending();
   for (const name of ["job 1", "job 2", "page 1", "job 3", "page 2"])
-    void use(name.startsWith("job") ? "job" : "page", name, 10);
+    void hold(name.startsWith("job") ? "job" : "page", name, 10);
   await vi.advanceTimersByTimeAsync(9);
   expect(order).toEqual(["job 1"]);
   await vi.runAllTimersAsync();
@@ -26,19 +26,19 @@ test("one borrower has it at a time: pages first, and each kind in order", async
 });
 
 test("no job comes between a page's queries", async () => {
-  const { order, use } = lending();
-  void use("page", "first", 5).then(() =>
-    setTimeout(() => void use("page", "second", 5), KEPT_FOR_PAGE_MS - 1),
+  const { order, hold } = lending();
+  void hold("page", "first", 5).then(() =>
+    setTimeout(() => void hold("page", "second", 5), KEPT_FOR_PAGE_MS - 1),
   );
-  void use("job", "job", 100);
+  void hold("job", "job", 100);
   await vi.runAllTimersAsync();
   expect(order).toEqual(["first", "second", "job"]);
 });
 
 test("however busy the pages are, a job takes turns with them for half of the time", async () => {
-  const { order, use } = lending();
+  const { order, hold } = lending();
   const again = (borrower: Borrower): Promise<void> =>
-    use(borrower, borrower, 10).then(() => again(borrower));
+    hold(borrower, borrower, 10).then(() => again(borrower));
   void again("page");
   void again("job");
   await vi.advanceTimersByTimeAsync(SLICE_MS - 1);
@@ -48,11 +48,11 @@ test("however busy the pages are, a job takes turns with them for half of the ti
 });
 
 test("the pages are in use for a while after one has borrowed", async () => {
-  const { lender, use } = lending();
-  void use("job", "job", 1);
+  const { lender, hold } = lending();
+  void hold("job", "job", 1);
   await vi.advanceTimersByTimeAsync(1);
   expect(lender.pagesAreInUse).toBe(false);
-  void use("page", "page", 1);
+  void hold("page", "page", 1);
   await vi.advanceTimersByTimeAsync(IN_USE_FOR_MS);
   expect(lender.pagesAreInUse).toBe(true);
   await vi.advanceTimersByTimeAsync(2);
