@@ -6,6 +6,7 @@
 import json
 import os
 import sys
+from pathlib import Path
 
 
 class RunError(Exception):
@@ -15,9 +16,18 @@ class RunError(Exception):
 def emit(event: str, **fields: object) -> None:
     if event == "error" or os.environ.get("RANK", "0") == "0":
         # One write, on a line of its own, since other processes and progress bars share the stream.
-        sys.stdout.write(f"\n@filmroom {json.dumps({'event': event, **fields}, allow_nan=False)}\n")
-        sys.stdout.flush()
+        _write(f"\n@filmroom {json.dumps({'event': event, **fields}, allow_nan=False)}\n")
 
 
 def phase(name: str) -> None:
     emit("phase", name=name)
+
+
+def _write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader died. Failing here would outrun the request to stop, which saves a checkpoint.
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())

@@ -1,5 +1,7 @@
 import json
+import os
 import zipfile
+from contextlib import redirect_stdout
 
 import bitsandbytes
 import pytest
@@ -63,6 +65,22 @@ def test_a_run_stopped_inside_a_step_resumes_to_the_same_adapter(model_folder, t
     assert len(calls) == 3 + 4
     one, other = (load_file(bundle / "output/adapter/adapter_model.safetensors") for bundle in (whole, broken))
     torch.testing.assert_close(one, other, rtol=0, atol=0)
+
+
+def test_a_run_whose_reader_dies_before_the_stop_arrives_still_saves(model_folder, tmp_path, monkeypatch):
+    bundle = write_bundle(tmp_path, model_folder, uneven_rows(5), accumulation=1, checkpointEvery=100)
+    reader, writer = os.pipe()
+    stop, step_backward = StopSignal(), train.step_backward
+    before_each_step = iter([lambda: os.close(reader), lambda: None, stop.request])
+
+    def step(*given):
+        next(before_each_step)()
+        return step_backward(*given)
+
+    monkeypatch.setattr(train, "step_backward", step)
+    with os.fdopen(writer, "w") as pipe, redirect_stdout(pipe), pytest.raises(Stopped):
+        finished(bundle, stop)
+    assert len(torch.load(bundle / "output/checkpoint.pt")["steps"]) == 2
 
 
 def test_a_failed_evaluation_costs_neither_the_adapter_nor_the_checkpoint(model_folder, tmp_path, monkeypatch):
