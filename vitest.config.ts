@@ -2,8 +2,8 @@ import { defineConfig } from "vitest/config";
 import { postgresPrograms } from "./lib/testing/postgres-server.ts";
 
 const DATABASE_TESTS = "{lib,cli}/**/*.db.test.ts";
-// Minutes each, so `npm test` leaves them to `npm run test:slow`.
-const SLOW_TESTS = ["cli/faults.test.ts", "cli/ray.test.ts"];
+// A minute or more each, so `npm test` leaves them to `npm run test:slow`.
+const SLOW_TESTS = ["faults", "keeping-data", "killed-import", "ray"].map((name) => `cli/${name}.test.ts`);
 
 // Tests must never reach the user's data or spend their money.
 for (const name of Object.keys(process.env)) {
