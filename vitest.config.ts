@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import { postgresPrograms } from "./lib/testing/postgres-server.ts";
 
 const DATABASE_TESTS = "{lib,cli}/**/*.db.test.ts";
-// A minute or more each, so `npm test` leaves them to `npm run test:slow`.
+// Slow, so `npm test` leaves them to `npm run test:slow`.
 const SLOW_TESTS = ["faults", "keeping-data", "killed-import", "ray"].map((name) => `cli/${name}.test.ts`);
 
 // Tests must never reach the user's data or spend their money.
