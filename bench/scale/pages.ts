@@ -31,6 +31,9 @@ const SEARCHES: Record<string, Ask> = {
     search(`${wordAt(writer.between(1, 50))}_${wordAt(writer.between(1000, 5000))}`),
 };
 
+// Read now and then, so it is not held to the pages' target beside a job.
+const CHECKS: Ask = () => ["/checks"];
+
 const [WARM_UP, SAMPLES] = [3, 40];
 
 // On the embedded database jobs give way to pages, so requests with no pause between them would keep a job out.
@@ -53,7 +56,7 @@ async function timings(url: string, ids: string[], ask: Ask): Promise<number[]> 
 }
 
 export async function measureIdlePages(url: string, ids: string[], report: Report): Promise<void> {
-  for (const [name, ask] of Object.entries({ ...PAGES, ...SEARCHES }))
+  for (const [name, ask] of Object.entries({ ...PAGES, ...SEARCHES, checks: CHECKS }))
     report.add(`${name}, p95 ms`, p95(await timings(url, ids, ask)));
 }
 
