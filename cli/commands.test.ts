@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { cliJson, startCli } from "@/lib/testing/cli";
 import { folderWith } from "@/lib/testing/files";
+import { keepOpen } from "@/lib/testing/keep-open";
 import { startModelServer } from "@/lib/testing/model-server";
 import { REFUSED_REPLY, steps, textRun } from "@/lib/testing/runs";
 import { jsonLines, parseLines } from "@/lib/testing/tree";
@@ -24,6 +25,7 @@ test("the main job, with the fields that scripts rely on", async () => {
       failed: [{ file: path.join(runs, "broken.json"), reason: expect.any(String) }],
     },
   });
+  const hold = await keepOpen(home);
   const listed = await json("list", "--collection", "mine", "--search", "part2.py");
   expect(listed).toMatchObject([
     { source: path.join(runs, "a.traj.json"), format: "mini-v1", model: "maker/teacher", turns: 4 },
@@ -108,6 +110,7 @@ test("the main job, with the fields that scripts rely on", async () => {
   expect(await json("export", "set", "--out", project)).toMatchObject({ error: { code: "conflict" } });
   expect(readFileSync(path.join(project, "README.md"), "utf8")).toBe("mine");
 
+  await hold.release();
   expect(await cliJson(home, "show", "nothing")).toMatchObject({
     status: 1,
     json: { error: { code: "not-found" } },

@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { cliJson } from "@/lib/testing/cli";
 import { folderWith } from "@/lib/testing/files";
+import { keepOpen } from "@/lib/testing/keep-open";
 import { python } from "@/lib/testing/python";
 import { steps, textRun, toolRun } from "@/lib/testing/runs";
 import { byteTokenizer } from "@/lib/testing/tokenizer";
@@ -25,7 +26,9 @@ test.skipIf(!python)(
       "runs/calls.json": toolRun(steps(3), { task: "Calls." }),
       "runs/more.json": textRun(steps(2), { task: "More." }),
     });
-    const cli = async (...args: string[]) => (await cliJson(path.join(scratch, "home"), ...args)).json;
+    const home = path.join(scratch, "home");
+    await keepOpen(home);
+    const cli = async (...args: string[]) => (await cliJson(home, ...args)).json;
     await cli("import", path.join(scratch, "runs"));
     const tokenizer = folderWith(byteTokenizer());
     expect(
