@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { cliJson, startServe } from "../lib/testing/cli";
@@ -25,6 +25,7 @@ export const test = base.extend<object, { filmroom: Filmroom }>({
     async ({}, use) => {
       const scratch = mkdtempSync(path.join(tmpdir(), "filmroom-e2e-"));
       const home = path.join(scratch, "home");
+      cpSync(process.env.FIRST_START_HOME!, home, { recursive: true });
       const { url, stop } = await startServe(home, {
         ...TRAINER_ENVIRONMENT,
         FILMROOM_CODECLASH: path.join(scratch, "absent"),
