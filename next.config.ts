@@ -7,8 +7,10 @@ const config: NextConfig = {
   outputFileTracingExcludes: { "*": ["node_modules/@img/**", "node_modules/sharp/**"] },
   images: { unoptimized: true },
   poweredByHeader: false,
-  // For `forbidden()`.
-  experimental: { authInterrupts: true },
+  // `next dev` would otherwise write an AGENTS.md into the checkout.
+  agentRules: false,
+  // `authInterrupts` is for `forbidden()`.
+  experimental: { authInterrupts: true, agentUpgrade: false },
   // Bundled, since the package ships no node_modules of its own for it.
   transpilePackages: ["pino"],
   // `npm run typecheck` does this, so that a first start need not.
