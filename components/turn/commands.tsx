@@ -1,5 +1,5 @@
 import { plural } from "@/lib/platform/text/plural";
-import type { CommandView } from "@/lib/review/turn-view";
+import type { CommandView } from "@/lib/review/display/command-view";
 import { Badge } from "../ui/badge";
 import { Fold } from "./fold";
 import { visible } from "./terminal-text";

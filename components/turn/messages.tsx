@@ -1,5 +1,5 @@
 import { plural } from "@/lib/platform/text/plural";
-import type { MessageView } from "@/lib/review/turn-view";
+import type { MessageView } from "@/lib/review/display/message-view";
 import type { TextAddress } from "@/lib/review/whole-text";
 import { Badge } from "../ui/badge";
 import { ClippedText } from "./clipped-text";

@@ -1,33 +1,22 @@
 import { loadBehavior } from "../behavior/read-behavior";
 import { compareFacts, type Facts } from "../checks/compare-facts";
-import { clipMiddle, clippedText, clipText, countLines, type Clipped } from "../platform/text/clip";
-import { highlightShell, type Token } from "../platform/text/highlight";
+import { clippedText } from "../platform/text/clip";
 import { loadTranscript } from "../trajectory/load-transcript";
 import type { TurnBehavior } from "../trajectory/model/behavior";
-import { unwrapOutput } from "../trajectory/model/output";
 import type { TurnRef } from "../trajectory/model/status";
-import { observationOf, plainMessage, resultOf, type Command, type Message } from "../trajectory/model/turn";
+import { observationOf, plainMessage, resultOf } from "../trajectory/model/turn";
 import { noSuchTurn } from "../turns/change-turns";
 import { loadReviews, type TurnReview } from "./current-rewrites";
+import { viewCommand, type CommandView } from "./display/command-view";
+import { viewMessage, viewProse, viewThought, type MessageView, type ThoughtView } from "./display/message-view";
 import { diffThought, type DiffSpan } from "./word-diff";
-
-export interface MessageView extends Pick<Message, "notice" | "returnCode"> {
-  text: Clipped;
-  lines: number;
-  limitNote: string | null;
-}
-
-export interface CommandView extends Pick<Command, "tool" | "ran"> {
-  tokens: Token[];
-  lines: number;
-}
 
 /** A turn as a page shows it: of bounded size, however long its text. */
 export interface PlainTurnView extends TurnReview, TurnRef, Pick<TurnBehavior, "tags" | "risks"> {
   refused: boolean;
   sourceMasked: boolean;
   observation: MessageView[];
-  thought: Clipped;
+  thought: ThoughtView;
   commands: CommandView[];
   result: MessageView[];
 }
@@ -37,11 +26,6 @@ export interface TurnView extends PlainTurnView {
   diff: DiffSpan[] | null;
   facts: Facts | null;
 }
-
-// In characters. The page fetches the rest on request.
-const MAX_OUTPUT_SHOWN = 16_000;
-const MAX_THOUGHT_SHOWN = 16_000;
-const MAX_COMMAND_SHOWN = 200_000;
 
 export async function loadPlainViews(
   trajectoryId: string,
@@ -66,7 +50,7 @@ export async function loadPlainViews(
       tags,
       risks,
       observation: observationOf(turn, transcript.task).map(viewMessage),
-      thought: clipMiddle(turn.thought, MAX_THOUGHT_SHOWN),
+      thought: viewThought(turn.thought),
       commands: await Promise.all(turn.commands.map(viewCommand)),
       result: resultOf(turn, transcript).map(viewMessage),
     };
@@ -106,28 +90,7 @@ export async function loadOpening(trajectoryId: string): Promise<Opening> {
   const messages = [plainMessage(task), ...(turns[0]?.observation ?? closing)];
   return {
     system: system ? viewMessage(plainMessage(system)) : null,
-    task: messages.map(viewMessage),
+    task: messages.map(viewProse),
     secretKinds: [...new Set(secrets.map(({ kind }) => kind))],
-  };
-}
-
-function viewMessage(message: Message): MessageView {
-  const { body, limitNote } = unwrapOutput(message);
-  return {
-    notice: message.notice,
-    returnCode: message.returnCode,
-    text: clipMiddle(body, MAX_OUTPUT_SHOWN),
-    lines: countLines(body),
-    limitNote,
-  };
-}
-
-async function viewCommand({ tool, ran, shell, text }: Command): Promise<CommandView> {
-  const shown = clipText(text, MAX_COMMAND_SHOWN);
-  return {
-    tool,
-    ran,
-    lines: countLines(text),
-    tokens: shell ? await highlightShell(shown) : [{ text: shown }],
   };
 }

@@ -1,6 +1,7 @@
 import type { Place } from "@/lib/checks/record/passage";
 import type { RailTurn } from "@/lib/review/queue/trajectory-outline";
-import type { MessageView, TurnView } from "@/lib/review/turn-view";
+import type { MessageView } from "@/lib/review/display/message-view";
+import type { TurnView } from "@/lib/review/turn-view";
 import { Evidence } from "../../turn/evidence";
 import { MessageFacts, Messages } from "../../turn/messages";
 import { Button } from "../../ui/button";
