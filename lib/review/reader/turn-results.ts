@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { hasFailed, linesOf } from "../../behavior/risks/output";
+import { db } from "../../platform/db/client";
+import { TAGS, type Tag } from "../../trajectory/model/behavior";
+import { messageSchema, type Message } from "../../trajectory/model/turn";
+
+export interface TurnRange {
+  from: number;
+  to: number;
+}
+
+/** How a turn's commands went. */
+export interface TurnResult {
+  turnIndex: number;
+  failed: boolean;
+}
+
+/** An error comes at an output's start, and a test summary at its end. */
+const MAX_END_CHARACTERS = 4000;
+
+const rowSchema = z.object({
+  turnIndex: z.number(),
+  tags: z.array(z.enum(TAGS)),
+  result: z.array(messageSchema),
+});
+
+/** In turn order. Only the ends of each output leave the database, so a whole run can be read this way. */
+export async function loadResults(trajectoryId: string, { from, to }: TurnRange): Promise<TurnResult[]> {
+  const rows = await db().$queryRaw`
+    SELECT b."turnIndex", b.tags, (
+      SELECT coalesce(jsonb_agg(message || jsonb_build_object('text', CASE
+        WHEN length(text) <= ${2 * MAX_END_CHARACTERS}::int THEN text
+        ELSE left(text, ${MAX_END_CHARACTERS}::int) || E'\n' || right(text, ${MAX_END_CHARACTERS}::int) END) ORDER BY place), '[]')
+      FROM jsonb_array_elements(coalesce(
+          (SELECT observation FROM "Turn" WHERE "trajectoryId" = b."trajectoryId" AND index = b."turnIndex" + 1),
+          (SELECT closing FROM "TrajectoryText" WHERE "trajectoryId" = b."trajectoryId")
+        )) WITH ORDINALITY listed (message, place), LATERAL (SELECT message->>'text' AS text OFFSET 0) own
+    ) AS result
+    FROM "TurnBehavior" b WHERE b."trajectoryId" = ${trajectoryId} AND b."turnIndex" BETWEEN ${from} AND ${to} ORDER BY 1`;
+  return z
+    .array(rowSchema)
+    .parse(rows)
+    .map(({ turnIndex, tags, result }) => ({
+      turnIndex,
+      failed: tags.length > 0 && result.some((message) => isFailure(message, tags)),
+    }));
+}
+
+function isFailure(message: Message, tags: Tag[]): boolean {
+  const lines = linesOf([message]);
+  // That is how a search says that it found nothing.
+  const isEmptySearch = message.returnCode === 1 && !lines.some(Boolean) && tags.includes("read");
+  return !message.notice && !isEmptySearch && hasFailed([message], lines);
+}
