@@ -11,24 +11,32 @@ import { TerminalText, withoutColors } from "./terminal-text";
 
 const BLOCK_CHARACTERS = 10_000;
 
-/** Shows both ends of a long text, and fetches its middle on request. */
-export function ClippedText({ text, address }: { text: Clipped; address: TextAddress }) {
-  const [whole, setWhole] = useState<string | null>(null);
+/** `whole` is null until `load` has fetched a text whose middle was left out. */
+export function useWholeText(text: Clipped, { trajectoryId, turnIndex, ...which }: TextAddress) {
+  const [fetched, setFetched] = useState<string | null>(null);
   const [error, setError] = useState<string | null>(null);
-  if (whole !== null) return <LongText text={whole} />;
-  if (text.omitted === 0) return <TerminalText text={text.head} />;
-
-  const { trajectoryId, turnIndex, ...which } = address;
-  const load = () =>
+  const whole = text.omitted === 0 ? text.head : fetched;
+  function load(): void {
+    if (whole !== null) return;
+    setError(null);
     fetchJson<string>(href(`/api/trajectories/${trajectoryId}/turns/${turnIndex}/text`, which)).then(
-      setWhole,
+      setFetched,
       (failure: Error) => setError(failure.message),
     );
+  }
+  return { whole, error, load };
+}
+
+/** Shows both ends of a long text, and fetches its middle on request. */
+export function ClippedText({ text, address }: { text: Clipped; address: TextAddress }) {
+  const { whole, error, load } = useWholeText(text, address);
+  if (text.omitted === 0) return <TerminalText text={text.head} />;
+  if (whole !== null) return <LongText text={whole} />;
   return (
     <>
       <TerminalText text={text.head} />
       <span className="my-2 block text-center font-sans">
-        <Button data-loads-middle onClick={() => void load()}>
+        <Button data-loads-middle onClick={load}>
           Show the {plural(text.omitted, "character")} in between
         </Button>
         {error && (
@@ -43,8 +51,9 @@ export function ClippedText({ text, address }: { text: Clipped; address: TextAdd
 }
 
 /** Splits text into blocks that are laid out and coloured only near the viewport, so that megabytes scroll smoothly. */
-function LongText({ text }: { text: string }) {
+export function LongText({ text }: { text: string }) {
   const blocks = useMemo(() => intoBlocks(text), [text]);
+  if (blocks.length === 1) return <TerminalText text={text} />;
   return blocks.map((block, position) => <Block key={position} text={block} />);
 }
 

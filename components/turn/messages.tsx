@@ -4,6 +4,8 @@ import type { TextAddress } from "@/lib/review/whole-text";
 import { Badge } from "../ui/badge";
 import { ClippedText } from "./clipped-text";
 import { Fold } from "./fold";
+import { FoldedText } from "./folded-text";
+import { Markdown } from "./markdown";
 
 interface Props {
   messages: MessageView[];
@@ -17,7 +19,7 @@ interface Props {
 /** An observation or a result: one message, or one for each of several parallel calls. */
 export function Messages({ messages, address, labelled = false, fromEnd = false }: Props) {
   const results = messages.filter(({ notice }) => !notice);
-  const height = messages.length > 1 ? "max-h-32" : "max-h-56";
+  const height = messages.length > 1 ? "max-h-40" : "max-h-72";
   const isCapped = !labelled && messages.length > 2;
   return (
     <div
@@ -38,23 +40,45 @@ export function Messages({ messages, address, labelled = false, fromEnd = false 
               <MessageFacts message={message} />
             </div>
           )}
-          <Fold
-            height={height}
-            fromEnd={fromEnd || Boolean(message.returnCode)}
-            label={`Unfold ${plural(message.lines, "line")}`}
-          >
-            {/* Not a pre, whose first line break HTML would drop. */}
-            <div className="px-3 py-2 font-mono text-xs leading-[1.6] verbatim">
-              {message.lines === 0 ? (
-                <span className="font-sans text-muted italic">No output</span>
-              ) : (
-                <ClippedText text={message.text} address={{ ...address, message: position }} />
-              )}
-            </div>
-          </Fold>
+          <MessageText {...{ message, height, fromEnd }} address={{ ...address, message: position }} />
         </div>
       ))}
     </div>
+  );
+}
+
+function MessageText({
+  message,
+  address,
+  height,
+  fromEnd,
+}: {
+  message: MessageView;
+  address: TextAddress;
+  height: string;
+  fromEnd: boolean;
+}) {
+  const { text, lines, kept, markdown, returnCode } = message;
+  if (kept) return <FoldedText {...{ text, address, lines, kept }} />;
+  return (
+    <Fold
+      height={markdown ? "max-h-80" : height}
+      fromEnd={fromEnd || Boolean(returnCode)}
+      label={`Unfold ${plural(lines, "line")}`}
+    >
+      {markdown ? (
+        <Markdown nodes={markdown} className="bg-surface px-3 py-2" />
+      ) : (
+        // Not a pre, whose first line break HTML would drop.
+        <div className="px-3 py-2 font-mono text-xs leading-[1.6] verbatim">
+          {lines === 0 ? (
+            <span className="font-sans text-muted italic">No output</span>
+          ) : (
+            <ClippedText {...{ text, address }} />
+          )}
+        </div>
+      )}
+    </Fold>
   );
 }
 

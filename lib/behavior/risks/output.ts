@@ -59,8 +59,10 @@ export function hasFailed(result: Message[], lines: string[]): boolean {
   return lines.slice(0, 3).some((line) => TOOL_ERROR.test(line) || FAILURE.test(line));
 }
 
+export const isFailureLine = (line: string): boolean => FAILURE.test(line) || SYNTAX_ERROR.test(line);
+
 export function failureLine(lines: string[]): string | undefined {
-  return lines.findLast((one) => FAILURE.test(one) || SYNTAX_ERROR.test(one));
+  return lines.findLast(isFailureLine);
 }
 
 /**

@@ -14,7 +14,7 @@ export interface NormalizedCall {
 const EDITOR = /^(?:str_replace_editor|str_replace_based_edit_tool|file_editor|text_editor)$/;
 const argumentsSchema = z.record(z.string(), z.unknown());
 
-function jsonArguments(text: string): NormalizedCall["given"] | undefined {
+export function jsonArguments(text: string): NormalizedCall["given"] | undefined {
   try {
     return argumentsSchema.parse(JSON.parse(text));
   } catch {
@@ -51,7 +51,7 @@ function fromAction(tool: string, text: string): NormalizedCall {
 }
 
 /** Some SWE-agent data sets write its actions as Python calls, which reach us as shell text. */
-const PYTHON_CALL =
+export const PYTHON_CALL =
   /^(create|open|edit|insert|goto|scroll_up|scroll_down|search_dir|search_file|find_file|submit)\((?:\w+=|\)$)/;
 
 /** Others keep them in code blocks, which reach us the same way. */

@@ -6,26 +6,25 @@ import { LOGS } from "../file-names";
 import { patchChanges } from "../patches";
 import { codeActs } from "../scripts/code-acts";
 import { shellActs } from "../shell/shell-acts";
-import { names } from "../shell/words";
 import type { Workspace } from "../workspace";
 import { callOf, type NormalizedCall } from "./calls";
-
-const SUBMITS = names("submit finish mark_task_complete task_complete attempt_completion");
-const OPENS = names("open open_file create create_file");
-const SHOWS_FILE = names("view read read_file view_file open open_file filemap notebookread");
-const SEARCHES = names(`
-  grep glob ls list_dir list_directory list_files search search_dir search_file find_file grep_search file_search
-  codebase_search search_file_content search_files find list read_many_files goto scroll_up scroll_down`);
-const WRITES = names("create write write_file create_file write_to_file");
-const EDITS = names(
-  "edit multiedit patch str_replace insert replace edit_file search_replace replace_in_file notebookedit undo_edit append",
-);
-const RUNS_PYTHON = names("execute_ipython_cell run_ipython python ipython execute_code");
+import {
+  ADDED,
+  EDITS,
+  OPENS,
+  PATCH,
+  PATH,
+  REMOVED,
+  RUNS_PYTHON,
+  SEARCHES,
+  SHOWS_FILE,
+  SUBMITS,
+  WRITES,
+  WRITTEN,
+} from "./tool-names";
 
 const text = z.string().optional().catch(undefined);
 const editsSchema = z.array(z.record(z.string(), z.unknown())).catch([]);
-const REMOVED = "old_str old_string oldString oldText search";
-const ADDED = "new_str new_string newString newText insert_text replace text content";
 
 function firstOf(given: NormalizedCall["given"], keys: string): string | undefined {
   return keys
@@ -72,10 +71,7 @@ function cellActs(code: string, workspace: Workspace): Act[] {
 export function toolActs(command: Command, workspace: Workspace): Act[] {
   const call = callOf(command);
   const { action, given } = call;
-  const named = firstOf(
-    given,
-    "path file_path filePath dir_path notebook_path target_file filename file absolute_path",
-  );
+  const named = firstOf(given, PATH);
   const path = named === undefined ? workspace.openFile : workspace.resolve(named);
   const shown = `${action} ${named ?? path}`.trim();
   if (OPENS.has(action)) workspace.openFile = path;
@@ -84,7 +80,7 @@ export function toolActs(command: Command, workspace: Workspace): Act[] {
   if (RUNS_PYTHON.has(action)) return cellActs(firstOf(given, "code") ?? "", workspace);
   if (action === "bash_session") return shellActs(firstOf(given, "input") ?? "", workspace);
   // A tool named `patch` takes either a whole patch or one replacement.
-  const patch = firstOf(given, "input patch patchText");
+  const patch = firstOf(given, PATCH);
   if (action === "apply_patch" || (action === "patch" && patch !== undefined)) {
     const changes = patchChanges(patch ?? command.text);
     return workspace.apply(
@@ -94,10 +90,7 @@ export function toolActs(command: Command, workspace: Workspace): Act[] {
   }
   if (EDITS.has(action)) return workspace.apply([modification(path, call)], shown);
   if (WRITES.has(action))
-    return workspace.apply(
-      [{ path, how: "write", added: firstOf(given, "file_text content contents text") }],
-      shown,
-    );
+    return workspace.apply([{ path, how: "write", added: firstOf(given, WRITTEN) }], shown);
   if (SHOWS_FILE.has(action)) workspace.saw(path);
   else if (!SEARCHES.has(action)) return [];
   return [

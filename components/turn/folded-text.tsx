@@ -1,0 +1,95 @@
+"use client";
+
+import clsx from "clsx";
+import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
+import { Fragment, useMemo, useState, type ReactNode } from "react";
+import type { Clipped } from "@/lib/platform/text/clip";
+import { plural } from "@/lib/platform/text/plural";
+import type { KeptLine } from "@/lib/review/display/telling-lines";
+import type { TextAddress } from "@/lib/review/whole-text";
+import { LongText, useWholeText } from "./clipped-text";
+import { TerminalText } from "./terminal-text";
+
+interface Props<Line extends KeptLine> {
+  text: Clipped;
+  /** Where to fetch the middle of a clipped text from. */
+  address: TextAddress;
+  /** How many the whole text has. */
+  lines: number;
+  /** In order. `keepLines` makes them on the server. */
+  kept: Line[];
+  /** Draws a kept line, for example with marks in it. */
+  renderLine?: (line: Line) => ReactNode;
+}
+
+/** Shows the kept lines of a text. Each gap between them unfolds in place. */
+export function FoldedText<Line extends KeptLine>({ text, address, lines, kept, renderLine }: Props<Line>) {
+  const { whole, error, load } = useWholeText(text, address);
+  const all = useMemo(() => whole?.split("\n"), [whole]);
+  const [unfolded, setUnfolded] = useState<number[]>([]);
+
+  function gap(from: number, to: number) {
+    if (to <= from) return null;
+    const isOpen = unfolded.includes(from);
+    const toggle = () => {
+      load();
+      setUnfolded(isOpen && !error ? unfolded.filter((one) => one !== from) : [...unfolded, from]);
+    };
+    return (
+      <>
+        <GapButton lines={to - from} isOpen={isOpen && !!all} onClick={toggle} />
+        {isOpen && all && (
+          <div className="px-3">
+            <LongText text={`${all.slice(from, to).join("\n")}\n`} />
+          </div>
+        )}
+      </>
+    );
+  }
+
+  const after = (position: number) => (kept[position]?.line ?? -1) + 1;
+  // A kept line may have been cut short, and is whole once anything is unfolded.
+  const textOf = (one: Line) => ((unfolded.length > 0 && all?.[one.line]) || one.text).replace(/\r$/, "");
+  return (
+    <div className="py-2 font-mono text-xs leading-[1.6] verbatim">
+      {kept.map((one, position) => (
+        <Fragment key={one.line}>
+          {gap(after(position - 1), one.line)}
+          <div className={clsx("min-h-lh px-3", one.failure && "text-bad")}>
+            {renderLine?.(one) ?? <TerminalText text={textOf(one)} />}
+          </div>
+        </Fragment>
+      ))}
+      {gap(after(kept.length - 1), lines)}
+      {error && (
+        <p role="alert" className="px-3 font-sans text-bad">
+          {error}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function GapButton({
+  lines,
+  isOpen,
+  onClick,
+}: {
+  lines: number;
+  isOpen: boolean;
+  onClick: () => void;
+}) {
+  return (
+    <button
+      type="button"
+      aria-expanded={isOpen}
+      onClick={onClick}
+      className="group flex min-h-6 w-full items-center gap-1.5 px-3 font-sans text-xs text-muted select-none hover:bg-hover hover:text-ink [&>svg]:size-3"
+    >
+      {isOpen ? <ChevronsDownUp /> : <ChevronsUpDown />}
+      {isOpen && "Fold "}
+      {plural(lines, "line")}
+      <span className="ml-1 flex-1 border-t border-dashed" />
+    </button>
+  );
+}
