@@ -25,6 +25,12 @@ test("on the embedded database, an import takes short steps once the pages are i
 
   const { url, stop } = await startServe(home);
   onTestFinished(async () => void (await stop()));
+  // What an open tab asks for on a timer is not use.
+  const { id } = await db().job.findFirstOrThrow();
+  for (const address of ["/api/status", `/api/jobs/${id}`])
+    expect((await fetch(url + address)).status).toBe(200);
+  expect(await shouldThrottleJobs()).toBe(false);
+
   const browsing = setInterval(() => void fetch(url).catch(() => undefined), 1000);
   onTestFinished(() => clearInterval(browsing));
   await expect.poll(shouldThrottleJobs).toBe(true);

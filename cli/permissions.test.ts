@@ -19,7 +19,7 @@ const PAGES = {
 const TURN = "/trajectories/[trajectoryId]/turns/[turnIndex]";
 const ROUTES = {
   anyone: "GET/health GET/v1/openapi.json",
-  viewer: `GET/me GET/comparison GET/datasets/[id]/[format] GET/jobs/[id] GET/runs/[id] GET/runs/[id]/[what] GET/trajectories.csv
+  viewer: `GET/status GET/comparison GET/datasets/[id]/[format] GET/jobs/[id] GET/runs/[id] GET/runs/[id]/[what] GET/trajectories.csv
     GET${TURN}/history GET${TURN}/text GET/names
     POST/query/check POST/query/suggestions
     GET/v1/[[...path]] POST/v1/[[...path]] PUT/v1/[[...path]] PATCH/v1/[[...path]] DELETE/v1/[[...path]]`,

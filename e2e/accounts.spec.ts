@@ -95,7 +95,10 @@ test("behind a TLS proxy, the first admin invites people, and each is offered wh
   await open(page, `${site.url}/people`);
   const viewer = await invite(page, browser, MARKUP, "viewer");
   await expectAccessible(page);
-  await expect(viewer.getByRole("link", { name: /^(Import|Review|Settings)$/ })).toHaveCount(0);
+  const review = viewer.getByRole("navigation").getByRole("link", { name: "Review", exact: true });
+  await expect(review).toHaveAttribute("href", "/checks");
+  await viewer.getByRole("button", { name: "Menu" }).click();
+  await expect(viewer.getByRole("link", { name: /^(Import|People|Settings)$/ })).toHaveCount(0);
   await expect(viewer.getByRole("button", { name: "Remove the example" })).toBeHidden();
   await open(viewer, `${site.url}/review`);
   await expect(viewer.getByRole("heading")).toHaveText("Your role does not open this page");
@@ -104,7 +107,8 @@ test("behind a TLS proxy, the first admin invites people, and each is offered wh
   await page.getByRole("button", { name: `Save the role of ${MARKUP}` }).click();
   await expect(page.getByRole("button", { name: `Save the role of ${MARKUP}` })).toBeHidden();
   await viewer.getByRole("link", { name: "Trajectories", exact: true }).click();
-  await viewer.getByRole("navigation").getByRole("link", { name: "Review", exact: true }).click();
+  await expect(review).toHaveAttribute("href", "/review");
+  await review.click();
   await expect(viewer.getByRole("region", { name: "Verdict" })).toBeVisible();
 
   const ownRole = page.getByLabel("Role of ada", { exact: true });

@@ -55,7 +55,7 @@ test("on a laptop and a tablet, a collection's buttons cover nothing, and every 
     await row.getByText(/\d reviewed/).hover();
     await row.getByRole("img").hover();
   }
-  await page.getByRole("button", { name: "Screens" }).click();
+  await page.getByRole("button", { name: "Menu" }).click();
   await page.getByRole("link", { name: "Settings" }).click();
   await expect(page.getByRole("heading", { name: "Settings" })).toBeVisible();
   await expect(page.getByRole("dialog")).toHaveCount(0);

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Person, Role } from "@/lib/platform/auth/roles";
+import { asPolling } from "@/lib/platform/db/client";
 import { FilmroomError, parseInput, type ErrorCode } from "@/lib/platform/errors";
 import { log } from "@/lib/platform/log";
 import { toUserError } from "@/lib/platform/outages";
@@ -30,6 +31,11 @@ export function route<Schema extends z.ZodType>(
     const input = { ...Object.fromEntries(new URL(request.url).searchParams), ...(await params) };
     return answer(parseInput(schema, input), request, person);
   });
+}
+
+/** A route that pages call on a timer, which is no sign that someone is waiting for a page. */
+export function polled(answer: Handler): Handler {
+  return (request, context) => asPolling(() => answer(request, context));
 }
 
 export function routeForAnyone(answer: Handler): Handler {

@@ -17,7 +17,7 @@ import { reportJudge } from "@/lib/review/judge/report-judge";
 import { checkedSelection, type Query } from "../_server/page-input";
 import { guardPage } from "../_server/person";
 
-export const metadata = { title: "Checks" };
+export const metadata = { title: "Findings" };
 
 export default async function ChecksPage({ searchParams }: { searchParams: Promise<Query> }) {
   await guardPage("viewer");
@@ -30,7 +30,7 @@ export default async function ChecksPage({ searchParams }: { searchParams: Promi
     reportJudge(selection),
   ]);
   return (
-    <Page title="Checks" actions={<RecheckButton />}>
+    <Page title="Findings" actions={<RecheckButton />}>
       <SearchBar selection={selection} guardsForms />
       {stale > 0 && (
         <Notice tone="warn">

@@ -21,6 +21,11 @@ export function roleNeededFor(address: string): Role | undefined {
     : undefined;
 }
 
+export function mayOpen(role: Role, address: string): boolean {
+  const needed = roleNeededFor(address);
+  return needed === undefined || role === needed || role === "admin";
+}
+
 export function turnHref(trajectoryId: string, turnIndex: number, search?: string): string {
   return `${href(`/trajectories/${trajectoryId}`, { turn: turnIndex, search })}#turn-${turnIndex}`;
 }

@@ -10,15 +10,13 @@ import { Button, ButtonLink } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Field, Input, textIn } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
-import { useCurrentPerson } from "./use-current-person";
 
-/** Who is reviewing. It is on every page, so it also sends whatever an earlier visit left unsaved. */
+/** Who is reviewing, and whether any of their changes are unsaved. */
 export function ReviewerMenu({ person }: { person: Person }) {
   const { name: reviewer, userId } = person;
   const [isOpen, setOpen] = useState(false);
   const { busy, error, run } = useAction();
   const { state, count } = useOutbox();
-  useCurrentPerson(person);
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -31,10 +29,10 @@ export function ReviewerMenu({ person }: { person: Person }) {
   }
   const look = {
     tone: "quiet",
-    className: "-mr-4 max-w-40",
+    className: "max-w-36",
     children: (
       <>
-        <UserRound className="shrink-0" /> <span className="truncate">{reviewer}</span>
+        <UserRound className="shrink-0" /> <span className="truncate @max-3xl:hidden">{reviewer}</span>
       </>
     ),
   } as const;

@@ -1,6 +1,6 @@
 import { ButtonLink } from "../ui/button";
 
-const TABS = { "": "Results", standings: "Standings", compare: "Compare" };
+const TABS = { "": "All", standings: "Standings", compare: "Compare" };
 
 export function TournamentTabs({ current }: { current: keyof typeof TABS }) {
   return Object.entries(TABS).map(([tab, label]) => (

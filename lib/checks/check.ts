@@ -20,7 +20,7 @@ export interface Check {
   /** Raise it when the rule changes, so that stored findings count as due for checking again. */
   version: number;
   severity: Severity;
-  /** What it finds, for the Checks page. */
+  /** What it finds, for the Findings page. */
   finds: string;
   run(input: CheckInput): RuleFinding[];
 }

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { ORDER_NAMES, type Order } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
 import { href, queueHref } from "../../helpers/href";
-import { SCREENS } from "../../shell/screens";
+import { SCREENS } from "../../shell/places";
 import { Dialog } from "../../ui/dialog";
 import { CONTROL } from "../../ui/field";
 import { Kbd } from "../../ui/kbd";

@@ -33,7 +33,7 @@ export interface JudgeAnswer {
   findings: Finding[];
 }
 
-/** Each kind has its own wording, so that it is a group on the Checks page. */
+/** Each kind has its own wording, so that it is a group on the Findings page. */
 const WORDINGS: Record<DefectKind, string> = {
   ungrounded: "The judge finds a claim that the record does not support",
   hindsight: "The judge finds that it knows a result before the command has run",

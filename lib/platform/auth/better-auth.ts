@@ -29,12 +29,15 @@ function createAuth(secret: string) {
   });
 }
 
-let made: { secret: string; auth: ReturnType<typeof createAuth> } | undefined;
+// One for each database client, since polling has its own.
+const made = new WeakMap<object, { secret: string; auth: ReturnType<typeof createAuth> }>();
 
 /** Its routes are not served: Filmroom's own actions make the few calls that it needs. */
 export function authApi(): ReturnType<typeof createAuth>["api"] {
   // A restore may bring another secret.
   const secret = cookieSecret();
-  if (made?.secret !== secret) made = { secret, auth: createAuth(secret) };
-  return made.auth.api;
+  const known = made.get(db());
+  const auth = known?.secret === secret ? known.auth : createAuth(secret);
+  made.set(db(), { secret, auth });
+  return auth.api;
 }

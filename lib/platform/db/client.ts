@@ -1,13 +1,15 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import { escapeIdentifier } from "pg";
+import { AsyncLocalStorage } from "node:async_hooks";
+import { escapeIdentifier, type PoolConfig } from "pg";
+import { environment } from "../config";
 import { mapStrings } from "../text/map-strings";
 import { connectionConfig } from "./connection";
 import { escapeText, unescapeText } from "./escape";
 import { Prisma, PrismaClient } from "./generated/client";
 
-function createClient() {
+function createClient(pool?: PoolConfig) {
   const client = new PrismaClient({
-    adapter: new PrismaPg(connectionConfig()),
+    adapter: new PrismaPg({ ...connectionConfig(), ...pool }),
     // On the embedded database a transaction also waits for everyone else's.
     transactionOptions: { maxWait: 60_000, timeout: 120_000 },
   });
@@ -33,16 +35,28 @@ type Client = ReturnType<typeof createClient>;
 export type Db = Omit<Client, "$connect" | "$disconnect" | "$on" | "$transaction" | "$extends">;
 
 // Next loads this module once for each of its bundles, and they should share one pool.
-const shared = globalThis as { filmroomDb?: Client };
+const shared = globalThis as { filmroomDb?: Client; filmroomPollingDb?: Client };
+
+const pollingClient = new AsyncLocalStorage<Client>();
 
 /** Created on first use, so that a build needs no database. */
 export function db(): Client {
-  return (shared.filmroomDb ??= createClient());
+  return pollingClient.getStore() ?? (shared.filmroomDb ??= createClient());
+}
+
+/**
+ * For a request that a timer sent. The embedded database throttles jobs while the web server's connections are in use,
+ * so these queries go through a connection of another name, and a tab left open slows nothing.
+ */
+export function asPolling<Result>(work: () => Promise<Result>): Promise<Result> {
+  if (environment().DATABASE_URL) return work();
+  shared.filmroomPollingDb ??= createClient({ application_name: "filmroom-polling" });
+  return pollingClient.run(shared.filmroomPollingDb, work);
 }
 
 export async function disconnect(): Promise<void> {
-  await shared.filmroomDb?.$disconnect();
-  shared.filmroomDb = undefined;
+  await Promise.all([shared.filmroomDb?.$disconnect(), shared.filmroomPollingDb?.$disconnect()]);
+  shared.filmroomDb = shared.filmroomPollingDb = undefined;
 }
 
 export type Sql = Prisma.Sql;

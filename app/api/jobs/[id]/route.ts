@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { route } from "@/app/_server/route";
+import { polled, route } from "@/app/_server/route";
 import { getJob } from "@/lib/workflows/jobs";
 
-export const GET = route("viewer", z.object({ id: z.string() }), async ({ id }) =>
-  Response.json(await getJob(id)),
+export const GET = polled(
+  route("viewer", z.object({ id: z.string() }), async ({ id }) => Response.json(await getJob(id))),
 );
