@@ -23,6 +23,8 @@ export const KEYS = {
   evidence: { key: "f", does: "Follow each specific to where it was seen" },
   diffMode: { key: "m", does: "Split, unified or facts diff" },
   result: { key: "r", does: "Show or hide the command’s result" },
+  // The commands listen for this one themselves, on every page.
+  raw: { key: "w", does: "Show commands as they were written" },
   search: { key: "/", does: "Search" },
   palette: { key: "Mod+k", does: "Command palette" },
   help: { key: "?", does: "This list" },

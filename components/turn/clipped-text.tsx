@@ -12,10 +12,10 @@ import { TerminalText, withoutColors } from "./terminal-text";
 const BLOCK_CHARACTERS = 10_000;
 
 /** `whole` is null until `load` has fetched a text whose middle was left out. */
-export function useWholeText(text: Clipped, { trajectoryId, turnIndex, ...which }: TextAddress) {
+export function useWholeText(text: Clipped | null, { trajectoryId, turnIndex, ...which }: TextAddress) {
   const [fetched, setFetched] = useState<string | null>(null);
   const [error, setError] = useState<string | null>(null);
-  const whole = text.omitted === 0 ? text.head : fetched;
+  const whole = text?.omitted === 0 ? text.head : fetched;
   function load(): void {
     if (whole !== null) return;
     setError(null);

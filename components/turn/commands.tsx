@@ -1,34 +1,77 @@
-import { plural } from "@/lib/platform/text/plural";
+"use client";
+
+import clsx from "clsx";
+import { useState } from "react";
 import type { CommandView } from "@/lib/review/display/command-view";
+import { KEYS } from "../review/keys";
 import { Badge } from "../ui/badge";
+import { CommandParts } from "./code/command-parts";
+import { useRawCalls } from "./code/use-raw-calls";
 import { Fold } from "./fold";
 import { visible } from "./terminal-text";
 
 export function Commands({ commands }: { commands: CommandView[] }) {
-  const several = commands.length > 1;
+  const allRaw = useRawCalls();
   return (
     <div className="divide-y">
-      {commands.map(({ tokens, lines, ran }, position) => (
-        <Fold
-          key={position}
-          height={several ? "max-h-24" : "max-h-36"}
-          label={`Unfold ${plural(lines, "line")}`}
-        >
-          <div className="flex items-start gap-2 px-3 py-2 font-mono text-xs leading-[1.6]">
-            <span aria-hidden className="text-muted select-none">
-              {several ? `${position + 1}.` : "$"}
-            </span>
-            <code className="min-w-0 flex-1 verbatim">
-              {tokens.map(({ text, color }, at) => (
-                <span key={at} style={{ color }}>
-                  {visible(text)}
-                </span>
-              ))}
-            </code>
-            {!ran && <Badge tone="warn">Did not run</Badge>}
-          </div>
-        </Fold>
+      {commands.map((command, position) => (
+        // The key resets each command's own switch when all are switched.
+        <Command
+          key={`${position}/${allRaw}`}
+          {...{ command, allRaw }}
+          number={commands.length > 1 ? position + 1 : null}
+        />
       ))}
+    </div>
+  );
+}
+
+function Command({
+  command,
+  allRaw,
+  number,
+}: {
+  command: CommandView;
+  allRaw: boolean;
+  number: number | null;
+}) {
+  const [isRaw, setRaw] = useState(allRaw);
+  return (
+    <div className="relative flex">
+      {number && (
+        <span className="w-7 shrink-0 pt-2 text-right font-mono text-xs leading-[1.6] text-muted select-none">
+          {number}.
+        </span>
+      )}
+      <div className="min-w-0 flex-1">
+        {!command.ran && (
+          <Badge tone="warn" className="mt-2 ml-3">
+            Did not run
+          </Badge>
+        )}
+        <Fold key={String(isRaw)} height={number ? "max-h-52" : "max-h-80"} label="Unfold the command">
+          {isRaw ? (
+            <code className="block py-2 pr-14 pl-3 font-mono text-xs leading-[1.6] verbatim">
+              {visible(command.raw)}
+            </code>
+          ) : (
+            <CommandParts command={command} />
+          )}
+        </Fold>
+      </div>
+      <button
+        type="button"
+        aria-pressed={isRaw}
+        aria-keyshortcuts={KEYS.raw.key}
+        title={`Show the call as it was written. ${KEYS.raw.key.toUpperCase()} switches every call.`}
+        onClick={() => setRaw(!isRaw)}
+        className={clsx(
+          "absolute top-1.5 right-3 h-6 rounded px-1.5 text-xs",
+          isRaw ? "bg-accent-soft text-accent" : "bg-surface text-muted hover:bg-hover hover:text-ink",
+        )}
+      >
+        Raw
+      </button>
     </div>
   );
 }

@@ -29,10 +29,8 @@ const FRESH_SHELL_TOOLS = new Set([
   "run_shell_command",
 ]);
 
-/** What each turn did, in order. */
-export function analyzeTranscript(transcript: Run, profile: Profile): TurnBehavior[] {
-  const workspace = new Workspace(profile, transcript);
-  const requiredRisks = watchRequired(profile.main);
+/** What each turn's commands did and printed, in order. `workspace` learns from them as they go. */
+export function traceCommands(transcript: Run, workspace: Workspace) {
   const submitRisks = watchSubmits();
   const freshShells =
     /_FINAL_OUTPUT|new subshell/.test(transcript.task) ||
@@ -40,7 +38,7 @@ export function analyzeTranscript(transcript: Run, profile: Profile): TurnBehavi
       observation.some(({ text }) => text.startsWith("<returncode>")),
     );
 
-  const turns = transcript.turns.map((turn) => {
+  return transcript.turns.map((turn) => {
     const commands = commandsRun(turn);
     const resultFor = resultsByCommand(resultOf(turn, transcript), commands.length);
     const done = commands.map((command, position) => {
@@ -58,6 +56,13 @@ export function analyzeTranscript(transcript: Run, profile: Profile): TurnBehavi
     });
     return { turn, commands, done, acts: done.flatMap((one) => one.acts) };
   });
+}
+
+/** What each turn did, in order. */
+export function analyzeTranscript(transcript: Run, profile: Profile): TurnBehavior[] {
+  const workspace = new Workspace(profile, transcript);
+  const requiredRisks = watchRequired(profile.main);
+  const turns = traceCommands(transcript, workspace);
   const lasting = withoutReplacedRemovals(
     turns.map(({ acts }) => acts),
     profile.main?.file ?? "",

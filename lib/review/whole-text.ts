@@ -7,7 +7,7 @@ import { unwrapOutput } from "../trajectory/model/output";
 import { observationOf, plainMessage, resultOf } from "../trajectory/model/turn";
 
 export const textAddressSchema = turnRefSchema.extend({
-  part: z.enum(["system", "observation", "thought", "command", "result"]),
+  part: z.enum(["system", "observation", "thought", "command", "result", "submission"]),
   message: z.int().min(0).default(0),
 });
 export type TextAddress = z.input<typeof textAddressSchema>;
@@ -22,6 +22,7 @@ export async function loadWholeText({
   const transcript = await loadTranscript(trajectoryId, { from: turnIndex, to: turnIndex });
   const [turn] = transcript.turns;
   if (part === "system") return transcript.system ?? "";
+  if (part === "submission") return transcript.submission ?? "";
   if (part === "thought" && turn) return turn.thought;
   if (part === "command" && turn) return commandText(turn);
   // A trajectory with no turns still has its task, and whatever followed it.

@@ -1,9 +1,22 @@
 import { expect, test } from "vitest";
-import { highlightShell } from "./highlight";
+import { highlight, languageOf } from "./highlight";
 
-test.each(["ls -la | grep 'a b'", "cat <<'EOF' > a.py\r\n\tprint('é')\r\n\r\nEOF\n\n", ""])(
+test.each(["ls -la | grep 'a b'", "cat <<'EOF' > a.py\r\n\tprint('é')\r\n\r\nEOF\n\n", "a\rb", ""])(
   "highlighting %j keeps every character",
   async (code) => {
-    expect((await highlightShell(code)).map(({ text }) => text).join("")).toBe(code);
+    const lines = await highlight(code.split("\n"), "shellscript");
+    expect(lines.map((tokens) => tokens.map(({ text }) => text).join("")).join("\n")).toBe(code);
   },
 );
+
+test("a file's name gives its language", async () => {
+  expect(["a/b.PY", "x/Dockerfile", "notes.txt", ""].map(languageOf)).toEqual([
+    "python",
+    "docker",
+    null,
+    null,
+  ]);
+  expect(await highlight(["return x"], "python")).toEqual([
+    [{ text: "return", color: "keyword" }, { text: " x" }],
+  ]);
+});

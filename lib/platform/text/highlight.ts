@@ -3,42 +3,79 @@ import { createOnigurumaEngine } from "shiki/engine/oniguruma";
 
 export interface Token {
   text: string;
-  /** A CSS variable, so that one set of tokens serves light and dark. */
+  /** The end of a CSS variable's name, so that one set of tokens serves light and dark. */
   color?: string;
 }
 
-// Longer text is too slow to highlight.
-const MAX_HIGHLIGHTED_LENGTH = 20_000;
+/** Each grammar is loaded when it is first needed. */
+const LANGUAGES = {
+  shellscript: { files: "sh bash zsh", load: () => import("shiki/langs/shellscript.mjs") },
+  python: { files: "py pyi pyx", load: () => import("shiki/langs/python.mjs") },
+  javascript: { files: "js mjs cjs jsx", load: () => import("shiki/langs/javascript.mjs") },
+  typescript: { files: "ts mts cts", load: () => import("shiki/langs/typescript.mjs") },
+  tsx: { files: "tsx", load: () => import("shiki/langs/tsx.mjs") },
+  go: { files: "go", load: () => import("shiki/langs/go.mjs") },
+  rust: { files: "rs", load: () => import("shiki/langs/rust.mjs") },
+  java: { files: "java", load: () => import("shiki/langs/java.mjs") },
+  // The grammar of C++ is ten times the size of C's, which reads most of it.
+  c: { files: "c h cc cpp cxx hpp", load: () => import("shiki/langs/c.mjs") },
+  html: { files: "html htm vue svelte", load: () => import("shiki/langs/html.mjs") },
+  css: { files: "css scss", load: () => import("shiki/langs/css.mjs") },
+  json: { files: "json jsonl ipynb", load: () => import("shiki/langs/json.mjs") },
+  yaml: { files: "yaml yml", load: () => import("shiki/langs/yaml.mjs") },
+  toml: { files: "toml", load: () => import("shiki/langs/toml.mjs") },
+  ini: { files: "ini cfg", load: () => import("shiki/langs/ini.mjs") },
+  sql: { files: "sql", load: () => import("shiki/langs/sql.mjs") },
+  markdown: { files: "md", load: () => import("shiki/langs/markdown.mjs") },
+  docker: { files: "dockerfile", load: () => import("shiki/langs/docker.mjs") },
+};
+export type Language = keyof typeof LANGUAGES;
+
+export function languageOf(path: string): Language | null {
+  const ending = path.split(/[./]/).at(-1)?.toLowerCase() ?? "";
+  return (
+    (Object.keys(LANGUAGES) as Language[]).find((name) =>
+      LANGUAGES[name].files.split(" ").includes(ending),
+    ) ?? null
+  );
+}
+
+/** Some grammars take time that grows with the square of a line's length. */
+const MAX_LINE_LENGTH = 500;
+const COLOR = /^var\(--code-token-(?!parameter\)|string\))([\w-]+)\)$/;
 
 let highlighter: Promise<HighlighterCore> | undefined;
 
-/** The tokens join to exactly `code`. */
-export async function highlightShell(code: string): Promise<Token[]> {
-  if (code.length > MAX_HIGHLIGHTED_LENGTH) return [{ text: code }];
+/** The tokens of each line, which join to exactly that line. A caller bounds how much it asks for. */
+export async function highlight(lines: string[], language: Language): Promise<Token[][]> {
   highlighter ??= createHighlighterCore({
     themes: [createCssVariablesTheme({ name: "variables", variablePrefix: "--code-" })],
-    langs: [import("shiki/langs/shellscript.mjs")],
     engine: createOnigurumaEngine(import("shiki/wasm")),
   });
-  const lines = (await highlighter).codeToTokensBase(code, {
-    lang: "shellscript",
+  const shiki = await highlighter;
+  if (!shiki.getLoadedLanguages().includes(language)) await shiki.loadLanguage(LANGUAGES[language].load());
+  const found = shiki.codeToTokensBase(lines.join("\n"), {
+    lang: language,
     theme: "variables",
-    tokenizeMaxLineLength: 2000,
+    tokenizeMaxLineLength: MAX_LINE_LENGTH,
   });
-  const tokens: Token[] = [];
-  // Runs of one colour are joined, or a here-document would be two elements a line.
-  const add = (text: string, color?: string): void => {
-    if (text === "") return;
-    const last = tokens.at(-1);
+  return lines.map((line, at) => {
+    const tokens = (found[at] ?? []).map(({ content, color }) => ({
+      text: content,
+      color: COLOR.exec(color ?? "")?.[1],
+    }));
+    const length = tokens.reduce((sum, { text }) => sum + text.length, 0);
+    return joinTokens([...tokens, { text: line.slice(length) }]);
+  });
+}
+
+/** Joins runs of one colour, since each token costs an element. */
+export function joinTokens(tokens: Token[]): Token[] {
+  const joined: Token[] = [];
+  for (const { text, color } of tokens) {
+    const last = joined.at(-1);
     if (last && (last.color === color || text.trim() === "")) last.text += text;
-    else tokens.push({ text, color });
-  };
-  let end = 0;
-  for (const { offset, content, color } of lines.flat()) {
-    add(code.slice(end, offset));
-    add(content, color);
-    end = offset + content.length;
+    else if (text !== "") joined.push(color ? { text, color } : { text });
   }
-  add(code.slice(end));
-  return tokens;
+  return joined;
 }

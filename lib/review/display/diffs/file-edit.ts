@@ -10,6 +10,8 @@ export interface Hunk {
   heading: string;
   /** The first line's number before and after, where they are known. */
   start?: { before: number; after: number };
+  /** The turn that made it, in a list of a whole run's edits. */
+  turn?: number;
   lines: EditedLine[];
 }
 
