@@ -22,14 +22,14 @@ test("the table sorts, filters and pages on the server, and keeps its state in t
   await page.getByRole("button", { name: "Turns" }).click();
   await expect(names).toHaveCount(50);
   await page.reload();
-  await expect(names.first()).toHaveText("run60");
+  await expect(names.first()).toHaveText("Paged 59.");
 
   await page.getByRole("link", { name: "maker/rare 3" }).click();
   await expect(names).toHaveCount(3);
   await filterBy(page, `collection:"${collection}" model:maker/rare part65.py`);
   await expect(page.getByText("No trajectory matches")).toBeVisible();
   await page.getByRole("checkbox", { name: "With maker/rare" }).click();
-  await expect(names).toHaveText(["run60", "Turn 65"]);
+  await expect(names).toHaveText(["Paged 59.", "Turn 65"]);
 });
 
 test("a trajectory reads turn by turn, and a link opens at its turn", async ({ page, filmroom }) => {

@@ -141,7 +141,7 @@ test("search opens a 2,000-turn trajectory at its turn, and a 5 MB output unfold
   await page.goto(`/trajectories?collection=${name}`);
   await filterBy(page, `collection:"${name}" output:needle_in/the.out`);
   await expect(page.getByRole("link", { name: "Turn 1500" })).toBeVisible();
-  await page.getByRole("link", { name: "run1" }).click();
+  await page.getByRole("link", { name: "Long." }).click();
 
   const turn = page.getByRole("region", { name: "Turn 1500" });
   await expect(turn).toBeInViewport();

@@ -78,7 +78,7 @@ test("two reviewers at once keep off each other's turns, give blind second opini
 
   await Promise.all([cho.waitForResponse("**/api/review/advance"), openReview(cho, collection)]);
   await openReview(dev, collection);
-  await expect(dev.getByRole("heading", { level: 1 })).toHaveText("run2");
+  await expect(dev.getByRole("heading", { level: 1 })).toHaveText("His.");
   await Promise.all([cho.keyboard.press("a"), dev.keyboard.type("x1")]);
   await Promise.all([saved(cho), saved(dev)]);
   expect(await statuses(filmroom, collection)).toBe("apppppppppppp rp");
@@ -158,7 +158,7 @@ test("by keyboard alone: comment, approve the rest and undo it, exclude, search,
   await expect(page.getByRole("button", { name: "Approve 4 turns" })).toBeVisible();
   await expectAccessible(page);
   await page.keyboard.press("Enter");
-  await expect(heading).toHaveText("run2");
+  await expect(heading).toHaveText("Other.");
   await page.waitForURL(/turn=/);
   expect(await statuses(filmroom, collection)).toBe("aaaa ppp");
   await page.keyboard.press("z");
@@ -166,7 +166,7 @@ test("by keyboard alone: comment, approve the rest and undo it, exclude, search,
   await page.waitForURL(/turn=/);
 
   await page.keyboard.type("x7");
-  await expect(heading).toHaveText("run1");
+  await expect(heading).toHaveText("First.");
   await expect(page.getByText("4 pending")).toBeVisible();
 
   await page.keyboard.press("Control+k");

@@ -76,10 +76,10 @@ test("undo reaches back into the previous trajectory, and from the end of the qu
     ]),
   );
   for (const [key, heading] of [
-    ["a", "run2"],
+    ["a", "Second."],
     ["a", "Nothing is waiting for review"],
-    ["z", "run2"],
-    ["z", "run1"],
+    ["z", "Second."],
+    ["z", "First."],
   ]) {
     await page.keyboard.press(key);
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(heading);
@@ -168,7 +168,7 @@ test("each awkward kind of turn has its own state", async ({ page, filmroom }) =
       { thought: `${"Long. ".repeat(2000)}MIDDLE ${"Long. ".repeat(2000)}`, command: heredoc },
       SUBMIT,
     ]),
-    textRun([REFUSED_REPLY, SUBMIT]),
+    textRun([REFUSED_REPLY, SUBMIT], { task: "Refused." }),
   ];
   await openReview(page, await filmroom.collectionOf(runs));
   await expect(page.getByText("The agent wrote no reasoning")).toBeVisible();
@@ -184,7 +184,7 @@ test("each awkward kind of turn has its own state", async ({ page, filmroom }) =
   await expect(page.getByRole("region", { name: "Original thought" })).toContainText("MIDDLE");
 
   await page.keyboard.press("]");
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("run2");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Refused.");
   await page.keyboard.press("k");
   await expect(page.getByText("refused this reply, so nothing ran")).toBeVisible();
   await expect(page.getByRole("button", { name: "Approve", exact: true })).toBeDisabled();

@@ -63,8 +63,8 @@ export function ask(program: Command): void {
     });
 }
 
-const describeAnswer = ({ answer, trajectoryId, trajectoryName, turn, reason, shortened }: Answer): string =>
-  `${answer.padEnd(6)}  ${trajectoryId}  ${trajectoryName}, turn ${turn}${shortened ? " (shortened)" : ""}\n        ${reason}`;
+const describeAnswer = ({ answer, trajectoryId, trajectoryTitle, turn, reason, shortened }: Answer): string =>
+  `${answer.padEnd(6)}  ${trajectoryId}  ${trajectoryTitle}, turn ${turn}${shortened ? " (shortened)" : ""}\n        ${reason}`;
 
 function describeSummary(name: string, summary: QuestionSummary): (string | false)[] {
   const { labels, labelledByOthers, remaining, remainingCost, failures } = summary;

@@ -36,7 +36,7 @@ function describe(rows: TrajectoryRow[]): string {
     row.quality.toFixed(2),
     `${row.pending}`,
     `${row.approved}`,
-    row.duplicateOf ? `${row.name} (duplicate of ${row.duplicateOf})` : row.name,
+    row.duplicateOf ? `${row.title} (duplicate of ${row.duplicateOf})` : row.title,
   ]);
   return table([["ID", "MODEL", "TURNS", "QUALITY", "PENDING", "APPROVED", "NAME"], ...cells]);
 }

@@ -5,6 +5,7 @@ import type { Group } from "@/lib/checks/finding-groups";
 import type { Place } from "@/lib/checks/record/passage";
 import type { TurnView } from "@/lib/review/turn-view";
 import type { RewritePart } from "@/lib/trajectory/model/rewrite-text";
+import { turnTitle, type Titles } from "@/lib/trajectory/model/titles";
 import type { Selection } from "@/lib/trajectory/selection/selection";
 import { reviewHref } from "../helpers/href";
 import { Findings } from "../review/panel/findings";
@@ -19,12 +20,14 @@ export function GroupExample({
   turn,
   group,
   selection,
+  titles,
 }: {
   turn: TurnView;
   group: Group;
   selection: Selection;
+  titles: Titles;
 }) {
-  const { trajectoryId, turnIndex, rewrite } = turn;
+  const { rewrite } = turn;
   const [place, setPlace] = useState<Place | null>(null);
   if (!rewrite) return null;
   const findings = rewrite.findings.filter(
@@ -42,12 +45,12 @@ export function GroupExample({
   };
   return (
     <article
-      aria-label={`Turn ${turnIndex} of ${trajectoryId}`}
+      aria-label={turnTitle(turn, titles)}
       className="grid items-start gap-3 border-t pt-4 *:min-w-0 md:grid-cols-2"
     >
       <Observation turn={turn} place={place} onBack={() => setPlace(null)} />
       <Card className="overflow-hidden">
-        <CardTitle title={`Turn ${turnIndex}`}>
+        <CardTitle title={turnTitle(turn, titles)}>
           <Link className="ml-auto link" href={reviewHref(selection, turn)}>
             Open in review
           </Link>

@@ -1,6 +1,7 @@
 import { EXCLUSION_NAMES } from "@/lib/datasets/exclusions";
 import type { Histogram, SampleStats } from "@/lib/datasets/manifest";
 import { formatCount, plural } from "@/lib/platform/text/plural";
+import type { Titles } from "@/lib/trajectory/model/titles";
 import { CardTitle } from "../ui/card";
 import { TurnGroups } from "./turn-groups";
 
@@ -66,12 +67,13 @@ function Bars({
   );
 }
 
-export function Exclusions({ exclusions }: Pick<SampleStats, "exclusions">) {
+export function Exclusions({ exclusions, titles }: Pick<SampleStats, "exclusions"> & { titles?: Titles }) {
   if (exclusions.length === 0) return null;
   return (
     <div className="border-t">
       <CardTitle title="Selected turns that carry no loss" />
       <TurnGroups
+        titles={titles}
         groups={exclusions.map(({ reason, ...group }) => ({ name: EXCLUSION_NAMES[reason], ...group }))}
       />
     </div>

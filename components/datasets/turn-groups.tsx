@@ -1,12 +1,13 @@
 import type { TurnGroup } from "@/lib/datasets/compare-datasets";
 import { plural } from "@/lib/platform/text/plural";
 import { turnKey } from "@/lib/trajectory/model/status";
+import { turnTitle, type Titles } from "@/lib/trajectory/model/titles";
 import { turnHref } from "../helpers/href";
 import { Disclosure } from "../ui/disclosure";
 import { Link } from "../ui/link";
 
 /** Each group expands to show some of its turns. */
-export function TurnGroups({ groups }: { groups: TurnGroup[] }) {
+export function TurnGroups({ groups, titles }: { groups: TurnGroup[]; titles?: Titles }) {
   return groups.map(({ name, turns, examples }) => (
     <div key={name} className="border-t">
       <Disclosure title={name} note={<span className="ml-auto tabular-nums">{plural(turns, "turn")}</span>}>
@@ -19,7 +20,7 @@ export function TurnGroups({ groups }: { groups: TurnGroup[] }) {
               className="link"
               href={turnHref(turn.trajectoryId, turn.turnIndex)}
             >
-              {turn.trajectoryId.slice(0, 8)}, turn {turn.turnIndex}
+              {turnTitle(turn, titles)}
             </Link>
           ))}
         </p>

@@ -1,11 +1,12 @@
 import type { RereadReport } from "@/lib/import/reread/start-reread";
 import { formatCount, plural } from "@/lib/platform/text/plural";
+import type { Titles } from "@/lib/trajectory/model/titles";
 import { Card, CardTitle } from "../ui/card";
 import { Link } from "../ui/link";
 import { Notice } from "../ui/notice";
 import { Stats } from "../ui/stat";
 
-export function RereadSummary({ report }: { report: RereadReport }) {
+export function RereadSummary({ report, titles }: { report: RereadReport; titles: Titles }) {
   const { changes, unlistedChanges, setAside, failed } = report;
   // Those that need a person come first.
   const ordered = changes.toSorted((one, other) => Number(!one.setAsideIn) - Number(!other.setAsideIn));
@@ -34,7 +35,7 @@ export function RereadSummary({ report }: { report: RereadReport }) {
           <ul>
             {failed.map(({ trajectory, name, reason }) => (
               <li key={trajectory} className="border-t px-3 py-2 wrap-anywhere">
-                <TrajectoryLink id={trajectory}>{name}</TrajectoryLink>
+                <TrajectoryLink id={trajectory}>{titles[trajectory] ?? name}</TrajectoryLink>
                 <div className="text-bad">{reason}</div>
               </li>
             ))}
@@ -49,7 +50,7 @@ export function RereadSummary({ report }: { report: RereadReport }) {
           <ul>
             {ordered.map(({ trajectory, name, change, setAsideIn }, position) => (
               <li key={position} className="border-t px-3 py-2 wrap-anywhere">
-                <TrajectoryLink id={trajectory}>{name}</TrajectoryLink>
+                <TrajectoryLink id={trajectory}>{titles[trajectory] ?? name}</TrajectoryLink>
                 <div className="text-muted">
                   {change} {setAsideIn && <TrajectoryLink id={setAsideIn}>Open that work</TrajectoryLink>}
                 </div>

@@ -108,7 +108,7 @@ export function QuestionResults({ request, summary, isAtWork }: Props) {
           <ul>
             {answers.map((answer) => (
               <AnswerItem key={answer.trajectoryId} answer={answer}>
-                {answer.trajectoryName}
+                {answer.trajectoryTitle}
               </AnswerItem>
             ))}
           </ul>

@@ -42,7 +42,7 @@ export function ReviewHeader({
 }) {
   const { selection, order, spotCheck } = queue;
   const blind = isBlind(queue);
-  const name = trajectory?.name ?? "Loading…";
+  const name = trajectory?.title ?? "Loading…";
   return (
     <div className="col-span-2 flex h-11 items-center gap-3 border-b bg-surface px-4">
       <h1 className="truncate font-semibold">

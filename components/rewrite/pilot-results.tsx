@@ -1,5 +1,6 @@
 import type { TurnView } from "@/lib/review/turn-view";
 import type { Pilot, PilotAnswer, PilotTotals } from "@/lib/rewrite/pilot/pilot";
+import { turnTitle, type Titles } from "@/lib/trajectory/model/titles";
 import { dollars } from "../helpers/format";
 import { href, turnHref } from "../helpers/href";
 import { Findings } from "../review/panel/findings";
@@ -20,9 +21,11 @@ const COLUMNS = "grid md:auto-cols-fr md:grid-flow-col";
 export function PilotResults({
   pilot: { selection, recipes, judgeId, turns },
   views,
+  titles,
 }: {
   pilot: Pilot;
   views: TurnView[];
+  titles: Titles;
 }) {
   const isJudged = judgeId !== undefined;
   return (
@@ -53,7 +56,7 @@ export function PilotResults({
           <CardTitle
             title={
               <Link className="hover:underline" href={turnHref(turn.trajectoryId, turn.turnIndex)}>
-                Turn {turn.turnIndex} of {turn.trajectoryId}
+                {turnTitle(turn, titles)}
               </Link>
             }
           />

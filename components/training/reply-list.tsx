@@ -1,4 +1,5 @@
 import type { Evaluation } from "@/lib/training/result";
+import type { Titles } from "@/lib/trajectory/model/titles";
 import { turnHref } from "../helpers/href";
 import { Card, CardTitle } from "../ui/card";
 import { Disclosure } from "../ui/disclosure";
@@ -10,13 +11,18 @@ const SIDES = [
   ["adapter", "Adapter"],
 ] as const;
 
-export function ReplyList({ replies }: Pick<Evaluation, "replies">) {
+export function ReplyList({ replies, titles }: Pick<Evaluation, "replies"> & { titles: Titles }) {
   if (replies.length === 0) return null;
   return (
     <Card aria-label="Sample replies" className="divide-y">
       <CardTitle title="Sample replies">To the same validation prompts, decoded greedily</CardTitle>
       {replies.map((reply, at) => (
-        <Disclosure key={at} open={at < 2} title={`Turn ${reply.turn}`} note={`of ${reply.trajectory}`}>
+        <Disclosure
+          key={at}
+          open={at < 2}
+          title={`Turn ${reply.turn}`}
+          note={`of ${titles[reply.trajectory] ?? "a deleted trajectory"}`}
+        >
           <div className="grid gap-3 px-3 pb-2 *:min-w-0 md:grid-cols-3">
             {SIDES.map(([side, label]) => (
               <div key={side}>

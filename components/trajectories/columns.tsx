@@ -8,6 +8,7 @@ import {
 import clsx from "clsx";
 import { formatCount } from "@/lib/platform/text/plural";
 import { rewrittenCount } from "@/lib/trajectory/model/status";
+import { taskTitle } from "@/lib/trajectory/model/titles";
 import { labelOf, type TrajectoryRow } from "@/lib/trajectory/model/trajectory-row";
 import { RISK_FILTER_NAMES } from "@/lib/trajectory/selection/filter-names";
 import { LABEL_PREFIX, labelIn } from "@/lib/trajectory/selection/query";
@@ -71,20 +72,24 @@ function risks({ risks: found, secrets }: Row) {
   );
 }
 
-function nameAndState({ name, href, source, heldOut, excludedBy, duplicateOf }: Row) {
+function nameAndState({ title, href, source, heldOut, excludedBy, duplicateOf }: Row) {
   return (
     <div className="flex items-center gap-2">
       <Link
         href={href}
-        title={source}
-        className={clsx("max-w-64 truncate font-medium hover:underline", excludedBy && "text-muted")}
+        title={`${title}\n${source}`}
+        className={clsx("max-w-80 truncate font-medium hover:underline", excludedBy && "text-muted")}
       >
-        {name}
+        {title}
       </Link>
       {excludedBy && <Badge>{duplicateOf ? "Duplicate" : "Excluded"}</Badge>}
       {heldOut && <Badge tone="accent">Held out</Badge>}
     </div>
   );
+}
+
+function taskCell({ task, headline }: Row) {
+  return task && clipped({ getValue: () => taskTitle({ task, headline }) });
 }
 
 const largestFirst = { sortDescFirst: true };
@@ -102,7 +107,7 @@ const FIXED_COLUMNS = column.columns([
     cell: ({ row }) => nameAndState(row.original),
   }),
   column.accessor("model", { header: "Model", cell: clipped }),
-  column.accessor("task", { header: "Task", cell: clipped }),
+  column.accessor("task", { header: "Task", cell: ({ row }) => taskCell(row.original) }),
   column.accessor("repository", { header: "Repository", cell: clipped }),
   column.accessor("format", { header: "Format", cell: clipped }),
   column.accessor("tournament", { header: "Tournament", cell: clipped }),

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { formatCount, plural } from "@/lib/platform/text/plural";
+import { taskTitle } from "@/lib/trajectory/model/titles";
 import type { TrajectoryRow } from "@/lib/trajectory/model/trajectory-row";
 import { formatTerm, termFor } from "@/lib/trajectory/selection/query";
 import { LabelsAndNote } from "../curation/labels-and-note";
@@ -14,7 +15,10 @@ export function TrajectoryFacts({ trajectory }: { trajectory: TrajectoryRow }) {
   const { tournamentId, player, round } = trajectory;
   const { task, repository, tokens, failedCommands, patchLines } = trajectory;
   const facts: [string, ReactNode][] = [
-    ["Task", task && <RunsWith key="task" field="task" value={task} />],
+    [
+      "Task",
+      task && <RunsWith key="task" field="task" value={task} text={taskTitle({ ...trajectory, task })} />,
+    ],
     ["Repository", repository && <RunsWith key="repository" field="repository" value={repository} />],
     ["Model", model],
     [
@@ -61,10 +65,10 @@ export function TrajectoryFacts({ trajectory }: { trajectory: TrajectoryRow }) {
   );
 }
 
-function RunsWith({ field, value }: { field: string; value: string }) {
+function RunsWith({ field, value, text = value }: { field: string; value: string; text?: string }) {
   return (
     <Link className="link" href={href("/trajectories", { where: formatTerm(termFor(field, value)) })}>
-      {value}
+      {text}
     </Link>
   );
 }

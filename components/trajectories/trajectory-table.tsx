@@ -116,7 +116,7 @@ export function TrajectoryTable({ rows, matches, labels, selection, children, ..
                   <td className="pl-3">
                     <input
                       type="checkbox"
-                      aria-label={`Select ${row.original.name}`}
+                      aria-label={`Select ${row.original.title}`}
                       className="block accent-solid"
                       checked={row.getIsSelected()}
                       onChange={row.getToggleSelectedHandler()}

@@ -1,5 +1,7 @@
 import { db, sql } from "../platform/db/client";
+import { loadTitles } from "../trajectory/list-trajectories";
 import type { TurnRef } from "../trajectory/model/status";
+import type { Titles } from "../trajectory/model/titles";
 import { isNotRetracted, isSameTurn, isSameVersion } from "../turns/conditions";
 import { MAX_EXAMPLES } from "./exclusions";
 import { trainedPins } from "./freeze/provenance";
@@ -10,6 +12,9 @@ export interface TurnGroup {
   turns: number;
   examples: TurnRef[];
 }
+
+export const titlesIn = (groups: Pick<TurnGroup, "examples">[]): Promise<Titles> =>
+  loadTitles(groups.flatMap(({ examples }) => examples.map(({ trajectoryId }) => trajectoryId)));
 
 const GROUPED = sql`name, count(*)::int AS turns, to_json((array_agg(
   json_build_object('trajectoryId', "trajectoryId", 'turnIndex', "turnIndex") ORDER BY "trajectoryId", "turnIndex"))[1:${MAX_EXAMPLES}::int]) AS examples`;

@@ -1,5 +1,6 @@
 import { db, noSql, sql, type Sql } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
+import type { Titles } from "./model/titles";
 import type { SORT_KEYS, SortKey, TrajectoryRow } from "./model/trajectory-row";
 import type { Selection } from "./selection/selection";
 import { isHeldOut, risksOf } from "./selection/conditions";
@@ -9,7 +10,7 @@ import { isSelected } from "./selection/selection-sql";
 // None is null, so that a key and the import position order rows completely.
 const SORT_EXPRESSIONS: Record<(typeof SORT_KEYS)[number], Sql> = {
   imported: sql`t.position`,
-  name: sql`lower(t.name)`,
+  name: sql`lower(t.title)`,
   model: sql`coalesce(t.model, '')`,
   format: sql`t.format`,
   tournament: sql`coalesce((SELECT name FROM "Tournament" WHERE id = t."tournamentId"), '')`,
@@ -39,7 +40,7 @@ function sortExpression(sort: SortKey): Sql {
 }
 
 const ROWS = sql`
-  SELECT t.id, t.name, t.source, t.format, t.model, t."turnCount" AS turns, t.cost, t."stepLimit", t."exitStatus",
+  SELECT t.id, t.name, t.title, t.headline, t.source, t.format, t.model, t."turnCount" AS turns, t.cost, t."stepLimit", t."exitStatus",
     t.outcome, t."invalidSubmission", t."tournamentId", n.name AS tournament, t.arena, t.player, t.round,
     t."secretCount" AS secrets, t."lacksOriginal", t.quality, t.weight, t.profile, ${risksOf("t")} AS risks,
     t."unwrittenCount" AS unwritten, t."pendingCount" AS pending, t."approvedCount" AS approved,
@@ -106,4 +107,13 @@ export async function getTrajectory(id: string): Promise<TrajectoryRow> {
 
 export function noSuchTrajectory(id: string): FilmroomError {
   return new FilmroomError("not-found", `There is no trajectory "${id}".`);
+}
+
+/** By id. A trajectory that has been deleted has none. */
+export async function loadTitles(ids: string[]): Promise<Titles> {
+  const rows = await db().trajectory.findMany({
+    where: { id: { in: ids } },
+    select: { id: true, title: true },
+  });
+  return Object.fromEntries(rows.map(({ id, title }) => [id, title]));
 }

@@ -90,7 +90,7 @@ export class FakeServer {
     const outline = {
       ...{
         id: "run",
-        name: "A run",
+        title: "A run",
         model: "teacher",
         tournament: null,
         outcome: null,

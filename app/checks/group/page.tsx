@@ -10,6 +10,7 @@ import { groupSchema, listGroups, listRecurring, sampleGroup } from "@/lib/check
 import { plural } from "@/lib/platform/text/plural";
 import { listRecipeChoices } from "@/lib/recipes/recipes";
 import { loadTurnView } from "@/lib/review/turn-view";
+import { loadTitles } from "@/lib/trajectory/list-trajectories";
 import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Similar findings" };
@@ -25,6 +26,7 @@ export default async function GroupPage({ searchParams }: { searchParams: Promis
     listRecipeChoices(),
   ]);
   const views = await Promise.all(sample.map((turn) => loadTurnView(turn)));
+  const titles = await loadTitles(sample.map(({ trajectoryId }) => trajectoryId));
   const turns = summary?.turns ?? 0;
   return (
     <Page
@@ -49,7 +51,10 @@ export default async function GroupPage({ searchParams }: { searchParams: Promis
         </ul>
       )}
       {views.map((turn) => (
-        <GroupExample key={`${turn.trajectoryId}/${turn.turnIndex}`} {...{ turn, group, selection }} />
+        <GroupExample
+          key={`${turn.trajectoryId}/${turn.turnIndex}`}
+          {...{ turn, group, selection, titles }}
+        />
       ))}
     </Page>
   );

@@ -17,7 +17,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { overlapOf } from "@/lib/curation/hold-outs/dataset-overlap";
-import { laterObjections } from "@/lib/datasets/compare-datasets";
+import { laterObjections, titlesIn } from "@/lib/datasets/compare-datasets";
 import { exportedFiles } from "@/lib/datasets/dataset-files";
 import { datasetLabel, parentLabel } from "@/lib/datasets/dataset-label";
 import { contentFacts, settingFacts } from "@/lib/datasets/describe-dataset";
@@ -151,6 +151,7 @@ async function Contents({
       throw error;
     }),
   ]);
+  const titles = await titlesIn([...objections, ...manifest.exclusions]);
   return (
     <>
       {objections.length > 0 && (
@@ -158,7 +159,7 @@ async function Contents({
           <CardTitle title="Since it was frozen">
             It still trains these turns. Freeze a new version to leave them out
           </CardTitle>
-          <TurnGroups groups={objections} />
+          <TurnGroups groups={objections} titles={titles} />
         </Card>
       )}
       <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-2">
@@ -166,7 +167,7 @@ async function Contents({
         <div className="space-y-4">
           <Card className="space-y-3 pt-3">
             <Histograms shape={manifest} isEstimate={!settings.tokenizer} />
-            <Exclusions exclusions={manifest.exclusions} />
+            <Exclusions exclusions={manifest.exclusions} titles={titles} />
           </Card>
           <FactList title="Settings" facts={settingFacts(settings)} />
         </div>

@@ -6,7 +6,7 @@ import { Card, CardTitle } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { Table } from "@/components/ui/table";
-import { compareTurns } from "@/lib/datasets/compare-datasets";
+import { compareTurns, titlesIn } from "@/lib/datasets/compare-datasets";
 import { datasetLabel } from "@/lib/datasets/dataset-label";
 import { contentFacts, settingFacts } from "@/lib/datasets/describe-dataset";
 import { getDataset } from "@/lib/datasets/read-datasets";
@@ -24,6 +24,7 @@ export default async function ComparePage({ searchParams }: { searchParams: Prom
     ({ settings, manifest }) =>
       new Map([...settingFacts(settings), ...(manifest ? contentFacts(manifest, settings) : [])]),
   );
+  const groups = await compareTurns(pair[0].id, pair[1].id);
   const names = pair.map((dataset) => (
     <Link key={dataset.id} className="link" href={`/datasets/${dataset.id}`}>
       {datasetLabel(dataset)}
@@ -35,7 +36,7 @@ export default async function ComparePage({ searchParams }: { searchParams: Prom
         <CardTitle title="Trained turns">
           From {names[0]} to {names[1]}
         </CardTitle>
-        <TurnGroups groups={await compareTurns(pair[0].id, pair[1].id)} />
+        <TurnGroups groups={groups} titles={await titlesIn(groups)} />
       </Card>
       <Card>
         <CardTitle title="Settings and contents" />

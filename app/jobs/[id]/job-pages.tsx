@@ -31,6 +31,7 @@ import { rewriteJob } from "@/lib/rewrite/job/rewrite-request";
 import { listFailures } from "@/lib/rewrite/job/rewrite-tasks";
 import { loadPilot } from "@/lib/rewrite/pilot/pilot";
 import { trainJob } from "@/lib/training/start-run";
+import { loadTitles } from "@/lib/trajectory/list-trajectories";
 import type { JobKind, JobSummary } from "@/lib/workflows/jobs";
 
 interface JobPage {
@@ -69,7 +70,10 @@ async function importSummary({ id, status }: JobSummary): Promise<ReactNode> {
 }
 
 async function rereadSummary({ id, status }: JobSummary): Promise<ReactNode> {
-  return status === "done" && <RereadSummary report={await jobResult(rereadJob, id)} />;
+  if (status !== "done") return null;
+  const report = await jobResult(rereadJob, id);
+  const titles = await loadTitles([...report.changes, ...report.failed].map(({ trajectory }) => trajectory));
+  return <RereadSummary report={report} titles={titles} />;
 }
 
 async function rewriteSummary({ id, status, outcome, done, reserved }: JobSummary): Promise<ReactNode> {
@@ -93,8 +97,13 @@ async function rewriteSummary({ id, status, outcome, done, reserved }: JobSummar
 
 async function pilotSummary({ id }: JobSummary): Promise<ReactNode> {
   const pilot = await loadPilot(id);
+  const titles = await loadTitles(pilot.turns.map(({ trajectoryId }) => trajectoryId));
   return (
-    <PilotResults pilot={pilot} views={await Promise.all(pilot.turns.map((turn) => loadTurnView(turn)))} />
+    <PilotResults
+      pilot={pilot}
+      titles={titles}
+      views={await Promise.all(pilot.turns.map((turn) => loadTurnView(turn)))}
+    />
   );
 }
 

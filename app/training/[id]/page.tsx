@@ -13,6 +13,7 @@ import { Page } from "@/components/ui/page";
 import { datasetLabel } from "@/lib/datasets/dataset-label";
 import { modelOfRun } from "@/lib/results/tournaments/lineage";
 import { watchRun } from "@/lib/training/watch-run";
+import { loadTitles } from "@/lib/trajectory/list-trajectories";
 import { guardPage } from "../../_server/person";
 import { deleteRunAction, planRunDeletionAction } from "../actions";
 
@@ -56,7 +57,12 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
           </Notice>
         )}
       </LiveRun>
-      {result?.evaluation && <ReplyList replies={result.evaluation.replies} />}
+      {result?.evaluation && (
+        <ReplyList
+          replies={result.evaluation.replies}
+          titles={await loadTitles(result.evaluation.replies.map(({ trajectory }) => trajectory))}
+        />
+      )}
       <div className="grid items-start gap-4 *:min-w-0 lg:auto-cols-fr lg:grid-flow-col">
         <FactList title="Training settings" facts={facts.slice(0, half)} />
         <FactList title="Other settings" facts={facts.slice(half)} />

@@ -14,18 +14,22 @@ import { Page } from "@/components/ui/page";
 import { explainScore } from "@/lib/behavior/read-behavior";
 import { answersAbout } from "@/lib/curation/questions/read-answers";
 import { loadOpening, loadPlainViews } from "@/lib/review/turn-view";
-import { getTrajectory } from "@/lib/trajectory/list-trajectories";
+import { getTrajectory, loadTitles } from "@/lib/trajectory/list-trajectories";
 import { loadRound } from "@/lib/trajectory/load-round";
 import { closingAnswerOf } from "@/lib/turns/change-turns";
 import { guardPage } from "../../_server/person";
-
-export const metadata = { title: "Trajectory" };
 
 const TURNS_A_PAGE = 30;
 
 interface Props {
   params: Promise<{ id: string }>;
   searchParams: Promise<Query>;
+}
+
+export async function generateMetadata({ params }: Props) {
+  await guardPage("viewer");
+  const { id } = await params;
+  return { title: (await loadTitles([id]))[id] ?? "Trajectory" };
 }
 
 export default async function TrajectoryPage({ params, searchParams }: Props) {
@@ -55,7 +59,7 @@ export default async function TrajectoryPage({ params, searchParams }: Props) {
   );
   return (
     <Page
-      title={trajectory.name}
+      title={trajectory.title}
       width="full"
       actions={<SelectionActions selection={{ ids: [id] }} counts={trajectory} />}
     >

@@ -64,8 +64,8 @@ async function selectedRows(selection: Selection): Promise<{ trajectoryId: strin
 
 async function nameOf([row]: { trajectoryId: string }[]): Promise<string> {
   return (
-    await db().trajectory.findUniqueOrThrow({ where: { id: row?.trajectoryId }, select: { name: true } })
-  ).name;
+    await db().trajectory.findUniqueOrThrow({ where: { id: row?.trajectoryId }, select: { title: true } })
+  ).title;
 }
 
 async function planOf(change: BulkChange, author: string, isAlone: boolean): Promise<Plan> {

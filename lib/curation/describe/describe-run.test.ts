@@ -4,7 +4,7 @@ import { describeRun } from "./describe-run";
 
 function described({ task = "Fix it.", name = "run", path = "run.json", document = {}, ...rest }) {
   const run = { format: "chat", system: null, task, turns: [], closing: [], ...rest };
-  return describeRun(run, { name, path, document });
+  return describeRun(run, { name, path, document, secrets: [] });
 }
 
 test.each([

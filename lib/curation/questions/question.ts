@@ -33,6 +33,7 @@ export type AskRequestInput = z.input<typeof askRequestSchema>;
 export const answerSchema = z.object({
   trajectoryId: z.string(),
   trajectoryName: z.string(),
+  trajectoryTitle: z.string(),
   name: z.string().describe("Of the label"),
   question: z.string(),
   model: z.string(),

@@ -16,7 +16,7 @@ import { askJob, awaitsAnswer } from "./start-ask";
 
 /** The answers behind today's labels. */
 const answersWhere = (condition: Sql): Sql => sql`
-  SELECT t.id AS "trajectoryId", t.name AS "trajectoryName", q.name, q.text AS question, q.model,
+  SELECT t.id AS "trajectoryId", t.name AS "trajectoryName", t.title AS "trajectoryTitle", q.name, q.text AS question, q.model,
     a.value::text AS answer, a.reason, a."turnIndex" AS turn, a."isShortened" AS shortened
   FROM "Answer" a JOIN "Question" q ON q.id = a."questionId" JOIN "Trajectory" t ON t.id = a."trajectoryId"
   WHERE a."labelName" IS NOT NULL AND ${isUsable("a", "t")} AND ${condition}`;
@@ -65,7 +65,7 @@ export async function summarizeQuestion(jobId: string): Promise<QuestionSummary>
       WHERE "questionId" = ${questionId} AND "jobId" = ${jobId} AND error IS NOT NULL GROUP BY 1 ORDER BY 2 DESC LIMIT 20`,
     db().$queryRaw<Answer[]>`
       SELECT * FROM (${answersWhere(isToRead)} ORDER BY a."jobId" <> ${jobId}, md5(t.id) LIMIT ${TRIAL_SIZE}::int) sample
-      ORDER BY array_position('{yes,unsure,no}', answer), "trajectoryName"`,
+      ORDER BY array_position('{yes,unsure,no}', answer), "trajectoryTitle", "trajectoryName"`,
     getRecipe({ id: recipeId }),
   ]);
   const remainingCost = price && mean.cost !== null ? mean.cost * counts.remaining : null;

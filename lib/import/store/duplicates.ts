@@ -134,6 +134,7 @@ export async function setAside(tx: Db, id: string, turns: number[]): Promise<str
       ),
       id: copyId,
       name: `${row.name} (earlier reading)`,
+      title: `${row.title} (earlier reading)`,
       behaviorCounts: row.behaviorCounts ?? {},
       labels: row.labels ?? {},
     },

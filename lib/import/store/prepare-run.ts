@@ -66,6 +66,10 @@ export function prepare(
   const { gzip, recordHash } = packSource(document);
   const hashes = { contentHash: contentHashOf(run), contextHash: contextHashOf(run), recordHash };
   const print = fingerprintOf({ parsed, document, path });
+  const { secrets } = scanTranscript({ ...run, tools: run.tools && JSON.stringify(run.tools) }).scan([
+    name,
+    path,
+  ]);
   return {
     run: { ...run, outcome: run.outcome ?? sourceOutcome(document) },
     labels: sourceLabels(document),
@@ -73,13 +77,12 @@ export function prepare(
     ...hashes,
     print,
     marks: marksOf(print, [recordHash, hashes.contentHash]),
-    description: describeRun(run, { name, path, document }),
+    description: describeRun(run, { name, path, document, secrets }),
     name: name.slice(0, 300),
     path,
     line,
     tournamentRound,
-    secrets: scanTranscript({ ...run, tools: run.tools && JSON.stringify(run.tools) }).scan([name, path])
-      .secrets,
+    secrets,
     searchEntries: transcriptEntries(idFrom(hashes.contentHash), run),
     gzip,
   };

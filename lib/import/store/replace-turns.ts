@@ -45,11 +45,20 @@ export async function replaceTurns(
 ): Promise<Replacement | null> {
   const row = await db().trajectory.findUniqueOrThrow({
     where: { id },
-    select: { arena: true, exitStatus: true, givenTask: true, givenRepository: true },
+    select: {
+      title: true,
+      round: true,
+      arena: true,
+      exitStatus: true,
+      givenTask: true,
+      givenRepository: true,
+    },
   });
   const facts = {
     ...factsOf(reading),
     ...withEarlierTask(reading.description, row),
+    // A game is titled by its player and round, which a record read alone may not give.
+    ...(row.round !== null && { title: row.title }),
     ...(row.arena && { arena: row.arena }),
   };
   const source = { ...facts, exitStatus: facts.exitStatus ?? row.exitStatus };

@@ -102,11 +102,11 @@ async function addLaterFacts(tx: Db, runs: MatchedRun[]): Promise<void> {
   await addSourceLabels(tx, runs);
   for (const matched of runs) {
     const { id, run } = matched;
-    const { name, tournamentId, arena, player, round, model } = trajectoryRow(matched);
+    const { name, title, tournamentId, arena, player, round, model } = trajectoryRow(matched);
     if (tournamentId) {
       await tx.trajectory.updateMany({
         where: { id, tournamentId: null },
-        data: { name, tournamentId, arena, player, round },
+        data: { name, title, tournamentId, arena, player, round },
       });
     } else if (run.outcome) {
       await tx.trajectory.updateMany({ where: { id, outcome: null }, data: { outcome: run.outcome } });
@@ -118,6 +118,7 @@ async function addLaterFacts(tx: Db, runs: MatchedRun[]): Promise<void> {
         data: {
           givenTask,
           task: givenTask,
+          title,
           isCompared: false,
           ...(givenRepository && { givenRepository, repository: givenRepository }),
         },

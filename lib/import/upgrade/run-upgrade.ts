@@ -63,7 +63,8 @@ export const upgradeHandler = handle(upgradeJob, async (_, { signal, progress })
 async function upgradeStored(row: Trajectory, scoring: Scoring): Promise<void> {
   const { id, name, format, source: path, describedWith } = row;
   const [run, document] = await Promise.all([loadTranscript(id), storedDocument(row)]);
-  const description = withEarlierTask(describeRun({ ...run, format }, { name, path, document }), row);
+  const origin = { name, path, document, secrets: run.secrets };
+  const description = withEarlierTask(describeRun({ ...run, format }, origin), row);
   // First, since the description stamps the trajectory.
   if (row.scoredWith !== scoringStamp(scoring)) await rescoreTrajectory(id, scoring, description.repository);
   await db().$transaction(async (tx) => {

@@ -52,7 +52,7 @@ const judgeLabel = (recipe: Recipe): string =>
   recipe.kind === "judge" ? recipeLabel(recipe) : `The model of ${recipeLabel(recipe)}`;
 
 export async function reportJudge(selection: Selection): Promise<JudgeReport> {
-  const verdicts = sql`(SELECT b.*, t.name FROM ${BLIND_VERDICTS} b JOIN "Trajectory" t ON t.id = b."trajectoryId" WHERE ${isSelected("t", selection)})`;
+  const verdicts = sql`(SELECT b.*, t.title FROM ${BLIND_VERDICTS} b JOIN "Trajectory" t ON t.id = b."trajectoryId" WHERE ${isSelected("t", selection)})`;
   const recipes = await listRecipes();
   const [[{ count }], judges, disagreements] = await Promise.all([
     db().$queryRaw<[{ count: number }]>`SELECT count(*)::int FROM ${verdicts} b`,
@@ -97,7 +97,7 @@ async function listDisagreements(
   recipes: Recipe[],
 ): Promise<Pick<JudgeReport, "disagreements" | "disagreementCount">> {
   const rows = await db().$queryRaw<(Omit<Disagreement, "judge"> & { total: number })[]>`
-    SELECT b."trajectoryId", b."turnIndex", b.version, b.name AS "trajectoryName", b.reviewer, b.defect, b.note,
+    SELECT b."trajectoryId", b."turnIndex", b.version, b.title AS "trajectoryName", b.reviewer, b.defect, b.note,
       jsonb_build_object('obs', r.obs, 'thought', r.thought, 'act', r.act) AS text,
       a."recipeId", a.faults, a.reason, count(*) OVER ()::int AS total,
       (SELECT concat(k.name, ' v', k.version) FROM "Recipe" k WHERE ${hasAsExample("k", "b")}

@@ -22,7 +22,7 @@ export interface RailTurn {
 /** What the review screen shows of the trajectory around a turn. */
 export interface TrajectoryOutline extends Pick<
   TrajectoryRow,
-  "id" | "name" | "model" | "tournament" | "outcome" | "invalidSubmission" | "excludedBy" | "exclusionNote"
+  "id" | "title" | "model" | "tournament" | "outcome" | "invalidSubmission" | "excludedBy" | "exclusionNote"
 > {
   rail: RailTurn[];
   previous: TurnRef | null;
@@ -41,9 +41,9 @@ export async function loadOutline(trajectoryId: string, queue: Queue): Promise<T
     blind ? null : neighbour(trajectoryId, queue.selection, sql`<`, sql`DESC`),
     blind ? null : neighbour(trajectoryId, queue.selection, sql`>`, sql`ASC`),
   ]);
-  const { id, name, model, tournament, outcome, invalidSubmission, excludedBy, exclusionNote } = row;
+  const { id, title, model, tournament, outcome, invalidSubmission, excludedBy, exclusionNote } = row;
   return {
-    ...{ id, name, model, tournament, outcome, invalidSubmission, previous, next },
+    ...{ id, title, model, tournament, outcome, invalidSubmission, previous, next },
     excludedBy: blind ? null : excludedBy,
     exclusionNote: blind ? null : exclusionNote,
     rail: blind ? rail.map((turn) => ({ ...turn, status: blindStatus(turn.status), severity: null })) : rail,

@@ -87,7 +87,7 @@ export async function getSpotCheck(id: number): Promise<SpotCheck> {
 /** With the bad actions. None while it is open, when they would be other people's verdicts. */
 export function listDefects(id: number): Promise<Defect[]> {
   return db().$queryRaw`
-    SELECT c."trajectoryId", c."turnIndex", t.name, c.defect AS reason, c.reviewer,
+    SELECT c."trajectoryId", c."turnIndex", t.title AS name, c.defect AS reason, c.reviewer,
       coalesce(p.name || ' v' || p.version, r.origin::text, 'deleted') AS writer
     FROM "SpotCheckTurn" c LEFT JOIN "Rewrite" r USING ("trajectoryId", "turnIndex", version, "textHash")
     LEFT JOIN "ModelCall" m ON ${isSameVersion("m", "r")}
@@ -116,7 +116,7 @@ export function listPlanted(id: number): Promise<PlantedTurn[]> {
   const textOf = (row: Sql): Sql =>
     sql`CASE WHEN p.id IS NOT NULL THEN json_build_object('obs', ${row}.obs, 'thought', ${row}.thought, 'act', ${row}.act) END`;
   return db().$queryRaw`
-    SELECT c."trajectoryId", c."turnIndex", t.name, c."plantedKind" AS kind, c.reviewer, p.flaw,
+    SELECT c."trajectoryId", c."turnIndex", t.title AS name, c."plantedKind" AS kind, c.reviewer, p.flaw,
       (c.defect <> 'bad-action') IS TRUE AS "isCaught", CASE WHEN p.id IS NOT NULL THEN p.author IS NULL END AS "isMechanical",
       ${textOf(sql`p`)} AS copy, ${textOf(sql`r`)} AS original
     FROM "SpotCheckTurn" c LEFT JOIN "PlantedDefect" p ON p.id = c."plantedId" LEFT JOIN "Rewrite" r ON ${isSameVersion("r", "p")}

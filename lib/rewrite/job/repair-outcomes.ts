@@ -42,6 +42,6 @@ export async function countOutcomes(jobId: string): Promise<RepairOutcomes | nul
 /** The first few turns that no repair helped. */
 export function listFailing(jobId: string): Promise<(TurnRef & { name: string })[]> {
   return db().$queryRaw`
-    SELECT k."trajectoryId", k."turnIndex", t.name FROM "RewriteTask" k JOIN "Trajectory" t ON t.id = k."trajectoryId"
+    SELECT k."trajectoryId", k."turnIndex", t.title AS name FROM "RewriteTask" k JOIN "Trajectory" t ON t.id = k."trajectoryId"
     WHERE k."jobId" = ${jobId} AND k.outcome = 'failing' ORDER BY t.position, k."turnIndex" LIMIT ${MAX_LISTED}`;
 }

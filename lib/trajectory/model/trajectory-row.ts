@@ -7,11 +7,15 @@ export type Labels = Record<string, LabelValue>;
 /** What lists show of a trajectory. It holds no message text. */
 export interface TrajectoryRow extends TurnCounts {
   id: string;
+  /** As its source calls it, which may be a hash or a file's name. Pages show `title`. */
   name: string;
+  title: string;
   source: string;
   format: string;
   model: string | null;
   task: string | null;
+  /** The first line of its task's statement. */
+  headline: string | null;
   repository: string | null;
   turns: number;
   tokens: number | null;

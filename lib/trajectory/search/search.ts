@@ -40,7 +40,7 @@ export function searchedTrajectories(text: string, part?: Part): Sql {
 
 /** The ids of trajectories whose id, name or source holds the text. */
 export function trajectoriesNamed(text: string): Sql {
-  return sql`SELECT id FROM "Trajectory" WHERE strpos(lower(id || ' ' || name || ' ' || source), lower(${text})) > 0`;
+  return sql`SELECT id FROM "Trajectory" WHERE strpos(lower(id || ' ' || name || ' ' || title || ' ' || source), lower(${text})) > 0`;
 }
 
 // The subquery hides how common a word is. Knowing it, the planner would read every entry, which takes ten times as long.

@@ -1,5 +1,6 @@
 // How many of the selected trajectories have each value of a field.
 import { db, joinSql, noSql, sql, type Sql } from "../../platform/db/client";
+import { isReadableId } from "../model/titles";
 import { fieldOf } from "./fields";
 import { LABEL_PREFIX, termFor, valuesIn, type Term } from "./query";
 import { termsOf, type Selection } from "./selection";
@@ -70,7 +71,19 @@ export async function countValues(name: string, among: Sql, typed = ""): Promise
     return offered.map(([choice, title], at) => ({ value: choice, name: title, count: counts[at] ?? 0 }));
   }
   if (name === "collection") return countDistinct(sql`c.name`, among, typed, { joins: COLLECTIONS });
-  return isNamed && value ? countDistinct(value("t"), among, typed, { ignoresCase }) : [];
+  const counts = isNamed && value ? await countDistinct(value("t"), among, typed, { ignoresCase }) : [];
+  return name === "task" ? withHeadlines(counts) : counts;
+}
+
+/** A task's id may be only a hash. */
+async function withHeadlines(tasks: ValueCount[]): Promise<ValueCount[]> {
+  const rows = await db().trajectory.groupBy({
+    by: ["task"],
+    where: { task: { in: tasks.map(({ value }) => value).filter((task) => !isReadableId(task)) } },
+    _min: { headline: true },
+  });
+  const headlines = new Map(rows.map(({ task, _min }) => [task, _min.headline]));
+  return tasks.map((one) => ({ ...one, name: headlines.get(one.value) ?? undefined }));
 }
 
 /** Joins `"Trajectory" t` to each `"Collection" c` that it is in. */

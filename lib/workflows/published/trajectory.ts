@@ -37,6 +37,7 @@ export const listedTrajectorySchema = z.object({
   tokens: z.int().nullable(),
   failedCommands: z.int().nullable(),
   patchLines: z.int().nullable(),
+  title: text,
 });
 
 const rewriteSchema = z.object({
