@@ -3,7 +3,8 @@ import type { RewriteText } from "../trajectory/model/rewrite-text";
 import type { TurnRef } from "../trajectory/model/status";
 import { requireExecutedTurn } from "../turns/change-turns";
 import type { Finding } from "./finding";
-import { loadCheckable, type Checkable } from "./load-checkable";
+import type { Checkable } from "./load-checkable";
+import { openCheckable } from "./open-checkable";
 import { STOCK_REPEATS } from "./rules/superficial";
 import { runChecks, type Checked } from "./run-checks";
 import { wordingOf } from "./text/words";
@@ -47,5 +48,5 @@ function turnsWithStockWording(wordings: Checkable["wordings"]): Set<number> {
 /** The findings that a text would get if it were saved now. */
 export async function checkDraft(turn: TurnRef, text: RewriteText): Promise<Finding[]> {
   await requireExecutedTurn(db(), turn);
-  return checkRewrite(await loadCheckable(turn.trajectoryId), turn.turnIndex, text).findings;
+  return checkRewrite(await openCheckable(turn.trajectoryId), turn.turnIndex, text).findings;
 }

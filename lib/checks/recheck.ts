@@ -108,5 +108,5 @@ export async function recheckTurns(tx: Db, trajectory: Checkable, turns?: number
   if (!isSame) await tx.finding.deleteMany({ where: { id: { in: old.map(({ id }) => id) } } });
   await tx.grounding.deleteMany({ where });
   await storeChecked(tx, isSame ? checked.map((one) => ({ ...one, findings: [] })) : checked);
-  await refreshFlags(tx, [trajectoryId]);
+  await refreshFlags(tx, [trajectoryId], turns);
 }

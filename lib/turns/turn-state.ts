@@ -50,7 +50,7 @@ export async function setCurrentVersion(
 ): Promise<void> {
   const turn = { trajectoryId, turnIndex };
   await update(tx, [{ ...turn, version: rewrite?.version ?? null, origin: rewrite?.origin ?? null }]);
-  await refreshFlags(tx, [trajectoryId]);
+  await refreshFlags(tx, [trajectoryId], [turnIndex]);
   await refreshReviewStatus(tx, [turn]);
 }
 
@@ -60,13 +60,14 @@ export async function resetTurn(tx: Db, trajectoryId: string, turn: NewTurn): Pr
   await update(tx, [{ trajectoryId, turnIndex: turn.index, status: firstStatus(turn), ...unwritten }]);
 }
 
-/** Call it after findings change. */
-export async function refreshFlags(tx: Db, trajectoryIds: string[]): Promise<void> {
+/** Call it after findings change, with the numbers of their turns if those are known. */
+export async function refreshFlags(tx: Db, trajectoryIds: string[], turnIndexes?: number[]): Promise<void> {
+  const isListed = turnIndexes ? sql`s."turnIndex" = ANY(${turnIndexes}::int[])` : sql`true`;
   const turns = await tx.$queryRaw<(TurnRef & { priority: number; findings: GradedFinding[] })[]>`
     SELECT s."trajectoryId", s."turnIndex", s.priority, (
       SELECT coalesce(json_agg(json_build_object('check', f."check", 'severity', f.severity)), '[]') FROM "Finding" f
       WHERE ${isSameVersion("f", "s")} AND f."dismissedBy" IS NULL
-    ) AS findings FROM "TurnState" s WHERE s."trajectoryId" = ANY(${trajectoryIds}::text[])`;
+    ) AS findings FROM "TurnState" s WHERE s."trajectoryId" = ANY(${trajectoryIds}::text[]) AND ${isListed}`;
   const changed = turns.filter(({ priority, findings }) => priority !== priorityOf(findings));
   await update(
     tx,

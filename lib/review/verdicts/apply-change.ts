@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { loadCheckable, type Checkable } from "../../checks/load-checkable";
+import type { Checkable } from "../../checks/load-checkable";
+import { openCheckable } from "../../checks/open-checkable";
 import { db, type Db } from "../../platform/db/client";
 import { FilmroomError } from "../../platform/errors";
 import { turnRef } from "../../trajectory/model/status";
@@ -22,7 +23,7 @@ export async function applyChange(change: Change, reviewer: string): Promise<voi
   if (draw && (step.kind === "verdict" || step.kind === "edit"))
     return db().$transaction((tx) => answerDraw(tx, draw, { requestId, reviewer, step }));
   if (step.kind === "edit" || step.kind === "restore") {
-    const trajectory = await loadCheckable(trajectoryId);
+    const trajectory = await openCheckable(trajectoryId);
     return changeTurns(trajectoryId, (tx) =>
       step.kind === "edit"
         ? edit(tx, trajectory, change, step, reviewer)
