@@ -99,7 +99,7 @@ test("a group is read, dismissed, brought back and regenerated, and a check is s
   await page.getByRole("link", { name: "The number 700 is in nothing" }).click();
   await expect(page.getByRole("article")).toHaveCount(20);
   await page.getByRole("button", { name: "Dismiss on 22 turns" }).click();
-  await expect(page.getByText("flag 0 pending turns.")).toBeVisible();
+  await expect(page.getByText("flag 0 pending turns")).toBeVisible();
   await page.getByRole("button", { name: "Bring back on 22 turns" }).click();
   await page.getByRole("button", { name: "Regenerate them…" }).click();
   await page.getByRole("dialog").getByLabel("Judge").selectOption("none");

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { db, sql, type Sql } from "../platform/db/client";
 import type { RewriteRef, Severity } from "../trajectory/model/status";
 import type { Selection } from "../trajectory/selection/selection";
-import { isInUse } from "../trajectory/selection/selection-sql";
 import { changeTurnsInBatches } from "../turns/change-turns";
-import { hasError, isSameVersion } from "../turns/conditions";
+import { hasError, isFlagged, isSameVersion } from "../turns/conditions";
+import { isSelectedTurn } from "../turns/select-turns";
 import { refreshFlags } from "../turns/turn-state";
 
 export const groupSchema = z.object({
@@ -25,10 +25,13 @@ export interface GroupSummary extends Group {
 
 const SAMPLE_SIZE = 20;
 
-// Findings on the current rewrite of a turn that still waits for a verdict.
+// A dismissal may unflag its turn, and must stay in reach under `review:flagged` to be brought back.
+const IS_OR_WAS_FLAGGED = sql`(${isFlagged("s")} OR f."dismissedBy" IS NOT NULL)`;
+
+// Findings on the current rewrite of a turn that waits in the selection's queue.
 const waiting = (selection: Selection): Sql => sql`
   "Finding" f JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version) JOIN "Trajectory" t ON t.id = s."trajectoryId"
-  WHERE s.status = 'pending' AND ${isInUse("t", selection)}`;
+  WHERE s.status = 'pending' AND ${isSelectedTurn("t", "s", selection, IS_OR_WAS_FLAGGED)}`;
 
 const isIn = ({ check, wording, message }: Group): Sql =>
   sql`f."check" = ${check} AND f.wording = ${wording} AND ${message === undefined ? sql`true` : sql`f.message = ${message}`}`;
@@ -71,16 +74,14 @@ export async function dismissGroup(
   group: Group,
   reviewer: string | null,
 ): Promise<number> {
-  const chosen = (
-    within: Selection,
-  ): Sql => sql`${waiting(within)} AND ${isIn(group)} AND NOT ${hasError("f")}
-    AND (f."dismissedBy" IS NULL) = ${reviewer !== null}`;
-  const rows = await db().$queryRaw<
-    { trajectoryId: string }[]
-  >`SELECT DISTINCT s."trajectoryId" FROM ${chosen(selection)}`;
-  return changeTurnsInBatches(rows, async (tx, ids) => {
+  const findings = await db().$queryRaw<{ id: number; trajectoryId: string }[]>`
+    SELECT f.id, s."trajectoryId" FROM ${waiting(selection)} AND ${isIn(group)} AND NOT ${hasError("f")}
+      AND (f."dismissedBy" IS NULL) = ${reviewer !== null}`;
+  const idsIn = new Map<string, number[]>(findings.map(({ trajectoryId }) => [trajectoryId, []]));
+  for (const { id, trajectoryId } of findings) idsIn.get(trajectoryId)?.push(id);
+  return changeTurnsInBatches(findings, async (tx, ids) => {
     const count = await tx.$executeRaw`
-      UPDATE "Finding" SET "dismissedBy" = ${reviewer} WHERE id IN (SELECT f.id FROM ${chosen({ ids })})`;
+      UPDATE "Finding" SET "dismissedBy" = ${reviewer} WHERE id = ANY(${ids.flatMap((id) => idsIn.get(id) ?? [])}::int[])`;
     await refreshFlags(tx, ids);
     return count;
   });

@@ -120,6 +120,23 @@ test("a group is sampled, dismissed whole, stays dismissed through a re-run, and
   expect(await flagged()).toBe(24);
 });
 
+test("a group takes only the turns that the queue's filter does", async () => {
+  const id = await withInventedNumbers(3);
+  const selection = { where: "command:part2.py review:flagged" };
+  expect(await listGroups(selection)).toMatchObject([{ turns: 1 }]);
+  expect(await dismissGroup(selection, NUMBERS, "ana")).toBe(1);
+  expect([await flagged(), await checksOf(id, 2)]).toEqual([2, []]);
+
+  expect(await dismissGroup({ review: "flagged" }, NUMBERS, "ana")).toBe(2);
+  expect(await listGroups({ review: "flagged" })).toMatchObject([{ turns: 0, dismissed: 3 }]);
+  expect(await dismissGroup(selection, NUMBERS, null)).toBe(1);
+
+  const { model, requests } = await standIn();
+  await dismissGroup({}, NUMBERS, null);
+  await rewrite({ model, selection, turns: NUMBERS });
+  expect(requests).toHaveLength(1);
+});
+
 test("a group is regenerated with its findings, but never with what hindsight gave away", async () => {
   const id = await importRun(textRun([{ command: "cat a.py", output: "secret_name" }, ...steps(3)]));
   await giveRewrite(id, 1, "It scored 501, in secret_name.");

@@ -1,6 +1,12 @@
 import { joinSql, sql, table, type Sql } from "../platform/db/client";
 import type { TurnRef } from "../trajectory/model/status";
-import { isSearch, termsAboutTurns, termsOf, type Selection } from "../trajectory/selection/selection";
+import {
+  asksForFlagged,
+  isSearch,
+  termsAboutTurns,
+  termsOf,
+  type Selection,
+} from "../trajectory/selection/selection";
 import { hitsOf, isInUse } from "../trajectory/selection/selection-sql";
 import { isFlagged } from "./conditions";
 
@@ -14,18 +20,28 @@ export function turnList(turns: TurnRef[]): Sql {
     AS listed ("trajectoryId", "turnIndex")`;
 }
 
-/** Like `isInUse`, but a term that is about turns keeps only the turns that it matches. */
-export function isSelectedTurn(trajectory: string, state: string, selection: Selection): Sql {
+/**
+ * Like `isInUse`, but a term that is about turns keeps only the turns that it matches. `countsAsFlagged` replaces
+ * what `review:flagged` asks for.
+ */
+export function isSelectedTurn(
+  trajectory: string,
+  state: string,
+  selection: Selection,
+  countsAsFlagged?: Sql,
+): Sql {
   const s = table(state);
   const conditions = termsAboutTurns(selection).map((term) => {
     const hits = hitsOf(term);
-    if (!hits) return isFlagged(state);
+    if (!hits) return countsAsFlagged ?? isFlagged(state);
     // A match in a trajectory's name or task takes in all its turns.
     return sql`(${s}."trajectoryId", ${s}."turnIndex") IN (
       SELECT DISTINCT hit.id, found."turnIndex" FROM (SELECT DISTINCT id, turn FROM (${hits}) hits) hit
       JOIN "TurnState" found ON found."trajectoryId" = hit.id AND hit.turn IN (0, found."turnIndex"))`;
   });
   // A turn that holds the text is in a trajectory that does, so the search need not be made twice.
-  const others = termsOf(selection).filter((term) => term.isNegated || !isSearch(term));
+  const others = termsOf(selection).filter(
+    (term) => term.isNegated || !(isSearch(term) || (countsAsFlagged && asksForFlagged(term))),
+  );
   return joinSql([isInUse(trajectory, selection, others), ...conditions], " AND ");
 }

@@ -11,6 +11,7 @@ import { plural } from "@/lib/platform/text/plural";
 import { listRecipeChoices } from "@/lib/recipes/recipes";
 import { loadTurnView } from "@/lib/review/turn-view";
 import { loadTitles } from "@/lib/trajectory/list-trajectories";
+import { describeSelection } from "@/lib/trajectory/selection/describe-selection";
 import { guardPage } from "../../_server/person";
 
 export const metadata = { title: "Similar findings" };
@@ -34,7 +35,8 @@ export default async function GroupPage({ searchParams }: { searchParams: Promis
       actions={<ButtonLink href={href("/checks", selection)}>All checks</ButtonLink>}
     >
       <p className="text-muted">
-        Findings like this flag {plural(turns, "pending turn")}.{" "}
+        Findings like this flag {plural(turns, "pending turn")} in {describeSelection(selection)}.{" "}
+        {Object.keys(selection).length > 0 && "Turns outside that filter are left as they are. "}
         {turns > views.length && `Here are ${views.length}, spread over the whole group.`}
       </p>
       {summary && <GroupActions {...{ selection, group, summary, recipes }} />}

@@ -16,20 +16,23 @@ import { savesSettled } from "../session/browser-outbox";
 
 interface Props {
   selection: Selection;
-  /** Only to approve, and only one trajectory. */
-  isRest?: boolean;
+  /** Only to approve, and only what the selection takes of this trajectory. */
+  restOf?: string;
   /** `summary` is a sentence that says what was done. */
   onDone: (given: { requestId: string; summary: string }) => void;
   onClose: () => void;
 }
 
-export function BulkDialog({ selection, isRest = false, onDone, onClose }: Props) {
+export function BulkDialog({ selection, restOf, onDone, onClose }: Props) {
+  const isRest = restOf !== undefined;
   const { busy, error, run } = useAction();
   const [requestId] = useState(() => uuid());
   const [bulk, setBulk] = useState<Bulk>({
-    selection,
+    selection: isRest
+      ? { ...selection, ids: (selection.ids ?? [restOf]).filter((id) => id === restOf) }
+      : selection,
     verdict: { decision: "approve" },
-    withFlagged: selection.review === "flagged",
+    withFlagged: !isRest && selection.review === "flagged",
   });
   const count = () => savesSettled().then(() => previewBulkAction(bulk));
   const { data, isLoading, mutate } = useSWR([requestId, bulk], count, {
@@ -101,6 +104,9 @@ export function BulkDialog({ selection, isRest = false, onDone, onClose }: Props
         )}
         <p className="text-muted">
           {preview && !isRest && `They are in ${plural(preview.trajectories, "trajectory")}. `}
+          {isRest &&
+            Object.keys(selection).length > 0 &&
+            `It takes only the pending turns that match this queue’s filter, ${describeSelection(selection)}. `}
           It is recorded as bulk, and never counted as read.
           {!isRest &&
             verb === "Approve" &&

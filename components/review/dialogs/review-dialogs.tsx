@@ -50,8 +50,8 @@ export function ReviewDialogs({ dialog, session, turn, handlers, onClose }: Prop
   if (dialog === "approveRest")
     return (
       <BulkDialog
-        selection={{ ids: [turn.trajectoryId] }}
-        isRest
+        selection={queue.selection}
+        restOf={turn.trajectoryId}
         onClose={onClose}
         onDone={closing(afterBulk)}
       />

@@ -73,11 +73,7 @@ export async function giveBulkVerdict(
       "These turns have changed since they were counted. Nothing was done.",
     );
 
-  const { ids: chosen, ...filters } = bulk.selection;
-  const scope =
-    chosen?.length === 1 && Object.values<unknown>(filters).every((value) => value === undefined)
-      ? "trajectory"
-      : "filter";
+  const scope = bulk.selection.ids?.length === 1 ? "trajectory" : "filter";
   const byTrajectory = new Map<string, RewriteRef[]>();
   for (const { trajectoryId, turnIndex, version } of turns)
     byTrajectory

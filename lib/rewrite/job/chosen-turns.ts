@@ -2,7 +2,7 @@ import { isFlaggedBy } from "../../checks/finding-groups";
 import { sql, table, type Sql } from "../../platform/db/client";
 import { isInUse } from "../../trajectory/selection/selection-sql";
 import { SPOT_CHECKED, isFlagged, isSameVersion } from "../../turns/conditions";
-import { turnsAs } from "../../turns/select-turns";
+import { isSelectedTurn, turnsAs } from "../../turns/select-turns";
 import type { RewriteRequest } from "./rewrite-request";
 
 type Choice = Pick<RewriteRequest, "turns" | "recipeId">;
@@ -32,8 +32,11 @@ export function isChosen(state: string, { turns, recipeId }: Choice): Sql {
 
 /** Rows of `"trajectoryId"`, `"turnIndex"` and `version`, in review order. */
 export function chosenTurns(request: Choice & Pick<RewriteRequest, "selection" | "limit">): Sql {
+  const { selection, turns } = request;
+  // A group of findings is the turns that its page counts.
+  const isGroup = typeof turns === "object" && "check" in turns;
   return sql`
     SELECT s."trajectoryId", s."turnIndex", s.version FROM ${turnsAs("t", "s")}
-    WHERE ${isInUse("t", request.selection)} AND ${isChosen("s", request)}
+    WHERE ${isGroup ? isSelectedTurn("t", "s", selection) : isInUse("t", selection)} AND ${isChosen("s", request)}
     ORDER BY t.position, s."turnIndex" LIMIT ${request.limit ?? null}::int`;
 }

@@ -110,13 +110,14 @@ export const narrowed = (selection: Selection, terms: Term[]): Selection => ({
 export const isSearch = ({ field }: Term): boolean =>
   ["text", "command", "thought", "output", "rewrite"].includes(field);
 
+export const asksForFlagged = ({ field, values }: Term): boolean =>
+  field === "review" && values.every(({ text }) => text.toLowerCase() === "flagged");
+
 /** Its terms that particular turns meet, in the order that they were given. */
 export function termsAboutTurns(selection: Selection): Term[] {
   return termsOf(selection).filter((term) => {
-    const { field, values, isNegated } = term;
-    if (isNegated) return false;
-    if (field === "review") return values.every(({ text }) => text.toLowerCase() === "flagged");
-    return isSearch(term) || ["tag", "category", "risk"].includes(field);
+    if (term.isNegated) return false;
+    return asksForFlagged(term) || isSearch(term) || ["tag", "category", "risk"].includes(term.field);
   });
 }
 
