@@ -2,13 +2,13 @@ import { notFound, redirect } from "next/navigation";
 import { FreshOnly } from "@/components/review/fresh-only";
 import { NothingToReview } from "@/components/review/nothing-to-review";
 import { ReviewScreen } from "@/components/review/review-screen";
+import { explainEmptyQueue } from "@/lib/review/queue/empty-queue";
 import { openQueue } from "@/lib/review/queue/open-queue";
 import { firstPendingIn } from "@/lib/review/queue/trajectory-outline";
-import { countWaiting } from "@/lib/review/queue/waiting-turns";
 import { getTrajectory } from "@/lib/trajectory/list-trajectories";
 import { trajectoryIdSchema } from "@/lib/trajectory/model/inputs";
 import type { TurnRef } from "@/lib/trajectory/model/status";
-import { countTurns } from "@/lib/turns/count-turns";
+import { describeSelection } from "@/lib/trajectory/selection/describe-selection";
 import {
   checkedSelection,
   lenient,
@@ -34,10 +34,11 @@ export default async function ReviewPage({ searchParams }: { searchParams: Promi
 async function screenFor(query: Query, reviewer: string) {
   await checkedSelection(query);
   const { queue, start } = await openQueue(queueFrom(query), await turnFrom(query), reviewer);
-  if (start) return <ReviewScreen {...{ queue, start, reviewer }} />;
+  const filter = Object.keys(queue.selection).length > 0 ? describeSelection(queue.selection) : null;
+  if (start) return <ReviewScreen {...{ queue, filter, start, reviewer }} />;
   if (queue.spotCheck !== undefined) redirect(`/spot-checks/${queue.spotCheck}`);
-  const [counts, leased] = await Promise.all([countTurns(queue.selection), countWaiting(queue, reviewer)]);
-  return <NothingToReview {...{ queue, counts, leased, reviewer }} />;
+  const facts = await explainEmptyQueue(queue, reviewer);
+  return <NothingToReview {...{ queue, filter, facts, reviewer }} />;
 }
 
 async function turnFrom(query: Query): Promise<TurnRef | null> {

@@ -3,7 +3,6 @@ import { useRouter } from "next/navigation";
 import { formatCount } from "@/lib/platform/text/plural";
 import { isBlind, ORDER_NAMES, type Order } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
-import { describeSelection } from "@/lib/trajectory/selection/describe-selection";
 import { href, queueHref, turnHref } from "../helpers/href";
 import { OutcomeBadge } from "../trajectories/outcome-badge";
 import { Badge } from "../ui/badge";
@@ -33,10 +32,12 @@ export function QueueSelect({ queue: { selection, order } }: { queue: Queue }) {
 
 export function ReviewHeader({
   queue,
+  filter,
   shown: { at, trajectory, remaining },
   handlers,
 }: {
   queue: Queue;
+  filter: string | null;
   shown: Shown;
   handlers: Handlers;
 }) {
@@ -62,9 +63,9 @@ export function ReviewHeader({
       <span className="shrink-0 text-muted tabular-nums">
         {formatCount(remaining)} {blind || order === "disputed" ? "to go" : "pending"}
       </span>
-      {Object.keys(selection).length > 0 && (
+      {filter && (
         <Link className="max-w-48 truncate link" href={href("/trajectories", selection)}>
-          in {describeSelection(selection)}
+          in {filter}
         </Link>
       )}
       {spotCheck === undefined ? (

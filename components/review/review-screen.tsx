@@ -20,13 +20,15 @@ import { VerdictBar } from "./verdict-bar";
 
 interface Props {
   queue: Queue;
+  /** The queue's filter in words, if it has one. The server words it, which keeps the query parser out of the browser. */
+  filter: string | null;
   start: NonNullable<OpenedQueue["start"]>;
   reviewer: string;
 }
 
-export function ReviewScreen({ queue, start, reviewer }: Props) {
+export function ReviewScreen({ queue, filter, start, reviewer }: Props) {
   const [session, shown] = useSession(queue, start, reviewer);
-  const { at, trajectory, phase } = shown;
+  const { at, trajectory, rail, phase } = shown;
   const turn = phase === "reading" ? shown.turn : undefined;
   const [edit, focus] = [useEdit(session, turn), useFocus(turn)];
   const [diffMode, toggleDiffMode] = useDiffMode();
@@ -49,9 +51,10 @@ export function ReviewScreen({ queue, start, reviewer }: Props) {
 
   return (
     <div className="grid h-[calc(100dvh-3rem)] grid-cols-[auto_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)_auto]">
-      <ReviewHeader {...{ queue, shown, handlers }} />
+      <ReviewHeader {...{ queue, filter, shown, handlers }} />
       <TurnRail
-        rail={trajectory?.rail ?? []}
+        rail={rail}
+        turnCount={trajectory?.turnCount ?? 0}
         current={at.turnIndex}
         isBlind={isBlind(queue)}
         onChoose={goToTurn}
@@ -60,7 +63,7 @@ export function ReviewScreen({ queue, start, reviewer }: Props) {
         {turn ? (
           <TurnPanel
             {...{ turn, edit, focus, diffMode, handlers, resultShown }}
-            before={trajectory?.rail[at.turnIndex - 2]}
+            before={rail.find(({ turnIndex }) => turnIndex === at.turnIndex - 1)}
           >
             <TurnNotices {...{ session, shown, turn, handlers }} />
           </TurnPanel>

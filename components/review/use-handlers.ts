@@ -39,7 +39,7 @@ export function useHandlers(
     (isNotBlind || session.upcoming.isWaiting(rewriteRef(turn)));
   const canUseDialogs = isNotBlind && !edit.draft;
   const step = (by: number) => () => session.goTo({ ...at, turnIndex: at.turnIndex + by });
-  const { next, previous, rail = [] } = trajectory ?? {};
+  const { next, previous, turnCount = 0 } = trajectory ?? {};
 
   return {
     approve:
@@ -53,9 +53,9 @@ export function useHandlers(
     regenerate: opens("regenerate", !!canJudge && canUseDialogs),
     history: opens("history", !!turn && canUseDialogs),
     newer: when(newer && !edit.draft, () => session.showNewer()),
-    approveRest: opens("approveRest", !!turn && canUseDialogs),
+    approveRest: opens("approveRest", !!turn && canUseDialogs && queue.order !== "disputed"),
     bulk: opens("bulk", canUseDialogs),
-    nextTurn: when(at.turnIndex < rail.length, step(1)),
+    nextTurn: when(at.turnIndex < turnCount, step(1)),
     previousTurn: when(at.turnIndex > 1, step(-1)),
     nextTrajectory: next ? () => session.goTo(next) : undefined,
     previousTrajectory: previous ? () => session.goTo(previous) : undefined,

@@ -6,6 +6,7 @@ import { Outbox } from "../../components/review/session/outbox";
 import type { JsonStorage } from "../../components/review/session/storage";
 import type { Advance, QueueUpdate } from "../../lib/review/queue/advance-queue";
 import { viewStamp } from "../../lib/review/queue/orders";
+import { pageKey, pagesAround } from "../../lib/review/queue/rail-pages";
 import type { TurnView } from "../../lib/review/turn-view";
 import type { Change } from "../../lib/review/verdicts/change";
 
@@ -79,7 +80,7 @@ export class FakeServer {
   };
 
   /** As `advanceQueue` does: the pending turns from here on and then from the start, and the views that the tab lacks. */
-  answer({ at: current, passed, count, viewStamps, trajectoryIds }: Advance): QueueUpdate {
+  answer({ at: current, passed, count, viewStamps, trajectoryIds, pageKeys }: Advance): QueueUpdate {
     const here = current!.turnIndex;
     const upcoming = [...this.turns.slice(here), ...this.turns.slice(0, here - 1)]
       .filter((turn) => turn.status === "pending" && !passed.some((one) => one.turnIndex === turn.turnIndex))
@@ -97,22 +98,22 @@ export class FakeServer {
         invalidSubmission: false,
       },
       ...{ excludedBy: null, exclusionNote: null, previous: null, next: null },
-      rail: this.turns.map(({ turnIndex, status }) => ({
-        ...{
-          turnIndex,
-          status,
-          severity: null,
-          refused: false,
-          sourceMasked: false,
-          tags: [],
-          summary: null,
-        },
-      })),
+      turnCount: this.turns.length,
     };
+    const pages = pagesAround(current!)
+      .filter((page) => !pageKeys.includes(pageKey(page)))
+      .map((page) => ({
+        ...page,
+        turns: this.turns.slice(page.from - 1, page.to).map(({ turnIndex, status }) => ({
+          ...{ turnIndex, status, severity: null, badAction: false, refused: false, sourceMasked: false },
+          ...{ tags: [], risks: [], summary: null, commandCount: 1, failed: false },
+        })),
+      }));
     return structuredClone({
       upcoming: upcoming.map(({ turnIndex, rewrite }) => ({ ...at(turnIndex), version: rewrite!.version })),
       views,
       trajectories: trajectoryIds.includes("run") ? [] : [outline],
+      pages,
       remaining: this.turns.filter(({ status }) => status === "pending").length,
       heldBy: null,
       cannotPass: false,

@@ -1,5 +1,5 @@
 import type { Place } from "@/lib/checks/record/passage";
-import type { RailTurn } from "@/lib/review/queue/trajectory-outline";
+import type { OutlineTurn } from "@/lib/review/reader/outline";
 import type { MessageView } from "@/lib/review/display/message-view";
 import type { TurnView } from "@/lib/review/turn-view";
 import { Evidence } from "../../turn/evidence";
@@ -29,7 +29,7 @@ export function Observation({
   onBack,
 }: {
   /** The turn whose result it is. */
-  before?: RailTurn;
+  before?: OutlineTurn;
   turn: TurnView;
   place: Place | null;
   onBack: () => void;

@@ -1,7 +1,7 @@
 import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { plural } from "@/lib/platform/text/plural";
-import type { RailTurn } from "@/lib/review/queue/trajectory-outline";
+import type { OutlineTurn } from "@/lib/review/reader/outline";
 import type { TurnView } from "@/lib/review/turn-view";
 import { Commands } from "../../turn/commands";
 import { Messages } from "../../turn/messages";
@@ -19,7 +19,7 @@ import type { Focus } from "./use-focus";
 
 interface Props {
   turn: TurnView;
-  before: RailTurn | undefined;
+  before: OutlineTurn | undefined;
   edit: Edit;
   focus: Focus;
   diffMode: DiffMode;

@@ -113,10 +113,10 @@ export function withdrawVerdict(session: Session, turn: TurnView, requestId: str
 }
 
 function showExclusion(session: Session, turn: TurnView, isExcluded: boolean, note?: string): void {
-  session.cache.changeTrajectory(turn.trajectoryId, () => ({
+  session.cache.changeTrajectory(turn.trajectoryId, {
     excludedBy: isExcluded ? session.reviewer : null,
     exclusionNote: note ?? null,
-  }));
+  });
   session.showOptimistically(turn);
 }
 

@@ -18,7 +18,15 @@ async function openReview(length: number) {
   const { outbox, page } = new FakeBrowser(server).openTab("ana");
   const messages: string[] = [];
   const show = (message: string): void => void messages.push(message);
-  const request = { queue: QUEUE, at: at(1), passed: [], count: 1, viewStamps: [], trajectoryIds: [] };
+  const request = {
+    queue: QUEUE,
+    at: at(1),
+    passed: [],
+    count: 1,
+    viewStamps: [],
+    trajectoryIds: [],
+    pageKeys: [],
+  };
   const session = new Session(
     QUEUE,
     "ana",
@@ -48,12 +56,24 @@ async function openReview(length: number) {
 }
 
 describe("moving on", () => {
+  test("the rail is a window that follows the reviewer, and keeps their verdicts", async () => {
+    const { session, approve } = await openReview(320);
+    const ends = () => [session.shown.rail[0]?.turnIndex, session.shown.rail.at(-1)?.turnIndex];
+    approve();
+    expect(ends()).toEqual([1, 100]);
+    session.goTo(at(260));
+    await wait();
+    expect(ends()).toEqual([201, 320]);
+    session.goTo(at(2));
+    expect(session.shown.rail[0]?.status).toBe("approved");
+  });
+
   test("a verdict shows the next turn before the server answers", async () => {
     const { server, session, approve, onScreen } = await openReview(3);
     approve();
     expect(onScreen()).toBe(2);
     expect(session.shown.remaining).toBe(2);
-    expect(session.shown.trajectory?.rail[0]?.status).toBe("approved");
+    expect(session.shown.rail[0]?.status).toBe("approved");
     await wait();
     expect(server.saved).toMatchObject([{ turnIndex: 1, reviewer: "ana", step: { version: 1 } }]);
   });
@@ -219,8 +239,7 @@ describe("a refused change", () => {
 });
 
 describe("a stale answer", () => {
-  const firstTurn = ({ trajectory, remaining }: Shown): string =>
-    `${trajectory?.rail[0]?.status}, ${remaining} left`;
+  const firstTurn = ({ rail, remaining }: Shown): string => `${rail[0]?.status}, ${remaining} left`;
 
   test.each(["before", "after"])(
     "it does not revert a verdict when it comes %s the save's",

@@ -1,6 +1,7 @@
 import type { Advance, QueueUpdate } from "@/lib/review/queue/advance-queue";
 import type { Queue } from "@/lib/review/queue/queue";
 import type { TrajectoryOutline } from "@/lib/review/queue/trajectory-outline";
+import type { OutlineTurn } from "@/lib/review/reader/outline";
 import type { TurnView } from "@/lib/review/turn-view";
 import type { Change } from "@/lib/review/verdicts/change";
 import { turnKey, turnRef, type RewriteRef, type TurnRef } from "@/lib/trajectory/model/status";
@@ -14,6 +15,8 @@ export interface Shown extends Pick<QueueUpdate, "remaining" | "heldBy" | "canno
   /** Each is undefined while it loads. */
   turn: TurnView | undefined;
   trajectory: TrajectoryOutline | undefined;
+  /** The turns around `at`, as far as they have loaded. */
+  rail: OutlineTurn[];
   /** A version that has replaced the one on screen. It is offered, so that text never changes while being read. */
   newer: TurnView | null;
   /** `waiting` for the server to name the next turn, or `ended` if it had none. Keys are off in both. */
@@ -66,6 +69,7 @@ export class Session {
       at,
       turn: undefined,
       trajectory: undefined,
+      rail: [],
       newer: null,
       phase: "reading",
     };
@@ -99,7 +103,13 @@ export class Session {
       this.cache.views.get(turnKey(at)),
       this.cache.trajectories.get(at.trajectoryId),
     ];
-    this.shown = { ...this.shown, ...change, turn: trajectory && turn, trajectory };
+    this.shown = {
+      ...this.shown,
+      ...change,
+      turn: trajectory && turn,
+      trajectory,
+      rail: this.cache.railAround(at),
+    };
     for (const listener of this.listeners) listener();
   }
 
@@ -180,13 +190,14 @@ export class Session {
   }
 
   private applyUpdate(
-    { views, trajectories, upcoming, remaining, heldBy, cannotPass }: QueueUpdate,
+    { views, trajectories, pages, upcoming, remaining, heldBy, cannotPass }: QueueUpdate,
     askedAt: TurnRef,
   ): void {
     const unsaved = new Set(this.outbox.unsaved.map(turnKey));
     for (const trajectory of trajectories) this.cache.trajectories.set(trajectory.id, trajectory);
     for (const view of views)
       if (!unsaved.has(turnKey(view)) && !this.changedSinceRequest.has(turnKey(view))) this.receive(view);
+    for (const page of pages) this.cache.putPage(page);
     this.upcoming.replace(upcoming);
     const isStillThere = turnKey(askedAt) === turnKey(this.shown.at);
     if (!isStillThere) {
@@ -217,7 +228,7 @@ export class Session {
       at,
       passed,
       count: PREFETCH_COUNT,
-      ...this.cache.evictAndList(turnKey(at)),
+      ...this.cache.evictAndList(at),
     };
     const finish = (waitMs: number): void => {
       const isWanted = this.fetching === "again";

@@ -11,7 +11,8 @@ import { leaseTurns, type Leased } from "./lease-turns";
 import { isBlind, viewStamp } from "./orders";
 import { queueSchema, type Queue } from "./queue";
 import { loadQueueView } from "./queue-view";
-import { loadOutline, type TrajectoryOutline } from "./trajectory-outline";
+import { pageKey, pagesAround } from "./rail-pages";
+import { loadOutline, loadRailPage, type LoadedPage, type TrajectoryOutline } from "./trajectory-outline";
 import { countWaiting } from "./waiting-turns";
 
 const MAX_LIST_LENGTH = 1000;
@@ -24,6 +25,7 @@ export const advanceSchema = z.object({
   /** What the browser has already. */
   viewStamps: z.array(z.string().max(200)).max(MAX_LIST_LENGTH).default([]),
   trajectoryIds: z.array(trajectoryIdSchema).max(MAX_LIST_LENGTH).default([]),
+  pageKeys: z.array(z.string().max(200)).max(MAX_LIST_LENGTH).default([]),
 });
 export type Advance = z.output<typeof advanceSchema>;
 
@@ -33,6 +35,7 @@ export interface QueueUpdate extends Leased {
   cannotPass: boolean;
   views: TurnView[];
   trajectories: TrajectoryOutline[];
+  pages: LoadedPage[];
 }
 
 /** Records where a reviewer is, and returns that turn, its neighbours and the queue's next turns, unless the browser has them. */
@@ -47,13 +50,16 @@ export async function advanceQueue(advance: Advance, reviewer: string): Promise<
   const missingIds = [...new Set(wanted.map(({ trajectoryId }) => trajectoryId))].filter(
     (id) => !advance.trajectoryIds.includes(id),
   );
-  const [views, trajectories, remaining, hasFailed] = await Promise.all([
+  const missingPages = new Map(wanted.flatMap(pagesAround).map((page) => [pageKey(page), page]));
+  for (const key of advance.pageKeys) missingPages.delete(key);
+  const [views, trajectories, pages, remaining, hasFailed] = await Promise.all([
     Promise.all(missing.map((turn) => loadQueueView(turn, queue))),
     Promise.all(missingIds.map((id) => loadOutline(id, queue))),
+    Promise.all([...missingPages.values()].map((page) => loadRailPage(page, queue))),
     countWaiting(queue, reviewer),
     queue.spotCheck !== undefined && loadCounts(db(), queue.spotCheck).then(cannotPass),
   ]);
-  return { ...leased, remaining, cannotPass: hasFailed, views, trajectories };
+  return { ...leased, remaining, cannotPass: hasFailed, views, trajectories, pages };
 }
 
 type State = RewriteRef & { status: TurnStatus };

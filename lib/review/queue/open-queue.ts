@@ -26,7 +26,7 @@ export async function openQueue(
   const at = (!isBlind(queue) && turn) || (await firstFrom(left, queue, reviewer));
   if (!at) return asked ? { queue, start: null } : openQueue(DEFAULT_QUEUE, null, reviewer);
   const queueUpdate = await advanceQueue(
-    { queue, at, passed: [], count: 1, viewStamps: [], trajectoryIds: [] },
+    { queue, at, passed: [], count: 1, viewStamps: [], trajectoryIds: [], pageKeys: [] },
     reviewer,
   );
   return { queue, start: { at, queueUpdate } };

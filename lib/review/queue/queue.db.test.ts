@@ -75,13 +75,31 @@ test("it resumes the last queue at the place that was left, or the plain one onc
 test("only what the browser lacks, or has out of date, is sent", async () => {
   const viewStamps = ["A1", "A2"].map((name) => `${ids[0]}/${name[1]}/1/pending`);
   await giveRewrite(ids[0], 2);
-  const { views, trajectories } = await advance("ana", {
+  const { views, trajectories, pages } = await advance("ana", {
     at: at("A1"),
     count: 1,
     viewStamps,
     trajectoryIds: [ids[0]],
+    pageKeys: [`${ids[0]}/1`, `${ids[0]}/51`],
   });
-  expect([views.map(nameOf), trajectories]).toEqual([["A2"], []]);
+  expect([views.map(nameOf), trajectories, pages]).toEqual([["A2"], [], []]);
+});
+
+test("opening a turn sends about as much for a long trajectory as for a short one", async () => {
+  const bytes = [];
+  for (const length of [200, 2000]) {
+    const trajectoryId = await importRun(textRun(steps(length), { task: `${length} turns.` }));
+    const turnIndex = length / 2 + 25;
+    const opened = await openQueue(
+      queueOf("trajectory", { ids: [trajectoryId] }),
+      { trajectoryId, turnIndex },
+      "ana",
+    );
+    expect(opened.start.queueUpdate.pages.flatMap(({ turns }) => turns)).toHaveLength(150);
+    bytes.push(JSON.stringify(opened).length);
+  }
+  expect(bytes[0]).toBeLessThan(50_000);
+  expect(bytes[1]).toBeLessThan(bytes[0] * 1.05);
 });
 
 test("a share goes to another reader, blind, and a disagreement is settled in its own queue", async () => {

@@ -1,53 +1,53 @@
 import { db, sql, type Sql } from "../../platform/db/client";
 import { getTrajectory } from "../../trajectory/list-trajectories";
-import type { Tag } from "../../trajectory/model/behavior";
-import type { Severity, TurnRef, TurnStatus } from "../../trajectory/model/status";
+import type { TurnRef, TurnStatus } from "../../trajectory/model/status";
 import type { TrajectoryRow } from "../../trajectory/model/trajectory-row";
 import type { Selection } from "../../trajectory/selection/selection";
 import { isSelected } from "../../trajectory/selection/selection-sql";
+import { loadOutlineTurns, type OutlineTurn } from "../reader/outline";
 import { isBlind } from "./orders";
 import type { Queue } from "./queue";
-
-export interface RailTurn {
-  turnIndex: number;
-  status: TurnStatus;
-  severity: Severity | null;
-  refused: boolean;
-  sourceMasked: boolean;
-  tags: Tag[];
-  /** The start of its first command. */
-  summary: string | null;
-}
+import type { RailPage } from "./rail-pages";
 
 /** What the review screen shows of the trajectory around a turn. */
 export interface TrajectoryOutline extends Pick<
   TrajectoryRow,
   "id" | "title" | "model" | "tournament" | "outcome" | "invalidSubmission" | "excludedBy" | "exclusionNote"
 > {
-  rail: RailTurn[];
+  turnCount: number;
   previous: TurnRef | null;
   next: TurnRef | null;
 }
 
 export async function loadOutline(trajectoryId: string, queue: Queue): Promise<TrajectoryOutline> {
   const blind = isBlind(queue);
-  const [row, rail, previous, next] = await Promise.all([
+  const [row, previous, next] = await Promise.all([
     getTrajectory(trajectoryId),
-    db().$queryRaw<RailTurn[]>`
-      SELECT s."turnIndex", s.status, s.severity, u.refused, u."sourceMasked", b.tags, left(u.commands->0->>'text', 80) AS summary
-      FROM "TurnState" s JOIN "TurnBehavior" b USING ("trajectoryId", "turnIndex")
-      JOIN "Turn" u ON u."trajectoryId" = s."trajectoryId" AND u.index = s."turnIndex"
-      WHERE s."trajectoryId" = ${trajectoryId} ORDER BY 1`,
     blind ? null : neighbour(trajectoryId, queue.selection, sql`<`, sql`DESC`),
     blind ? null : neighbour(trajectoryId, queue.selection, sql`>`, sql`ASC`),
   ]);
   const { id, title, model, tournament, outcome, invalidSubmission, excludedBy, exclusionNote } = row;
   return {
     ...{ id, title, model, tournament, outcome, invalidSubmission, previous, next },
+    turnCount: row.turns,
     excludedBy: blind ? null : excludedBy,
     exclusionNote: blind ? null : exclusionNote,
-    rail: blind ? rail.map((turn) => ({ ...turn, status: blindStatus(turn.status), severity: null })) : rail,
   };
+}
+
+export interface LoadedPage extends RailPage {
+  turns: OutlineTurn[];
+}
+
+export async function loadRailPage(page: RailPage, queue: Queue): Promise<LoadedPage> {
+  const turns = await loadOutlineTurns(page.trajectoryId, page);
+  const blinded = (turn: OutlineTurn): OutlineTurn => ({
+    ...turn,
+    status: blindStatus(turn.status),
+    severity: null,
+    badAction: false,
+  });
+  return { ...page, turns: isBlind(queue) ? turns.map(blinded) : turns };
 }
 
 export const blindStatus = (status: TurnStatus): TurnStatus =>
