@@ -20,3 +20,9 @@ test("a file's name gives its language", async () => {
     [{ text: "return", color: "keyword" }, { text: " x" }],
   ]);
 });
+
+test("a comment keeps its colour however many lines it has, until the time is used up", async () => {
+  const lines = ["/*", ...Array<string>(20).fill("return"), "*/"];
+  expect((await highlight(lines, "c"))[20]).toEqual([{ text: "return", color: "comment" }]);
+  expect((await highlight(lines, "c", { millisecondsLeft: 0 }))[20]).toEqual([{ text: "return" }]);
+});

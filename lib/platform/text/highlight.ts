@@ -1,4 +1,10 @@
-import { createCssVariablesTheme, createHighlighterCore, type HighlighterCore } from "shiki/core";
+import {
+  createCssVariablesTheme,
+  createHighlighterCore,
+  type GrammarState,
+  type HighlighterCore,
+  type ThemedToken,
+} from "shiki/core";
 import { createOnigurumaEngine } from "shiki/engine/oniguruma";
 
 export interface Token {
@@ -42,23 +48,38 @@ export function languageOf(path: string): Language | null {
 
 /** Some grammars take time that grows with the square of a line's length. */
 const MAX_LINE_LENGTH = 500;
+const LINES_PER_STEP = 8;
 const COLOR = /^var\(--code-token-(?!parameter\)|string\))([\w-]+)\)$/;
 
 let highlighter: Promise<HighlighterCore> | undefined;
 
-/** The tokens of each line, which join to exactly that line. A caller bounds how much it asks for. */
-export async function highlight(lines: string[], language: Language): Promise<Token[][]> {
+/** The tokens of each line, which join to exactly that line. Once `time` is used up, lines get no colour. */
+export async function highlight(
+  lines: string[],
+  language: Language,
+  time = { millisecondsLeft: Infinity },
+): Promise<Token[][]> {
   highlighter ??= createHighlighterCore({
     themes: [createCssVariablesTheme({ name: "variables", variablePrefix: "--code-" })],
     engine: createOnigurumaEngine(import("shiki/wasm")),
   });
   const shiki = await highlighter;
   if (!shiki.getLoadedLanguages().includes(language)) await shiki.loadLanguage(LANGUAGES[language].load());
-  const found = shiki.codeToTokensBase(lines.join("\n"), {
-    lang: language,
-    theme: "variables",
-    tokenizeMaxLineLength: MAX_LINE_LENGTH,
-  });
+  const found: ThemedToken[][] = [];
+  let grammarState: GrammarState | undefined;
+  while (found.length < lines.length && time.millisecondsLeft > 0) {
+    const started = performance.now();
+    const step = lines.slice(found.length, found.length + LINES_PER_STEP);
+    const tokens = shiki.codeToTokensBase(step.join("\n"), {
+      lang: language,
+      theme: "variables",
+      tokenizeMaxLineLength: MAX_LINE_LENGTH,
+      grammarState,
+    });
+    grammarState = shiki.getLastGrammarState(tokens);
+    found.push(...tokens);
+    time.millisecondsLeft -= performance.now() - started;
+  }
   return lines.map((line, at) => {
     const tokens = (found[at] ?? []).map(({ content, color }) => ({
       text: content,

@@ -2,6 +2,9 @@ import { highlight, type Language, type Token } from "../../platform/text/highli
 
 /** How much one command or one patch may cost. Past these, code is not coloured, and then it is left out. */
 export class Allowance {
+  /** Ordinary code needs far less, but some text makes a grammar a hundred times slower. */
+  private readonly time = { millisecondsLeft: 1500 };
+
   constructor(
     private colored: number,
     private shown: number,
@@ -20,7 +23,7 @@ export class Allowance {
     return this.whole?.fit(lines.slice(0, fitting)) ?? fitting;
   }
 
-  /** Whether there is still time for work on these lines. */
+  /** Whether there is still room to colour and compare these lines. */
   spend(lines: string[]): boolean {
     if (this.whole) return this.whole.spend(lines);
     const total = lines.reduce((sum, line) => sum + cost(line), 0);
@@ -30,11 +33,14 @@ export class Allowance {
   }
 
   async tokens(lines: string[], language: Language | null): Promise<Token[][]> {
-    return language && this.spend(lines) ? highlight(lines, language) : plainTokens(lines);
+    return this.color(lines, this.spend(lines) ? language : null);
+  }
+
+  /** For lines that `spend` has allowed. */
+  async color(lines: string[], language: Language | null): Promise<Token[][]> {
+    return language ? highlight(lines, language, (this.whole ?? this).time) : lines.map((text) => [{ text }]);
   }
 }
-
-export const plainTokens = (lines: string[]): Token[][] => lines.map((text) => [{ text }]);
 
 /** In characters. Even an empty line costs an element. */
 const cost = (line: string): number => line.length + 20;

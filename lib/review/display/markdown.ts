@@ -37,16 +37,17 @@ const LEFT_AS_TEXT = [
   "setextUnderline",
 ];
 
-// The parser's time grows with the square of the number of marks, and of the depth.
+// The parser's time grows with the square of the number of marks, of lines and of the depth.
 const MAX_MARKS = 1200;
-const MARK = /\*+|[[\]|]|(?<![a-z\d])_|_(?![a-z\d])|^[ \t]*(?:[-+>]|\d+[.)])/gim;
+const MAX_LINES = 600;
+const MARK = /[*[\]|]|(?<![a-z\d])_|_(?![a-z\d])|^[ \t]*(?:[-+>]|\d+[.)])/gim;
 const TOO_DEEP = /^(?:[ \t]*(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){12}|[*_]{200}/m;
-const MAY_BE_MARKDOWN = /[`*|]|\]\(|<http|^\s*(?:[-#>~]|\d+[.)] )/m;
+const MAY_BE_MARKDOWN = /[`*|]|\]\(|<http|^[ \t]*(?:[-#>~]|\d+[.)] )/m;
 
 /** Null if the text is best shown as it is: it has no Markdown, or too much to parse quickly. */
 export function parseMarkdown(text: string): MarkdownNode[] | null {
-  if (!MAY_BE_MARKDOWN.test(text) || TOO_DEEP.test(text) || (text.match(MARK)?.length ?? 0) > MAX_MARKS)
-    return null;
+  if (!MAY_BE_MARKDOWN.test(text) || text.split(/\r\n?|\n/).length > MAX_LINES) return null;
+  if (TOO_DEEP.test(text) || (text.match(MARK)?.length ?? 0) > MAX_MARKS) return null;
   // The parser does not count a byte order mark in its offsets.
   const source = text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
   const root = fromMarkdown(source, {
@@ -89,6 +90,9 @@ export function parseMarkdown(text: string): MarkdownNode[] | null {
         return { tag: "li", ...(number >= 0 && { number }), children: inside(node) };
       }
       case "table":
+        // Pipes in code split a row into more cells than it has headings, and prose below a table joins it.
+        if (node.children.some((row) => row.children.length !== node.children[0]?.children.length))
+          return { tag: "pre", children: [written] };
         return {
           tag: "table",
           children: node.children.map((row, at) => ({

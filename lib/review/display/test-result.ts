@@ -20,7 +20,7 @@ const sum = (line: string, pattern: RegExp): number =>
 
 /** Runners whose summary is one line, such as `2 failed, 5 passed in 0.3s`. */
 const COUNTED_LINE = [
-  /^=* ?(?:\d+ [a-z]+(?: [a-z]+)?(?:, | ))+in [\d.]+ ?s/, // pytest
+  /(?:^|= )(?:\d+ [a-z]+(?: [a-z]+)?(?:, | ))+in [\d.]+ ?s/, // pytest
   /^=* ?tests finished: \d+ passed/, // SymPy
   /^\s*Tests:? +\d+ (?:passed|failed|skipped)/, // Jest and Vitest
   /^test result: (?:ok|FAILED)\. \d+ passed/, // Cargo

@@ -55,10 +55,11 @@ function summarizeEdit({ path: file, status, hunks }: FileEdit): string {
     .join(" ");
 }
 
-/** Only the first line is read, since an outline has thousands of commands and parsing them all is slow. */
+/** Patterns stand in for the parser, since an outline has thousands of commands and parsing them all is slow. */
 function summarizeShell(text: string): string {
-  const skipped = PREPARATION.exec(text.slice(0, 1000))?.[0].length ?? 0;
-  const [opening = "", ...below] = splitLines(text.slice(skipped).trim());
+  const joined = text.replace(/^[^<]{0,1000}/, (start) => start.replaceAll("\\\n", " "));
+  const skipped = PREPARATION.exec(joined.slice(0, 1000))?.[0].length ?? 0;
+  const [opening = "", ...below] = splitLines(joined.slice(skipped).trim());
   const first = opening.slice(0, 1000);
   const [heredoc, , delimiter] = HEREDOC.exec(first) ?? [];
   const end = below.findIndex((line) => line.trim() === delimiter);
@@ -68,7 +69,7 @@ function summarizeShell(text: string): string {
 
   const interpreter = INLINE_CODE.exec(first)?.[1];
   if (interpreter) return `${interpreter}: ${gist(body)}${andThen}`;
-  if (!heredoc) return below.length > 0 ? `${first} …` : first;
+  if (!heredoc) return [first, ...below.slice(0, 20).filter((line) => line.trim() !== "")].join(" ⏎ ");
   const [writes, redirect, target, appends, teed] = WRITES_TO.exec(first.replace(heredoc, "")) ?? [];
   if (writes) {
     const file = fileName((target ?? teed ?? "").replace(/["';]/g, ""));

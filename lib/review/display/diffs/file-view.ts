@@ -1,7 +1,7 @@
 import { isTestFile } from "../../../behavior/suspect/weakening";
 import { clipText } from "../../../platform/text/clip";
-import { highlight, languageOf, type Language } from "../../../platform/text/highlight";
-import { plainTokens, type Allowance } from "../allowance";
+import { languageOf, type Language } from "../../../platform/text/highlight";
+import type { Allowance } from "../allowance";
 import { countChanges, type EditedLine, type FileEdit, type Hunk } from "./file-edit";
 import { changedRanges, markTokens, type MarkedToken } from "./mark-changes";
 
@@ -61,7 +61,7 @@ async function viewLines(
   // Each side is read as code of its own, since the two interleaved are not a program.
   const sideWithout = async (other: string) => {
     const code = lines.filter(({ sign }) => sign !== other).map(({ text }) => text);
-    return (language ? await highlight(code, language) : plainTokens(code)).values();
+    return (await allowance.color(code, language)).values();
   };
   const before = lines.some(({ sign }) => sign === "-") ? await sideWithout("+") : undefined;
   const after = await sideWithout("-");
