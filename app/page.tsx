@@ -5,7 +5,7 @@ import { BackupNotice } from "@/components/overview/backup-notice";
 import { CollectionList } from "@/components/overview/collection-list";
 import { ExampleNotice, LoadExampleButton } from "@/components/overview/example";
 import { NextStep } from "@/components/overview/next-step";
-import { Pipeline } from "@/components/overview/pipeline";
+import { KEPT, Pipeline } from "@/components/overview/pipeline";
 import { OpenChecks } from "@/components/spot-checks/open-checks";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -13,6 +13,7 @@ import { Page } from "@/components/ui/page";
 import { listDatasets } from "@/lib/datasets/read-datasets";
 import { countReadByOlderReaders } from "@/lib/import/reread/start-reread";
 import { lastBackupFailure } from "@/lib/platform/backup/last-failure";
+import { tournamentsExist } from "@/lib/results/tournaments/read-tournaments";
 import { listOpenSpotChecks } from "@/lib/review/spot-checks/read-spot-checks";
 import { listRuns } from "@/lib/training/read-runs";
 import { countTurns, listCollections } from "@/lib/turns/count-turns";
@@ -20,18 +21,23 @@ import { jobsNeedingAttention } from "@/lib/workflows/jobs";
 import { guardPage } from "./_server/person";
 
 export default async function OverviewPage() {
-  await guardPage("viewer");
-  const [totals, collections, datasets, spotChecks, jobs, older] = await Promise.all([
-    countTurns(),
-    listCollections(),
-    listDatasets(),
-    listOpenSpotChecks(),
-    jobsNeedingAttention(),
-    countReadByOlderReaders(),
-  ]);
-  const latest = datasets.find(({ manifest }) => manifest);
-  const runs = latest ? await listRuns({ datasetId: latest.id }) : [];
-  const frozen = latest && { ...latest, runId: runs.find(({ status }) => status === "done")?.id };
+  const { role } = await guardPage("viewer");
+  const [totals, kept, collections, datasets, runs, spotChecks, jobs, older, hasTournaments] =
+    await Promise.all([
+      countTurns(),
+      countTurns(KEPT),
+      listCollections(),
+      listDatasets(),
+      listRuns(),
+      listOpenSpotChecks(),
+      jobsNeedingAttention(),
+      countReadByOlderReaders(),
+      tournamentsExist(),
+    ]);
+  const frozen = datasets.find(({ manifest }) => manifest);
+  const finished = runs.find(({ status }) => status === "done");
+  const trainedOn = datasets.find(({ id }) => id === finished?.dataset.id);
+  const trained = finished && trainedOn && { runId: finished.id, dataset: trainedOn };
   const example = collections.find(({ isExample }) => isExample);
   const importLink = (
     <ButtonLink href="/import" tone={collections.length === 0 ? "primary" : "plain"}>
@@ -48,7 +54,7 @@ export default async function OverviewPage() {
           </div>
         )}
         <EmptyState
-          title="Start by importing trajectories"
+          title={role === "viewer" ? "Nothing has been imported yet" : "Start by importing trajectories"}
           actions={
             <>
               {importLink}
@@ -56,8 +62,9 @@ export default async function OverviewPage() {
             </>
           }
         >
-          Bring a CodeClash tournament folder or your agent’s trajectory files, or look around with the
-          example first.
+          {role === "viewer"
+            ? "Once a reviewer or an admin imports trajectories, you can read them here."
+            : "Bring your agent’s trajectory files, or look around with an example first."}
         </EmptyState>
       </>
     );
@@ -68,9 +75,13 @@ export default async function OverviewPage() {
       {example && <ExampleNotice name={example.name} />}
       {older > 0 && <OlderReadings count={older} />}
       <JobNotices jobs={jobs} />
-      <Pipeline totals={totals} datasets={datasets} />
+      <Pipeline {...{ totals, kept, frozen, trained }} />
       <OpenChecks checks={spotChecks} />
-      <NextStep totals={totals} frozen={frozen} />
+      <NextStep
+        {...{ role, totals, frozen, hasTournaments }}
+        runs={runs.filter(({ dataset }) => dataset.id === frozen?.id)}
+        hasChosen={collections.some(({ isMade }) => isMade)}
+      />
       <CollectionList collections={collections} />
     </Page>
   );

@@ -86,7 +86,7 @@ test("a group is read, dismissed, brought back and regenerated, and a check is s
   const done = () => expect(page.getByRole("main").getByRole("status")).toHaveText("Done");
 
   await page.goto(checks);
-  await expect(page.getByRole("row", { name: /^ungrounded v2/ })).toContainText("22 of 22 · 85%–100%");
+  await expect(page.getByRole("row", { name: /^ungrounded v2/ })).toContainText("22 of 22 · 84–100%");
   await expectAccessible(page);
   await page.getByRole("button", { name: "Switch off ungrounded" }).click();
   await done();

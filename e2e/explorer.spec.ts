@@ -31,9 +31,12 @@ test("a bar on the behaviour page leads to its turns, and the trajectory says wh
   page,
 }) => {
   await page.goto(`/behavior?collection=${collection}`);
-  const failures = page.getByRole("region", { name: "Failures" });
-  await expect(failures.getByRole("row", { name: /Submitted unchecked/ })).toContainText("0% 0/1100% 1/1");
-  await failures.locator(".recharts-bar-rectangle path").click();
+  const risks = page.getByRole("region", { name: "Risks" });
+  await expect(risks.getByRole("row", { name: /Submitted unchecked/ })).toContainText("0% 0/1100% 1/1");
+  await risks
+    .getByRole("row", { name: /Submitted unchecked/ })
+    .getByRole("link")
+    .click();
   await page.getByRole("link", { name: "Turn 4" }).click();
 
   await expect(page.getByRole("region", { name: "Turn 4" })).toContainText("Submitted unchecked");
@@ -110,6 +113,9 @@ test("columns hide, a view is saved, ticked rows go on, and the CSV follows the 
 
   await page.goto("/trajectories");
   await page.getByRole("button", { name: "Views" }).click();
+  await page.getByLabel("Name of the view").fill("Careful");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("button", { name: "Replace it" })).toBeVisible();
   await page.getByRole("link", { name: "Careful", exact: true }).click();
   await expect(page.getByRole("table").getByRole("link")).toHaveText(["blue, round 1"]);
   await expect(page.getByRole("columnheader", { name: "Model" })).toHaveCount(0);

@@ -26,7 +26,7 @@ test("an uploaded score table is tallied, ranked, merged, compared and downloade
     "1",
     "2",
     "0.146",
-    "75% (43–95%)",
+    "75% (42–95%)",
     "11–3–1, p 0.057",
   ]);
   expect(await filmroom.cli("tournaments", "--collection", "Scores")).toContainEqual(

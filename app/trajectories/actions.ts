@@ -22,20 +22,20 @@ import { ordinalSchema, trajectoryIdSchema, turnRefSchema } from "@/lib/trajecto
 import type { TurnRef } from "@/lib/trajectory/model/status";
 import {
   deleteView,
-  savedViewSchema,
   saveView,
-  type SavedView,
+  saveViewSchema,
+  type SaveViewRequest,
 } from "@/lib/trajectory/selection/saved-views";
 import { act } from "../_server/action";
 
-export async function saveViewAction(view: SavedView) {
-  return act("reviewer", savedViewSchema, view, (parsed) =>
+export async function saveViewAction(view: SaveViewRequest) {
+  return act("reviewer", saveViewSchema, view, (parsed) =>
     saveView(parsed).then(() => revalidatePath("/trajectories")),
   );
 }
 
 export async function deleteViewAction(name: string) {
-  return act("admin", savedViewSchema.shape.name, name, (parsed) =>
+  return act("admin", saveViewSchema.shape.name, name, (parsed) =>
     deleteView(parsed).then(() => revalidatePath("/trajectories")),
   );
 }

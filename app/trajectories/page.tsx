@@ -11,6 +11,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { log } from "@/lib/platform/log";
 import { plural } from "@/lib/platform/text/plural";
+import { tournamentsExist } from "@/lib/results/tournaments/read-tournaments";
 import { listTrajectories } from "@/lib/trajectory/list-trajectories";
 import { trajectoryIdSchema } from "@/lib/trajectory/model/inputs";
 import { listFacets } from "@/lib/trajectory/selection/facets";
@@ -47,13 +48,16 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
   }
 
   const found = await searchOnce(selection);
-  const [{ rows, hasPrevious, hasNext }, totals, matching, labels, views] = await Promise.all([
-    listTrajectories(found, { size: PAGE_SIZE, ...order, after, before }),
-    countTurns(found),
-    countMatchingTurns(selection),
-    labelNames(),
-    listViews(),
-  ]);
+  const [{ rows, hasPrevious, hasNext }, totals, matching, labels, views, hasTournaments] = await Promise.all(
+    [
+      listTrajectories(found, { size: PAGE_SIZE, ...order, after, before }),
+      countTurns(found),
+      countMatchingTurns(selection),
+      labelNames(),
+      listViews(),
+      tournamentsExist(),
+    ],
+  );
   if (totals.trajectories === 0 && Object.keys(selection).length === 0) {
     return (
       <EmptyState
@@ -79,8 +83,6 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
   });
   const view = { ...selection, sort: order.sort, order: order.descending && "desc", columns: query.columns };
   const pageAt = (anchor: object): string => href("/trajectories", { ...view, ...anchor });
-  // Such a queue has fewer turns than its trajectories have pending.
-  const waiting = isAboutTurns(selection) ? { ...totals, pending: 0 } : totals;
   const actions = (
     <>
       <ButtonLink href="/trajectories/history">History</ButtonLink>
@@ -96,9 +98,17 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
       <SearchBar selection={selection} />
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_14rem]">
         <div className="min-w-0 space-y-4">
-          <TrajectoryTable key={href("", selection)} {...{ rows, matches, labels, selection, ...order }}>
+          <TrajectoryTable
+            key={href("", selection)}
+            {...{ rows, matches, labels, selection, hasTournaments, ...order }}
+          >
             <span className="mr-2 font-medium">All {plural(totals.trajectories, "match")}</span>
-            <SelectionActions selection={selection} counts={waiting} canChoose />
+            <SelectionActions
+              selection={selection}
+              counts={totals}
+              isNarrowed={isAboutTurns(selection)}
+              canChoose
+            />
           </TrajectoryTable>
           <Pager
             previous={hasPrevious && pageAt({ before: rows[0]?.id })}

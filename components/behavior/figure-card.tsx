@@ -1,80 +1,99 @@
 import clsx from "clsx";
 import type { Cell, Figure } from "@/lib/behavior/report-figures";
+import { percent } from "@/lib/platform/text/percent";
+import { formatCount } from "@/lib/platform/text/plural";
 import { Card, CardTitle } from "../ui/card";
 import { Link } from "../ui/link";
-import { FigureChart } from "./figure-chart";
-import { Swatch } from "./group-legend";
-import { cellHref, formatSample, formatValue, seriesName, type SeriesGroup } from "./series";
+import { MeanChart } from "./mean-chart";
+import { cellHref, colorOf, seriesName, type SeriesGroup } from "./series";
 
-/** A chart beside its numbers. Each bar, point and number leads to the turns behind it. */
+const hasAny = ({ cells }: Figure["rows"][number]): boolean => cells.some(({ sum }) => sum > 0);
+
+/** A bar and its numbers for each row and group. Each leads to the turns behind it. */
 export function FigureCard({ figure, groups }: { figure: Figure; groups: SeriesGroup[] }) {
-  const { title, note, kind, rows } = figure;
-  const hasData = rows.some(({ cells }) => cells.some(({ size }) => size > 0));
+  const { title, note, kind, foldsZeros } = figure;
+  const rows = foldsZeros ? figure.rows.filter(hasAny) : figure.rows;
+  const absent = figure.rows.filter((row) => !rows.includes(row));
   return (
     <Card aria-label={title} className="divide-y">
       <CardTitle title={title}>{note}</CardTitle>
-      {hasData ? (
-        <div className="grid items-center gap-4 p-3 xl:grid-cols-[minmax(0,1fr)_minmax(0,2fr)]">
-          <FigureChart figure={figure} groups={groups} />
-          <div className="overflow-x-auto">
-            <table className="w-full text-xs whitespace-nowrap tabular-nums">
-              <thead>
-                <tr>
-                  <td />
-                  {groups.map(({ name }, position) => (
-                    <th
-                      key={name}
-                      scope="col"
-                      title={name}
-                      className="px-2 py-1.5 text-left align-bottom font-medium wrap-anywhere whitespace-normal"
-                    >
-                      <Swatch position={position} /> {seriesName(name, groups)}
-                    </th>
+      {kind === "mean" && <MeanChart rows={rows} groups={groups} />}
+      {rows.length > 0 && (
+        <div
+          role="group"
+          aria-label={`${title}, by group`}
+          tabIndex={0}
+          className="overflow-x-auto px-1 pb-1"
+        >
+          <table
+            className="w-full table-fixed text-xs tabular-nums"
+            style={{ minWidth: `${12 + 8 * groups.length}rem`, maxWidth: `${12 + 24 * groups.length}rem` }}
+          >
+            <thead>
+              <tr>
+                <td className="w-48" />
+                {groups.map(({ name }, at) => (
+                  <th key={at} scope="col" title={name} className="p-2 text-left align-bottom font-medium">
+                    <span className="line-clamp-2 wrap-anywhere">{seriesName(name, groups)}</span>
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {rows.map((row) => (
+                <tr key={row.label} className="border-t">
+                  <th scope="row" className="h-9 px-2 text-left font-normal wrap-anywhere">
+                    {row.label}
+                  </th>
+                  {groups.map((group, at) => (
+                    <td key={at} className="text-muted">
+                      <Bar kind={kind} cell={row.cells[at]} color={colorOf(at)} href={cellHref(group, row)} />
+                    </td>
                   ))}
                 </tr>
-              </thead>
-              <tbody>
-                {rows.map((row) => (
-                  <tr key={row.label} className="border-t">
-                    <th
-                      scope="row"
-                      className="py-1.5 pr-2 text-left font-normal wrap-anywhere whitespace-normal"
-                    >
-                      {row.label}
-                    </th>
-                    {groups.map((group, position) => (
-                      <td key={group.name} className="px-2 text-muted">
-                        <CellText kind={kind} cell={row.cells[position]} href={cellHref(group, row)} />
-                      </td>
-                    ))}
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          </div>
+              ))}
+            </tbody>
+          </table>
         </div>
-      ) : (
-        <p className="px-3 py-6 text-muted">These trajectories do not record the data for this chart.</p>
+      )}
+      {absent.length > 0 && (
+        <p className="px-3 py-2 text-xs text-muted">
+          Not found: {absent.map(({ label }) => label).join(" · ")}
+        </p>
       )}
     </Card>
   );
 }
 
-function CellText({ kind, cell, href }: { kind: Figure["kind"]; cell?: Cell; href: string }) {
-  if (!cell?.size) return "–";
-  const text = (
+interface BarProps {
+  kind: Figure["kind"];
+  cell?: Cell;
+  color: string;
+  href: string;
+}
+
+function Bar({ kind, cell, color, href }: BarProps) {
+  if (!cell?.size) return <span className="px-2">–</span>;
+  const { sum, size } = cell;
+  const isShare = kind === "share";
+  const shape = "block rounded px-2 py-1.5";
+  const bar = (
     <>
-      <span className={clsx("inline-block min-w-11", cell.sum > 0 && "font-medium text-ink")}>
-        {formatValue(kind, cell.sum / cell.size)}
-      </span>{" "}
-      {formatSample(kind, cell)}
+      <span className="flex flex-wrap justify-between gap-x-2">
+        <span className={clsx(sum > 0 && "font-medium text-ink")}>
+          {isShare ? percent(sum / size) : (sum / size).toFixed(2)}
+        </span>{" "}
+        {isShare ? `${formatCount(sum)}/${formatCount(size)}` : `n = ${formatCount(size)}`}
+      </span>
+      <span className="mt-1 block h-1.5 overflow-hidden rounded-full bg-sunken">
+        <span className="block h-full" style={{ width: `${(100 * sum) / size}%`, background: color }} />
+      </span>
     </>
   );
-  return kind === "share" && cell.sum === 0 ? (
-    text
-  ) : (
-    <Link href={href} className="hover:underline">
-      {text}
+  if (isShare && sum === 0) return <span className={shape}>{bar}</span>;
+  return (
+    <Link href={href} className={clsx(shape, "hover:bg-hover")}>
+      {bar}
     </Link>
   );
 }

@@ -1,5 +1,4 @@
-import type { Cell, Figure } from "@/lib/behavior/report-figures";
-import { formatCount } from "@/lib/platform/text/plural";
+import type { Figure } from "@/lib/behavior/report-figures";
 import { narrowed, type Selection } from "@/lib/trajectory/selection/selection";
 import { href } from "../helpers/href";
 
@@ -15,7 +14,7 @@ export const cellHref = ({ selection }: SeriesGroup, { terms }: Figure["rows"][n
 // Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 const COLORS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
 
-export const colorOf = (position: number): string | undefined => COLORS[position];
+export const colorOf = (position: number): string => COLORS[position] ?? "#8b8d98";
 
 export const shortName = (name: string): string => name.split("/").at(-1) ?? name;
 
@@ -23,13 +22,4 @@ export const shortName = (name: string): string => name.split("/").at(-1) ?? nam
 export function seriesName(name: string, groups: SeriesGroup[]): string {
   const isShared = groups.some((other) => other.name !== name && shortName(other.name) === shortName(name));
   return isShared ? name : shortName(name);
-}
-
-export function formatValue(kind: Figure["kind"], value: number): string {
-  if (kind === "share" && value > 0 && value < 0.001) return "<0.1%";
-  return kind === "share" ? `${Number((100 * value).toFixed(1))}%` : value.toFixed(2);
-}
-
-export function formatSample(kind: Figure["kind"], { sum, size }: Cell): string {
-  return kind === "share" ? `${formatCount(sum)}/${formatCount(size)}` : `n = ${formatCount(size)}`;
 }

@@ -1,7 +1,7 @@
 import { KIND_MEANINGS, kindLabel } from "@/lib/checks/planted/kinds";
 import type { Catches, Measurement } from "@/lib/checks/planted/measurement";
+import { percentInterval } from "@/lib/platform/text/percent";
 import type { Share } from "@/lib/stats/binomial";
-import { percent } from "../helpers/format";
 import { Link } from "../ui/link";
 import { Table } from "../ui/table";
 import { Time } from "../ui/time";
@@ -67,10 +67,7 @@ function Caught({ share }: { share: Share | null }) {
   if (!share) return <td className="text-muted">Not measured</td>;
   return (
     <td className="tabular-nums">
-      {share.count} of {share.of}{" "}
-      <span className="text-muted">
-        ({percent(share.low)} to {percent(share.high)})
-      </span>
+      {share.count} of {share.of} <span className="text-muted">({percentInterval(share)})</span>
     </td>
   );
 }

@@ -1,6 +1,10 @@
 import { ArrowRight } from "lucide-react";
+import type { Role } from "@/lib/platform/auth/roles";
 import { plural } from "@/lib/platform/text/plural";
+import type { TrainingRun } from "@/lib/training/read-runs";
+import { rewrittenCount } from "@/lib/trajectory/model/status";
 import type { Totals } from "@/lib/turns/count-turns";
+import { mayOpen } from "../helpers/href";
 import { ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
 
@@ -9,11 +13,27 @@ const MIN_TURNS_FOR_SPOT_CHECK = 50;
 
 interface Props {
   totals: Totals;
-  /** The latest dataset, and a run that finished on it. */
-  frozen?: { id: string; name: string; runId?: string };
+  /** The latest dataset, and the training runs on it. */
+  frozen?: { id: string; name: string };
+  runs: Pick<TrainingRun, "id" | "status">[];
+  /** A collection has been made from others. */
+  hasChosen: boolean;
+  hasTournaments: boolean;
 }
 
-function nextStep({ totals: { pending, flagged, disputed, unwritten, approved, audited }, frozen }: Props) {
+interface Suggestion {
+  href: string;
+  label: string;
+  what: string;
+  why: string;
+  /** Another way on. */
+  or?: { href: string; label: string };
+}
+
+function nextStep({ totals, frozen, runs, hasChosen, hasTournaments }: Props): Suggestion {
+  const { pending, flagged, disputed, unwritten, approved, audited } = totals;
+  const finished = runs.find(({ status }) => status === "done");
+  const underWay = runs.find(({ status }) => ["queued", "running", "waiting"].includes(status));
   if (flagged > 0) {
     return {
       href: "/review?queue=worst",
@@ -38,12 +58,29 @@ function nextStep({ totals: { pending, flagged, disputed, unwritten, approved, a
       why: "A small blind sample gives an upper limit on how many are faulty.",
     };
   }
-  if (frozen?.runId) {
+  if (frozen && underWay) {
     return {
-      href: `/training/${frozen.runId}/play`,
+      href: `/training/${underWay.id}`,
+      label: "Open the training run",
+      what: `Follow the training on ${frozen.name}`,
+      why: "Its page shows the loss, and then the adapter.",
+    };
+  }
+  if (frozen && finished && hasTournaments) {
+    return {
+      href: `/training/${finished.id}/play`,
       label: "Play",
       what: `Play a tournament with the adapter of ${frozen.name}`,
       why: "Its results say whether the training worked.",
+    };
+  }
+  if (frozen && finished) {
+    return {
+      href: "/import",
+      label: "Import its runs",
+      what: `Evaluate the adapter of ${frozen.name}`,
+      why: "Run it on tasks that it was not trained on, and import the runs with their report.",
+      or: { href: `/training/${finished.id}`, label: "Get the adapter" },
     };
   }
   if (frozen) {
@@ -70,13 +107,22 @@ function nextStep({ totals: { pending, flagged, disputed, unwritten, approved, a
       why: "Check that each says something, and only what the agent had seen.",
     };
   }
+  if (unwritten > 0 && rewrittenCount(totals) === 0 && !hasChosen) {
+    return {
+      href: "/collections/new",
+      label: "Choose runs",
+      what: "Choose the runs to learn from",
+      why: "Leave out those that failed, looped or cheated, before you pay to rewrite them.",
+      or: { href: "/rewrite", label: "Rewrite them all" },
+    };
+  }
   if (unwritten > 0) {
     return {
       href: "/rewrite",
-      canChooseFirst: true,
       label: "Rewrite",
       what: `Rewrite ${plural(unwritten, "turn")}`,
       why: "Their reasoning becomes [Obs][Thought][Act], and their commands stay as they are.",
+      or: { href: "/datasets", label: "Make a dataset now" },
     };
   }
   if (approved > 0) {
@@ -95,15 +141,17 @@ function nextStep({ totals: { pending, flagged, disputed, unwritten, approved, a
   };
 }
 
-export function NextStep(props: Props) {
-  const { href, label, what, why, canChooseFirst } = nextStep(props);
+export function NextStep({ role, ...props }: Props & { role: Role }) {
+  const { href, label, what, why, or } = nextStep(props);
   return (
-    <Card data-needs="reviewer" className="flex items-center gap-4 px-4 py-3.5">
-      <div className="flex-1">
+    <Card data-needs="reviewer" className="flex flex-wrap items-center gap-2 px-4 py-3.5">
+      <div className="mr-2 flex-1 basis-72 wrap-anywhere">
         <h2 className="font-semibold">Next: {what}</h2>
-        <p className="text-muted">{why}</p>
+        <p className="text-muted">
+          {why} {!mayOpen(role, href) && "That needs an admin."}
+        </p>
       </div>
-      {canChooseFirst && <ButtonLink href="/collections/new">Choose runs first</ButtonLink>}
+      {or && <ButtonLink href={or.href}>{or.label}</ButtonLink>}
       <ButtonLink href={href} tone="primary">
         {label} <ArrowRight />
       </ButtonLink>

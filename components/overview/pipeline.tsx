@@ -2,53 +2,86 @@ import { datasetLabel } from "@/lib/datasets/dataset-label";
 import type { Dataset } from "@/lib/datasets/read-datasets";
 import { formatCount, plural } from "@/lib/platform/text/plural";
 import { rewrittenCount } from "@/lib/trajectory/model/status";
+import type { Selection } from "@/lib/trajectory/selection/selection";
 import type { Totals } from "@/lib/turns/count-turns";
+import { href } from "../helpers/href";
 import { Link } from "../ui/link";
 
-export function Pipeline({ totals, datasets }: { totals: Totals; datasets: Dataset[] }) {
-  const latest = datasets.find(({ manifest }) => manifest);
+/** The trajectories that a dataset may take. */
+export const KEPT: Selection = { where: "-is:excluded,held-out" };
+
+interface Props {
+  totals: Totals;
+  kept: Totals;
+  /** The latest dataset. */
+  frozen?: Dataset;
+  /** The latest training run that finished. */
+  trained?: { runId: string; dataset: Dataset };
+}
+
+const turnsIn = (dataset?: Dataset): number => dataset?.manifest?.counts.trainedTurns ?? 0;
+
+/** Such as "3 flagged · 5 pending", without those that are 0. */
+const counted = (counts: Record<string, number>): string =>
+  Object.entries(counts)
+    .flatMap(([what, count]) => (count > 0 ? `${formatCount(count)} ${what}` : []))
+    .join(" · ");
+
+/** How many turns have reached each stage. */
+export function Pipeline({ totals, kept, frozen, trained }: Props) {
+  const { unwritten, flagged, pending, audited, bulk, rejected } = totals;
+  const dropped = totals.trajectories - kept.trajectories;
   const stages = [
     {
       label: "Imported",
       turns: totals.turns,
-      href: "/trajectories",
+      to: "/trajectories",
       note: `turns in ${plural(totals.trajectories, "trajectory")}`,
+    },
+    {
+      label: "Kept",
+      turns: kept.turns,
+      to: href("/trajectories", KEPT),
+      note: `${dropped > 0 ? plural(dropped, "trajectory") : "none"} excluded or held out`,
     },
     {
       label: "Rewritten",
       turns: rewrittenCount(totals),
-      href: "/trajectories?review=rewritten",
-      note: `${formatCount(totals.unwritten)} still to rewrite`,
-    },
-    {
-      label: "Flagged",
-      turns: totals.flagged,
-      href: "/trajectories?review=flagged",
-      note: `of ${formatCount(totals.pending)} pending`,
+      to: rewrittenCount(totals) > 0 ? "/trajectories?review=rewritten" : "/trajectories?review=unwritten",
+      note: counted({ flagged, "still to rewrite": unwritten }),
     },
     {
       label: "Approved",
       turns: totals.approved,
-      href: "/trajectories?review=approved",
-      note: `${totals.bulk > 0 ? `${formatCount(totals.bulk)} of them in bulk · ` : ""}${formatCount(totals.rejected)} rejected`,
+      to: totals.approved > 0 ? "/trajectories?review=approved" : "/trajectories?review=pending",
+      note:
+        counted({ "of them in bulk": bulk, "spot-checked": audited, pending: pending - audited, rejected }) ||
+        "none waiting",
     },
     {
-      label: "Frozen",
-      turns: latest?.manifest?.counts.trainedTurns ?? 0,
-      href: latest ? `/datasets/${latest.id}` : "/datasets",
-      note: latest ? `in ${datasetLabel(latest)}` : "no dataset yet",
+      label: "In a dataset",
+      turns: turnsIn(frozen),
+      to: frozen ? `/datasets/${frozen.id}` : "/datasets",
+      note: frozen ? datasetLabel(frozen) : "no dataset yet",
+    },
+    {
+      label: "Trained",
+      turns: turnsIn(trained?.dataset),
+      to: trained ? `/training/${trained.runId}` : "/training",
+      note: trained ? `on ${datasetLabel(trained.dataset)}` : "no adapter yet",
     },
   ];
   return (
     <nav
       aria-label="Pipeline"
-      className="grid overflow-hidden rounded-lg border bg-surface max-sm:divide-y sm:grid-cols-5 sm:divide-x"
+      className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line sm:grid-cols-3 lg:grid-cols-6"
     >
-      {stages.map(({ label, turns, href, note }) => (
-        <Link key={label} href={href} className="min-w-0 px-4 py-3.5 hover:bg-sunken">
+      {stages.map(({ label, turns, to, note }) => (
+        <Link key={label} href={to} className="min-w-0 bg-surface px-4 py-3.5 hover:bg-sunken">
           <div className="text-xs font-medium text-muted">{label}</div>
-          <div className="my-0.5 text-2xl font-semibold tracking-tight tabular-nums">
-            {formatCount(turns)}
+          <div className="text-2xl font-semibold tracking-tight tabular-nums">{formatCount(turns)}</div>
+          <div className="my-1.5 h-1.5 overflow-hidden rounded-full bg-hover">
+            <div className="h-full bg-solid" style={{ width: `${(100 * turns) / (totals.turns || 1)}%` }} />
           </div>
           <div className="text-xs wrap-anywhere text-muted">{note}</div>
         </Link>

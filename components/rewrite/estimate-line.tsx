@@ -1,6 +1,7 @@
+import { percent } from "@/lib/platform/text/percent";
 import { formatCount, plural } from "@/lib/platform/text/plural";
 import type { Estimate } from "@/lib/rewrite/job/estimate";
-import { dollars, duration, percent } from "../helpers/format";
+import { dollars, duration } from "../helpers/format";
 import { Notice } from "../ui/notice";
 
 const roughly = (count: number): string => formatCount(Number(count.toPrecision(2)));

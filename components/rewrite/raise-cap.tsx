@@ -2,7 +2,7 @@
 
 import type { SubmitEvent } from "react";
 import { raiseCapAction } from "@/app/jobs/actions";
-import { dollars } from "../helpers/format";
+import { dollars, exactDollars } from "../helpers/format";
 import { useAction } from "../helpers/use-action";
 import { Button } from "../ui/button";
 import { Input, numberIn } from "../ui/field";
@@ -35,7 +35,7 @@ export function RaiseCap({ jobId, cap, reserved }: { jobId: string; cap: number;
   return (
     <Notice tone="warn" action={form}>
       {error ??
-        `One more call could have passed the cap of ${dollars(cap)}. Each is counted at its most until it returns: the whole prompt, and the recipe’s most output tokens.`}
+        `One more call could have passed the cap of ${exactDollars(cap)}. Each is counted at its most until it returns: the whole prompt, and the recipe’s most output tokens.`}
       {!error &&
         reserved > 0 &&
         ` ${dollars(reserved)} is set aside for calls that were dropped, and may have been charged for.`}

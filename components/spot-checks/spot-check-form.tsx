@@ -3,12 +3,12 @@
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode, type SubmitEvent } from "react";
 import { startSpotCheckAction } from "@/app/spot-checks/actions";
+import { exactPercent, percent } from "@/lib/platform/text/percent";
 import { plural } from "@/lib/platform/text/plural";
 import { confidenceText, turnsToRead } from "@/lib/review/spot-checks/result";
 import type { Preview } from "@/lib/review/spot-checks/start-spot-check";
 import { PLANNED_CATCH_RATE } from "@/lib/stats/spot-check";
 import type { Selection } from "@/lib/trajectory/selection/selection";
-import { percent } from "../helpers/format";
 import { href, reviewHref } from "../helpers/href";
 import { useAction } from "../helpers/use-action";
 import { useForecast } from "../helpers/use-forecast";
@@ -87,8 +87,8 @@ export function SpotCheckForm({ selection, children }: { selection: Selection; c
             tone="warn"
             action={
               suggestedTolerance && (
-                <Button onClick={() => choose({ rate: `${Math.round(suggestedTolerance * 100)}` })}>
-                  Use {Math.round(suggestedTolerance * 100)}%
+                <Button onClick={() => choose({ rate: `${exactPercent(suggestedTolerance)}` })}>
+                  Use {exactPercent(suggestedTolerance)}%
                 </Button>
               )
             }
@@ -121,8 +121,8 @@ export function SpotCheckForm({ selection, children }: { selection: Selection; c
               </label>
             ))}
             <p className="pt-1 text-xs text-muted">
-              The chances are for a batch with {percent(proposal.tolerance / 5)} defects, and readers who
-              catch {percent(PLANNED_CATCH_RATE)} of defects.{" "}
+              The chances are for a batch with {exactPercent(proposal.tolerance / 5)}% defects, and readers
+              who catch {percent(PLANNED_CATCH_RATE)} of defects.{" "}
               {modelCopies >= plan.plantedCount ? (
                 "A model wrote the flawed copies that will be planted."
               ) : (

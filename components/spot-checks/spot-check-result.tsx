@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { endSpotCheckAction } from "@/app/spot-checks/actions";
+import { exactPercent } from "@/lib/platform/text/percent";
 import { formatCount, plural } from "@/lib/platform/text/plural";
 import type { RecipeChoice } from "@/lib/recipes/recipes";
 import type { Holder, SpotCheck } from "@/lib/review/spot-checks/read-spot-checks";
@@ -15,7 +16,6 @@ import {
   turnsToRead,
 } from "@/lib/review/spot-checks/result";
 import { plannedCatches } from "@/lib/stats/spot-check";
-import { percent } from "../helpers/format";
 import { href, queueHref } from "../helpers/href";
 import { useAction } from "../helpers/use-action";
 import { RegenerateMany } from "../rewrite/regenerate-many";
@@ -135,7 +135,7 @@ export function SpotCheckResult({
       <p className="text-xs wrap-anywhere text-muted">
         Planned by {check.createdBy}: at most {plural(allowedDefects, "defect")} in {formatCount(sampleSize)},
         {plantedCount > 0 && ` with ${plannedCatches(plantedCount)} of ${plantedCount} planted ones caught,`}{" "}
-        for a rate below {percent(tolerance)}. Flagged rewrites were{" "}
+        for a rate below {exactPercent(tolerance)}%. Flagged rewrites were{" "}
         {batch.withFlagged ? "included" : "left out"}. Attempt {earlierIds.length + 1} on this batch.
         {seed && ` Seed ${seed}.`}
       </p>

@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import type { SubmitEvent } from "react";
 import { setSecondShareAction } from "@/app/review/actions";
+import { exactPercent } from "@/lib/platform/text/percent";
 import type { Agreement } from "@/lib/review/team/report-team";
 import { useAction } from "../helpers/use-action";
 import { Button } from "../ui/button";
@@ -18,9 +19,9 @@ export function AgreementCard({ agreements, share }: { agreements: Agreement[]; 
   const { busy, error, run } = useAction();
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    const percent = numberIn(new FormData(event.currentTarget), "share") ?? 0;
+    const typed = numberIn(new FormData(event.currentTarget), "share") ?? 0;
     run(
-      () => setSecondShareAction(percent / 100),
+      () => setSecondShareAction(typed / 100),
       () => router.refresh(),
     );
   }
@@ -55,8 +56,9 @@ export function AgreementCard({ agreements, share }: { agreements: Agreement[]; 
               type="number"
               min={0}
               max={100}
+              step="any"
               required
-              defaultValue={Math.round(share * 100)}
+              defaultValue={exactPercent(share)}
             />
           </Field>
           <Button type="submit" disabled={busy}>

@@ -1,6 +1,7 @@
+import { percent } from "@/lib/platform/text/percent";
 import { formatCount } from "@/lib/platform/text/plural";
 import type { TeamReport } from "@/lib/review/team/report-team";
-import { duration, percent } from "../helpers/format";
+import { duration } from "../helpers/format";
 import { Card, CardTitle } from "../ui/card";
 import { Table } from "../ui/table";
 

@@ -14,6 +14,7 @@ import { RISK_FILTER_NAMES } from "@/lib/trajectory/selection/filter-names";
 import { LABEL_PREFIX, labelIn } from "@/lib/trajectory/selection/query";
 import { termsOf, type Selection } from "@/lib/trajectory/selection/selection";
 import { gravestFirst, toneOfRisk } from "../behavior/risk-order";
+import { dollars } from "../helpers/format";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { OutcomeBadge } from "./outcome-badge";
@@ -27,6 +28,9 @@ export type Row = TrajectoryRow & { href: string };
 const USUAL_COLUMNS = ["model", "outcome", "turns", "tokens", "quality", "risks"];
 const MAX_USUAL_LABELS = 2;
 
+/** Offered only where there are tournaments. */
+export const GAME_COLUMNS = ["tournament", "arena", "round"];
+
 /** Until columns are chosen: the usual ones, those that apply to these rows, and those that the query or the order names. */
 export function defaultColumns(rows: TrajectoryRow[], selection: Selection, sort?: string): string[] {
   const labels = [...new Set(rows.flatMap((row) => Object.keys(row.labels)))].sort();
@@ -36,7 +40,7 @@ export function defaultColumns(rows: TrajectoryRow[], selection: Selection, sort
   return [
     ...USUAL_COLUMNS,
     ...(rows.some((row) => rewrittenCount(row) > 0) ? ["pending"] : []),
-    ...(rows.some(({ round }) => round !== null) ? ["round", "weight"] : []),
+    ...(rows.filter(({ round }) => round !== null).length > rows.length / 2 ? ["round"] : []),
     ...(rows.some(({ note }) => note) ? ["note"] : []),
     ...labels.slice(0, MAX_USUAL_LABELS).map(labelColumnId),
     // The field `failed-commands` has the column `failedCommands`.
@@ -125,7 +129,7 @@ const FIXED_COLUMNS = column.columns([
   column.accessor("cost", {
     header: "Cost",
     ...largestFirst,
-    cell: ({ getValue }) => getValue() !== null && `$${getValue()?.toFixed(2)}`,
+    cell: ({ getValue }) => getValue() !== null && dollars(getValue() ?? 0),
   }),
   column.accessor("quality", {
     header: "Quality",

@@ -11,6 +11,7 @@ import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Checkbox } from "../ui/field";
 import { Popover } from "../ui/popover";
+import { GAME_COLUMNS } from "./columns";
 import { MatchLine } from "./match-line";
 import { SelectionActions } from "./selection-actions";
 import { useTrajectoryTable } from "./use-trajectory-table";
@@ -23,11 +24,20 @@ interface Props extends Order {
   /** The names of all labels. Each is a column. */
   labels: string[];
   selection: Selection;
+  hasTournaments: boolean;
   /** What can be done with all that match, shown until some rows are ticked. */
   children: ReactNode;
 }
 
-export function TrajectoryTable({ rows, matches, labels, selection, children, ...order }: Props) {
+export function TrajectoryTable({
+  rows,
+  matches,
+  labels,
+  selection,
+  hasTournaments,
+  children,
+  ...order
+}: Props) {
   const search = searchedText(selection);
   const data = useMemo(() => {
     const hrefOf = (id: string, turn?: number): string =>
@@ -62,6 +72,7 @@ export function TrajectoryTable({ rows, matches, labels, selection, children, ..
           {table
             .getAllLeafColumns()
             .filter((column) => column.getCanHide())
+            .filter((column) => hasTournaments || column.getIsVisible() || !GAME_COLUMNS.includes(column.id))
             .map((column) => (
               <Checkbox
                 key={column.id}
@@ -73,12 +84,14 @@ export function TrajectoryTable({ rows, matches, labels, selection, children, ..
             ))}
         </Popover>
       </div>
-      <div className="overflow-x-auto">
+      <div className="relative overflow-x-auto">
         <table className="w-full whitespace-nowrap tabular-nums">
           <thead className="text-left text-xs text-muted">
             <tr>
               <th className="w-8 pl-3">
+                <span className="sr-only">Selected</span>
                 <input
+                  data-needs="reviewer"
                   type="checkbox"
                   aria-label="Select this page"
                   className="block accent-solid"
@@ -115,6 +128,7 @@ export function TrajectoryTable({ rows, matches, labels, selection, children, ..
                 <tr>
                   <td className="pl-3">
                     <input
+                      data-needs="reviewer"
                       type="checkbox"
                       aria-label={`Select ${row.original.title}`}
                       className="block accent-solid"

@@ -1,6 +1,6 @@
+import { percent, percentInterval } from "@/lib/platform/text/percent";
 import { formatCount } from "@/lib/platform/text/plural";
 import type { Share } from "@/lib/stats/binomial";
-import { percent } from "../helpers/format";
 
 /** A percentage, always shown with its counts and its 95% interval. */
 export function ShareFigure({
@@ -15,7 +15,7 @@ export function ShareFigure({
     <span className="inline-grid whitespace-nowrap tabular-nums">
       <span className="font-medium">{percent(count / of)}</span>
       <span className="text-xs text-muted">
-        {formatCount(count)} of {formatCount(of)} · {percent(low)}–{percent(high)}
+        {formatCount(count)} of {formatCount(of)} · {percentInterval({ low, high })}
       </span>
     </span>
   );

@@ -65,17 +65,21 @@ async function turnsListed(selection: Selection): Promise<number[][]> {
 
 test.each<[Selection, Grouping]>([
   ...SELECTIONS.map((selection): [Selection, Grouping] => [selection, "teacher"]),
-  ...(["collection", "outcome", "repository", "label.time to fix"] as const).map(
+  ...(["collection", "outcome", "repository", "label.time to fix", "label.score"] as const).map(
     (by): [Selection, Grouping] => [{}, by],
   ),
 ])("on Behaviour, under %o by %s", async (selection, by) => {
   const { groups, figures } = await reportBehavior(selection, by);
   expect(groups.length).toBeGreaterThan(0);
+  if (by !== "collection")
+    expect(groups.reduce((sum, { trajectories }) => sum + trajectories, 0)).toBe(
+      (await countTurns(selection)).trajectories,
+    );
   for (const { title, kind, rows } of figures) {
     const isOfCommands = title === "Tag mix" || title === "Diagnostic categories";
     for (const { terms, cells } of rows) {
       for (const [at, { sum, size }] of cells.entries()) {
-        const link = narrowed(selection, [groups[at]!.term, ...terms]);
+        const link = narrowed(selection, [...groups[at]!.terms, ...terms]);
         const opened = isOfCommands
           ? ((await countMatchingTurns(link))?.times ?? 0)
           : (await countTurns(link)).trajectories;

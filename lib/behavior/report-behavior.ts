@@ -10,14 +10,12 @@ import { buildFigures, type Figure, type Measured } from "./report-figures";
 export const GROUPINGS = ["teacher", "collection", "outcome", "repository"] as const;
 export type Grouping = (typeof GROUPINGS)[number] | `label.${string}`;
 
-// More series than this cannot be told apart in a chart.
+// More than this do not fit side by side.
 const MAX_GROUPS = 6;
 
-export interface BehaviorReport {
-  /** The largest, largest first. `term` narrows the selection to the group. */
-  groups: { name: string; term: Term; trajectories: number; commands: number }[];
-  /** Trajectories in smaller groups, or in none. */
-  leftOut: number;
+interface BehaviorReport {
+  /** The largest, then one for all others, and one for the trajectories with no value. `terms` narrow the selection to a group. */
+  groups: { name: string; terms: Term[]; isMixed?: boolean; trajectories: number; commands: number }[];
   figures: Figure[];
 }
 
@@ -28,24 +26,41 @@ export async function reportBehavior(selection: Selection, by: Grouping): Promis
   const inChosenCollection =
     by === "collection" && selection.collection ? sql`c.name = ${selection.collection}` : sql`true`;
   const runs = await db().$queryRaw<Measured[]>`
-    SELECT t.position, coalesce(${ignoresCase ? sql`lower(${stored})` : stored}::text, '') AS "group", t.round, t.outcome,
+    SELECT t.position, ${ignoresCase ? sql`lower(${stored})` : stored}::text AS "group", t.round, t.outcome,
       t.quality, t."commandCount", t."editCount", t."checkedEditCount", t.labels,
       t."behaviorCounts" - t."clearedRisks" AS "behaviorCounts"
     FROM "Trajectory" t ${joins} WHERE ${isSelected("t", selection)} AND ${inChosenCollection} ORDER BY "group"`;
 
-  const byName = new Map<string, Measured[]>(runs.filter((run) => run.group).map((run) => [run.group, []]));
-  for (const run of runs) byName.get(run.group)?.push(run);
-  const shown = [...byName].sort(([, a], [, b]) => b.length - a.length).slice(0, MAX_GROUPS);
-  // A trajectory can be in several collections.
-  const count = (some: Measured[]): number => new Set(some.map(({ position }) => position)).size;
+  const byName = new Map<string, Measured[]>();
+  for (const run of runs) {
+    if (!run.group) continue;
+    const own = byName.get(run.group) ?? [];
+    byName.set(run.group, own);
+    own.push(run);
+  }
+  const largest = [...byName].sort(([, a], [, b]) => b.length - a.length).slice(0, MAX_GROUPS);
+  const notLargest = { ...termFor(field, ...largest.map(([name]) => name)), isNegated: true };
+  // A trajectory can be in several collections, and is counted among the others once, if it is in none of the largest.
+  const shown = new Set(largest.flatMap(([, own]) => own.map(({ position }) => position)));
+  const rest = [...new Map(runs.map((run) => [run.position, run])).values()].filter(
+    ({ position }) => !shown.has(position),
+  );
+  const groups = [
+    ...largest.map(([name, own]) => ({ name, terms: [termFor(field, name)], own })),
+    {
+      name: "All others",
+      terms: [...(largest.length > 0 ? [notLargest] : []), ...(value ? [termFor("has", field)] : [])],
+      own: rest.filter(({ group }) => group !== null),
+      isMixed: true,
+    },
+    { name: "Not recorded", terms: [termFor("no", field)], own: rest.filter(({ group }) => group === null) },
+  ].filter(({ own }) => own.length > 0);
   return {
-    groups: shown.map(([name, own]) => ({
-      name,
-      term: termFor(field, name),
+    groups: groups.map(({ own, ...group }) => ({
+      ...group,
       trajectories: own.length,
       commands: own.reduce((sum, run) => sum + run.commandCount, 0),
     })),
-    leftOut: count(runs) - count(shown.flatMap(([, own]) => own)),
-    figures: buildFigures(shown.map(([, own]) => own)),
+    figures: buildFigures(groups.map(({ own }) => own)),
   };
 }

@@ -8,7 +8,7 @@ import type { Selection } from "../trajectory/selection/selection";
 /** What the figures need of one trajectory. */
 export interface Measured {
   position: number;
-  group: string;
+  group: string | null;
   round: number | null;
   outcome: Outcome | null;
   quality: number;
@@ -31,6 +31,8 @@ export interface Figure {
   note: string;
   /** A share is shown as bars, and a mean as a line. */
   kind: "share" | "mean";
+  /** A row that is 0 in every group is only named. */
+  foldsZeros?: boolean;
   /** A cell for each group. `terms` narrow a group to what a share counts, or to the sample of a mean. */
   rows: { label: string; terms: Term[]; cells: Cell[] }[];
 }
@@ -44,6 +46,9 @@ const shareOf = (runs: Measured[], counts: (run: Measured) => unknown): Cell => 
   size: runs.length,
 });
 
+// Only an agent that reads a game's logs has these, so their absence says nothing about any other.
+const GAME_MARKS = ["A", "B", "C", "read-logs"];
+
 const QUALITY_BANDS = [0, 0.2, 0.4, 0.6, 0.8];
 const [MAX_LABELS, MAX_LABEL_ROWS] = [12, 8];
 
@@ -52,6 +57,7 @@ function checkingOf({ editCount, checkedEditCount }: Measured): Selection["check
   return checkedEditCount === editCount ? "all" : "not-all";
 }
 
+/** Those that the trajectories have data for. */
 export function buildFigures(groups: Measured[][]): Figure[] {
   const row = (label: string, terms: Term[], cell: (runs: Measured[]) => Cell) => ({
     label,
@@ -59,23 +65,25 @@ export function buildFigures(groups: Measured[][]): Figure[] {
     cells: groups.map(cell),
   });
   const rounds = [...new Set(groups.flat().flatMap(({ round }) => round ?? []))].sort((a, b) => a - b);
-  return [
+  const applies = (mark: string): boolean => !GAME_MARKS.includes(mark) || marks(groups.flat(), mark) > 0;
+  const figures: Figure[] = [
     {
-      title: "Diagnostic categories",
-      note: "As a share of all commands, like the paper’s Table 4.",
+      title: "Risks",
+      note: "The share of trajectories with each, at least once.",
       kind: "share",
-      rows: CATEGORIES.map((category) =>
-        row(`${category} ${CATEGORY_NAMES[category]}`, [termFor("category", category)], (runs) => ({
-          sum: marks(runs, category),
-          size: total(runs, (run) => run.commandCount),
-        })),
+      foldsZeros: true,
+      rows: RISKS.map((risk) =>
+        row(RISK_NAMES[risk], [termFor("risk", risk)], (runs) =>
+          shareOf(runs, (run) => run.behaviorCounts[risk]),
+        ),
       ),
     },
     {
       title: "Tag mix",
       note: "As a share of all tags. One command can have several.",
       kind: "share",
-      rows: TAGS.map((tag) =>
+      foldsZeros: true,
+      rows: TAGS.filter(applies).map((tag) =>
         row(tag, [termFor("tag", tag)], (runs) => ({
           sum: marks(runs, tag),
           size: TAGS.reduce((sum, any) => sum + marks(runs, any), 0),
@@ -84,7 +92,7 @@ export function buildFigures(groups: Measured[][]): Figure[] {
     },
     {
       title: "Quality",
-      note: "The share of trajectories in each band of q.",
+      note: "The share of trajectories in each band.",
       kind: "share",
       rows: QUALITY_BANDS.map((qualityFrom, band) => {
         const qualityBelow = QUALITY_BANDS[band + 1];
@@ -98,29 +106,8 @@ export function buildFigures(groups: Measured[][]): Figure[] {
       }),
     },
     {
-      title: "Failures",
-      note: "The share of trajectories with each, at least once.",
-      kind: "share",
-      rows: RISKS.map((risk) =>
-        row(RISK_NAMES[risk], [termFor("risk", risk)], (runs) =>
-          shareOf(runs, (run) => run.behaviorCounts[risk]),
-        ),
-      ),
-    },
-    {
-      title: "Quality over rounds",
-      note: "The mean q of tournament trajectories.",
-      kind: "mean",
-      rows: rounds.map((round) =>
-        row(`Round ${round}`, [comparing("round", `${round}`)], (all) => {
-          const runs = all.filter((run) => run.round === round);
-          return { sum: total(runs, (run) => run.quality), size: runs.length };
-        }),
-      ),
-    },
-    {
-      title: "Checking against win rate",
-      note: "Won or resolved, of trajectories with an outcome. Rounds inherit code, so this shows association and not cause.",
+      title: "Checking against success",
+      note: "Resolved or won, of trajectories with an outcome. This shows association, and not cause.",
       kind: "share",
       rows: (Object.keys(CHECKING_NAMES) as (keyof typeof CHECKING_NAMES)[]).map((checking) =>
         row(
@@ -134,8 +121,32 @@ export function buildFigures(groups: Measured[][]): Figure[] {
         ),
       ),
     },
+    {
+      title: "Diagnostic categories",
+      note: "As a share of all commands.",
+      kind: "share",
+      foldsZeros: true,
+      rows: CATEGORIES.filter(applies).map((category) =>
+        row(`${category} ${CATEGORY_NAMES[category]}`, [termFor("category", category)], (runs) => ({
+          sum: marks(runs, category),
+          size: total(runs, (run) => run.commandCount),
+        })),
+      ),
+    },
+    {
+      title: "Quality over rounds",
+      note: "The mean quality of tournament trajectories.",
+      kind: "mean",
+      rows: (rounds.length > 1 ? rounds : []).map((round) =>
+        row(`Round ${round}`, [comparing("round", `${round}`)], (all) => {
+          const runs = all.filter((run) => run.round === round);
+          return { sum: total(runs, (run) => run.quality), size: runs.length };
+        }),
+      ),
+    },
     ...labelFigures(groups),
   ];
+  return figures.filter(({ rows }) => rows.some(({ cells }) => cells.some(({ size }) => size > 0)));
 }
 
 const between = (field: string, from: number, below: number | undefined): Term[] => [
@@ -153,42 +164,47 @@ function commonest(texts: string[]): string[] {
 function labelFigures(groups: Measured[][]): Figure[] {
   const runs = groups.flat();
   const names = commonest(runs.flatMap(({ labels }) => Object.keys(labels)));
-  return names.slice(0, MAX_LABELS).map((name) => {
-    const field = LABEL_PREFIX + name;
-    const valuesIn = (some: Measured[]) => some.flatMap((run) => labelOf(run, name) ?? []);
-    const [values, grouped] = [valuesIn(runs), groups.map(valuesIn)];
-    const row = (label: string, terms: Term[], counts: (value: LabelValue) => boolean) => ({
-      label,
-      terms,
-      cells: grouped.map((own) => ({ sum: own.filter(counts).length, size: own.length })),
+  // A label with one value is 100% wherever it is, which compares nothing.
+  const varies = (name: string): boolean => new Set(runs.flatMap((run) => labelOf(run, name) ?? [])).size > 1;
+  return names
+    .filter(varies)
+    .slice(0, MAX_LABELS)
+    .map((name) => {
+      const field = LABEL_PREFIX + name;
+      const valuesIn = (some: Measured[]) => some.flatMap((run) => labelOf(run, name) ?? []);
+      const [values, grouped] = [valuesIn(runs), groups.map(valuesIn)];
+      const row = (label: string, terms: Term[], counts: (value: LabelValue) => boolean) => ({
+        label,
+        terms,
+        cells: grouped.map((own) => ({ sum: own.filter(counts).length, size: own.length })),
+      });
+      const texts = commonest(values.map(String));
+      const numbers = values.filter((value) => typeof value === "number");
+      const isBanded = texts.length > MAX_LABEL_ROWS && numbers.length > values.length / 2;
+      const rows = isBanded
+        ? bandsOf(numbers).map((from, at, starts) => {
+            const below = starts[at + 1];
+            return row(
+              below === undefined ? `${from} and over` : `${from} to under ${below}`,
+              between(field, from, below),
+              (value) => typeof value === "number" && value >= from && value < (below ?? Infinity),
+            );
+          })
+        : texts
+            .slice(0, MAX_LABEL_ROWS)
+            .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+            .map((text) => row(text, [termFor(field, text)], (value) => String(value) === text));
+      const cut =
+        !isBanded && texts.length > MAX_LABEL_ROWS
+          ? ` The ${MAX_LABEL_ROWS} commonest of ${texts.length} values.`
+          : "";
+      return {
+        title: `Label: ${name}`,
+        note: `As a share of the trajectories that have it.${cut}`,
+        kind: "share",
+        rows,
+      };
     });
-    const texts = commonest(values.map(String));
-    const numbers = values.filter((value) => typeof value === "number");
-    const isBanded = texts.length > MAX_LABEL_ROWS && numbers.length > values.length / 2;
-    const rows = isBanded
-      ? bandsOf(numbers).map((from, at, starts) => {
-          const below = starts[at + 1];
-          return row(
-            below === undefined ? `${from} and over` : `${from} to under ${below}`,
-            between(field, from, below),
-            (value) => typeof value === "number" && value >= from && value < (below ?? Infinity),
-          );
-        })
-      : texts
-          .slice(0, MAX_LABEL_ROWS)
-          .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
-          .map((text) => row(text, [termFor(field, text)], (value) => String(value) === text));
-    const cut =
-      !isBanded && texts.length > MAX_LABEL_ROWS
-        ? ` The ${MAX_LABEL_ROWS} commonest of ${texts.length} values.`
-        : "";
-    return {
-      title: `Label: ${name}`,
-      note: `As a share of the trajectories that have it.${cut}`,
-      kind: "share",
-      rows,
-    };
-  });
 }
 
 /** Where each of about five bands starts. They are equally wide, and start at round numbers. */

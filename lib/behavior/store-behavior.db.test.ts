@@ -107,11 +107,12 @@ test("the behaviour report gives each figure with its sample", async () => {
     { name: "blue", trajectories: 1, commands: 2 },
   ]);
   expect(cells("Diagnostic categories", "A Round results")).toEqual(["1/8", "0/2"]);
+  expect(figures.flatMap(({ rows }) => rows.map(({ label }) => label))).not.toContain("C Slices of one game");
   expect(cells("Tag mix", "edit")).toEqual(["3/8", "1/2"]);
   expect(cells("Quality", "0.2 to under 0.4")).toEqual(["0/2", "1/1"]);
-  expect(cells("Failures", "Submitted unchecked")).toEqual(["1/2", "1/1"]);
+  expect(cells("Risks", "Submitted unchecked")).toEqual(["1/2", "1/1"]);
   expect(cells("Quality over rounds", "Round 2")).toEqual(["0.625/1", "0/0"]);
-  expect(cells("Checking against win rate", "Every edit checked")).toEqual(["1/1", "0/0"]);
+  expect(cells("Checking against success", "Every edit checked")).toEqual(["1/1", "0/0"]);
   expect((await reportBehavior({ round: 1 }, "collection")).groups).toMatchObject([
     { name: "runs", trajectories: 2, commands: 6 },
   ]);

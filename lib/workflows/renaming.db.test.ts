@@ -67,7 +67,7 @@ test("a collection in a stored query follows a renaming, and is not mistaken for
   const [{ id }] = await trajectories(selection);
   const rewriteId = await finish(await newRewriteJob({ selection }));
   for (let turn = 1; turn <= 20; turn++) await giveRewrite(id, turn);
-  await saveView({ name: "view", query: `?${new URLSearchParams(selection)}` });
+  await saveView({ name: "view", query: `?${new URLSearchParams(selection)}`, replace: true });
   await saveView({ name: "with a mistake", query: '?where=collection:"old' });
   await saveBookmark("ana", { selection, order: "trajectory" }, { trajectoryId: id, turnIndex: 1 });
   const batch = { selection, withFlagged: true };

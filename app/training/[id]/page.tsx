@@ -12,6 +12,7 @@ import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { datasetLabel } from "@/lib/datasets/dataset-label";
 import { modelOfRun } from "@/lib/results/tournaments/lineage";
+import { tournamentsExist } from "@/lib/results/tournaments/read-tournaments";
 import { watchRun } from "@/lib/training/watch-run";
 import { loadTitles } from "@/lib/trajectory/list-trajectories";
 import { guardPage } from "../../_server/person";
@@ -49,7 +50,14 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
     >
       <LiveRun watched={watched}>
         {mayHaveResults && <BundleCard id={id} hasBundle={status === "waiting"} />}
-        {result && <AdapterCard id={id} result={result} model={await modelOfRun(id)} />}
+        {result && (
+          <AdapterCard
+            hasTournaments={await tournamentsExist()}
+            id={id}
+            result={result}
+            model={await modelOfRun(id)}
+          />
+        )}
         {result?.evaluation && <EvaluationTable runs={[watched.run]} />}
         {result && !result.evaluation && !notices.some((one) => one.startsWith("The evaluation failed")) && (
           <Notice>

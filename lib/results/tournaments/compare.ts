@@ -179,7 +179,7 @@ async function trajectoriesOf(
       labels, "turnCount", "commandCount", "editCount", "checkedEditCount",
       "behaviorCounts" - "clearedRisks" AS "behaviorCounts" FROM "Trajectory"`;
   const modelOf = ({ seat, group }: (typeof all)[number]): string =>
-    seats.get(seat ?? "") ?? resolve(modelName(group));
+    seats.get(seat ?? "") ?? resolve(modelName(group ?? ""));
   return models.map((model) => all.filter((run) => modelOf(run) === model));
 }
 

@@ -1,3 +1,4 @@
+import { percent, percentInterval } from "../../platform/text/percent";
 // Results in plain words, for pages and downloads alike.
 import { plural } from "../../platform/text/plural";
 import type { Share } from "../../stats/binomial";
@@ -5,18 +6,19 @@ import { MAX_TRIALS, SIGNIFICANCE_LEVEL } from "../../stats/sign-test";
 import type { Matchup } from "./matchup";
 import type { ResultCounts, WinRecord } from "./win-record";
 
-export const formatP = (p: number): string =>
-  p < 0.000005
-    ? "<0.00001"
-    : `${Number(p >= 0.1 ? p.toFixed(3) : p.toFixed(Math.min(5, 1 - Math.floor(Math.log10(p)))))}`;
+/** Gains digits near 0.05, so that it never seems to be on the other side of that. */
+export function formatP(p: number): string {
+  if (p < 0.000005) return "<0.00001";
+  const rounded = Number(p.toFixed(p >= 0.1 ? 3 : Math.min(5, 1 - Math.floor(Math.log10(p)))));
+  return `${rounded === 0.05 ? (p < 0.05 ? Math.floor : Math.ceil)(p * 10_000) / 10_000 : rounded}`;
+}
 
 export const formatScore = ({ wins, losses }: ResultCounts): string => `${wins}–${losses}`;
 
 export const formatCounts = ({ wins, losses, ties }: ResultCounts): string => `${wins}–${losses}–${ties}`;
 
 export function formatShare({ count, of, low, high }: Share): string {
-  const percent = (share: number): number => Math.round(100 * share);
-  return of === 0 ? "none" : `${percent(count / of)}% (${percent(low)}–${percent(high)}%)`;
+  return of === 0 ? "none" : `${percent(count / of)} (${percentInterval({ low, high })})`;
 }
 
 export function briefSignificance({ p, rate }: WinRecord): string {

@@ -16,6 +16,11 @@ export function listTournaments({ collection, arena }: TournamentFilter = {}): P
   });
 }
 
+/** Without any, pages leave out what only CodeClash has. */
+export async function tournamentsExist(): Promise<boolean> {
+  return (await db().tournament.findFirst({ select: { id: true } })) !== null;
+}
+
 export async function getTournament(id: string): Promise<Tournament> {
   const [tournament] = await loadTournaments({ id });
   if (!tournament) throw new FilmroomError("not-found", `There is no tournament ${id}.`);
