@@ -31,6 +31,7 @@ import { rewrite } from "./commands/rewrite";
 import { run } from "./commands/run";
 import { serve } from "./commands/serve";
 import { show } from "./commands/show";
+import { tasks } from "./commands/tasks";
 import { tournaments } from "./commands/tournaments";
 import { train } from "./commands/train";
 import { worker } from "./commands/worker";
@@ -52,6 +53,7 @@ const COMMANDS = [
   label,
   list,
   show,
+  tasks,
   rescore,
   clearRiskCommand,
   recipe,

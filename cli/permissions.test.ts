@@ -11,7 +11,7 @@ const PAGES = {
   viewer: `/ /account /behavior /checks /checks/group /datasets /datasets/[id] /datasets/compare /jobs /jobs/[id]
     /spot-checks /spot-checks/[id] /team /tournaments /tournaments/[id] /tournaments/compare /tournaments/standings
     /training /training/[id] /training/compare /trajectories /trajectories/[id]
-    /trajectories/held-out /trajectories/history /collections/[id]`,
+    /trajectories/held-out /trajectories/history /trajectories/tasks /trajectories/tasks/[task] /trajectories/compare /collections/[id]`,
   reviewer: "/collections/new /import /review",
   admin: "/ask /people /rewrite /rewrite/recipe /settings /training/[id]/play",
 };
@@ -32,6 +32,7 @@ const ENDPOINTS = {
   viewer: `searchTrajectories getTrajectory listRecipes listVerdicts listDatasets getDataset downloadExport listRuns getRun
     downloadFromRun listOutcomeReports listJobs getJob
     listBulkActions listHoldOuts
+    listTasks
     planDatasetDeletion planRunDeletion
     listCollections getCollection getQuestion listAnswers`,
   reviewer: `importFile importRewrites giveVerdict retractVerdict freezeDataset freezeControl startExport clearRisk restoreRisk

@@ -15,6 +15,7 @@ import { LABEL_PREFIX, labelIn } from "@/lib/trajectory/selection/query";
 import { termsOf, type Selection } from "@/lib/trajectory/selection/selection";
 import { gravestFirst, toneOfRisk } from "../behavior/risk-order";
 import { dollars } from "../helpers/format";
+import { taskHref } from "../tasks/addresses";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 import { OutcomeBadge } from "./outcome-badge";
@@ -93,7 +94,18 @@ function nameAndState({ title, href, source, heldOut, excludedBy, duplicateOf }:
 }
 
 function taskCell({ task, headline }: Row) {
-  return task && clipped({ getValue: () => taskTitle({ task, headline }) });
+  const title = task && taskTitle({ task, headline });
+  return (
+    title && (
+      <Link
+        href={taskHref(task)}
+        title={title}
+        className="block max-w-52 truncate text-muted hover:underline"
+      >
+        {title}
+      </Link>
+    )
+  );
 }
 
 const largestFirst = { sortDescFirst: true };

@@ -8,11 +8,13 @@ import { OUTCOMES } from "./outcomes";
 import { QUESTIONS } from "./questions";
 import { REWRITES } from "./rewrites";
 import { RUNS } from "./runs";
+import { TASKS } from "./tasks";
 import { TRAJECTORIES } from "./trajectories";
 import { VERDICTS } from "./verdicts";
 
 export const ENDPOINTS: Record<string, Endpoint[]> = {
   trajectories: TRAJECTORIES,
+  tasks: TASKS,
   "bulk-actions": BULK_ACTIONS,
   "hold-outs": HOLD_OUTS,
   outcomes: OUTCOMES,
