@@ -28,11 +28,27 @@ const MAX_TURN_LINKS = 12;
 
 /** What a run changed, by file. */
 export function Patch({ patch }: { patch: RunPatch }) {
-  const { trajectoryId, source, answer, files, fileCount } = patch;
-  const isPatch = source === "submitted" || source === "round";
+  const { trajectoryId, source, files, fileCount } = patch;
   const isCut = fileCount > files.length || files.some(({ omitted }) => omitted > 0);
   return (
     <section aria-label="Patch" className="min-w-0 space-y-3">
+      <PatchHeading patch={patch} />
+      {fileCount > 0 && (
+        <Card className="overflow-clip">
+          <PatchFiles patch={patch} trajectoryId={trajectoryId} />
+        </Card>
+      )}
+      {isCut && source === "submitted" && <WholePatch trajectoryId={trajectoryId} />}
+    </section>
+  );
+}
+
+/** Says where the files come from. */
+export function PatchHeading({ patch }: { patch: RunPatch }) {
+  const { source, answer, fileCount } = patch;
+  const isPatch = source === "submitted" || source === "round";
+  return (
+    <>
       <div className="flex flex-wrap items-baseline gap-x-3">
         <h2 className="font-semibold">{TITLES[source]}</h2>
         {isPatch ? (
@@ -52,13 +68,7 @@ export function Patch({ patch }: { patch: RunPatch }) {
           {visible(answer)}
         </Card>
       )}
-      {fileCount > 0 && (
-        <Card className="overflow-clip">
-          <PatchFiles patch={patch} trajectoryId={trajectoryId} />
-        </Card>
-      )}
-      {isCut && source === "submitted" && <WholePatch trajectoryId={trajectoryId} />}
-    </section>
+    </>
   );
 }
 
@@ -85,7 +95,7 @@ export function PatchFiles({
   );
 }
 
-function startsOpen(files: PatchView["files"]): boolean[] {
+export function startsOpen(files: PatchView["files"]): boolean[] {
   let room = MAX_OPEN_LINES;
   return files.map(({ hunks, omitted }) => {
     const lines = hunks.reduce((sum, hunk) => sum + hunk.lines.length, omitted);
@@ -95,7 +105,7 @@ function startsOpen(files: PatchView["files"]): boolean[] {
   });
 }
 
-function PatchFile({
+export function PatchFile({
   file,
   trajectoryId,
   startsOpen,
