@@ -15,7 +15,7 @@ export default async function PeoplePage() {
     return (
       <EmptyState
         title="There are no accounts"
-        actions={<ButtonLink href="/team">Back to the team</ButtonLink>}
+        actions={<ButtonLink href="/">Go to the overview</ButtonLink>}
       >
         Only this machine can reach Filmroom. To share it, start it with <code>--host 0.0.0.0</code>, or with{" "}
         <code>FILMROOM_URL</code> set to a proxy’s address. It then prints a link for the first admin.

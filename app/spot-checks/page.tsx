@@ -1,7 +1,8 @@
 import { SearchBar } from "@/components/filters/search-bar";
 import { SpotCheckForm } from "@/components/spot-checks/spot-check-form";
 import { SpotCheckList } from "@/components/spot-checks/spot-check-list";
-import { Notice } from "@/components/ui/notice";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { covers } from "@/lib/platform/auth/roles";
 import { listSpotChecks } from "@/lib/review/spot-checks/read-spot-checks";
@@ -14,9 +15,18 @@ export default async function SpotChecksPage({ searchParams }: { searchParams: P
   const mayDraw = covers((await guardPage("viewer")).role, "reviewer");
   const selection = await checkedSelection(await searchParams);
   const checks = await listSpotChecks();
+  if (!mayDraw && checks.length === 0)
+    return (
+      <EmptyState
+        title="No spot checks yet"
+        actions={<ButtonLink href="/checks">See the findings</ButtonLink>}
+      >
+        A reviewer reads a small random sample, which bounds the defect rate of a batch of rewrites. Each
+        result is listed here.
+      </EmptyState>
+    );
   return (
     <Page title="Spot checks" width="narrow">
-      {!mayDraw && <Notice>Reviewers and admins start spot checks. You can read every result here.</Notice>}
       {mayDraw && (
         <SpotCheckForm selection={selection}>
           <SearchBar selection={selection} guardsForms />

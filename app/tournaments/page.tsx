@@ -16,7 +16,7 @@ export default async function TournamentsPage({ searchParams }: { searchParams: 
   if (tournaments.length === 0)
     return (
       <EmptyState
-        title="There are no tournaments here yet"
+        title="No results yet"
         actions={
           <>
             <ButtonLink href="/import" tone="primary">

@@ -13,7 +13,7 @@ import { guardPage } from "../_server/person";
 export const metadata = { title: "Training" };
 
 export default async function TrainingPage({ searchParams }: { searchParams: Promise<Query> }) {
-  await guardPage("viewer");
+  const { role } = await guardPage("viewer");
   const [query, all, runs, cluster, overlaps] = await Promise.all([
     searchParams,
     listDatasets(),
@@ -31,12 +31,21 @@ export default async function TrainingPage({ searchParams }: { searchParams: Pro
         title="There is nothing to train on yet"
         actions={
           <ButtonLink href="/datasets" tone="primary">
-            Create a dataset
+            {role === "viewer" ? "See the datasets" : "Create a dataset"}
           </ButtonLink>
         }
       >
         A training run makes an adapter from a frozen dataset: here, on a Ray cluster, or from a bundle that
         you take elsewhere.
+      </EmptyState>
+    );
+  if (role !== "admin" && runs.length === 0)
+    return (
+      <EmptyState
+        title="No training runs yet"
+        actions={<ButtonLink href="/datasets">See the datasets</ButtonLink>}
+      >
+        An admin starts one from a dataset. You can also download a dataset for a trainer of your own.
       </EmptyState>
     );
   const form = (

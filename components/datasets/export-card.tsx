@@ -46,8 +46,11 @@ export function ExportCard({ id, job, isWritten, formats, exports, hasWeights }:
   const losesWeights = hasWeights && chosen?.carriesWeights === false;
   return (
     <Card aria-label="Export" className="divide-y *:p-3">
-      <div className="space-y-3">
-        <div className="flex flex-wrap items-end gap-3">
+      <div data-needs={isOver && exports.length > 0 ? "reviewer" : undefined} className="space-y-3">
+        <p data-only="viewer" className="text-muted">
+          Its files appear here once it has been exported.
+        </p>
+        <div data-needs="reviewer" className="flex flex-wrap items-end gap-3">
           <Field label="Format">
             <Select
               value={options.format}
@@ -73,7 +76,6 @@ export function ExportCard({ id, job, isWritten, formats, exports, hasWeights }:
             </Select>
           </Field>
           <Button
-            data-needs="reviewer"
             disabled={busy || job?.isAtWork || (losesWeights && !options.dropWeights)}
             onClick={() =>
               run(

@@ -20,7 +20,7 @@ export function MergeForm({ models, merges }: { models: string[]; merges: [name:
     </Field>
   );
   return (
-    <Card aria-label="Names">
+    <Card aria-label="Names" data-needs={merges.length > 0 ? undefined : "reviewer"}>
       <CardTitle title="Names">
         Merge the names of one model. If one label stands for several, as “SFT” may, rename it on each
         tournament’s page

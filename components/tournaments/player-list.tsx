@@ -46,7 +46,9 @@ export function PlayerList({
                     )
                   }
                 >
+                  <span data-only="viewer">{ownModel}</span>
                   <Input
+                    data-needs="reviewer"
                     key={ownModel}
                     name="model"
                     aria-label={`${player}’s model`}

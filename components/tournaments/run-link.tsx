@@ -19,6 +19,7 @@ export function RunLink({ name, runId = "", runs, children }: Props) {
   return (
     <div className="flex flex-wrap items-center gap-3">
       <Select
+        data-needs="reviewer"
         aria-label="The training run that made the student"
         className="w-60"
         value={runId}

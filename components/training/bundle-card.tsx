@@ -18,10 +18,10 @@ export function BundleCard({ id, hasBundle }: { id: string; hasBundle: boolean }
       (failure: Error) => ({ ok: false as const, error: failure.message }),
     );
   return (
-    <Card aria-label="Bundle" className="space-y-3 p-4">
+    <Card aria-label="Bundle" data-needs={hasBundle ? undefined : "admin"} className="space-y-3 p-4">
       {hasBundle && (
-        <div className="flex items-center gap-4">
-          <p className="flex-1">
+        <div className="flex flex-wrap items-center gap-4">
+          <p className="flex-1 basis-72">
             The bundle holds the data, the trainer and its settings. Unzip it on the machine that will train,
             and run <code className="font-mono">python3 run.py</code>, or on Slurm,{" "}
             <code className="font-mono">sbatch run.sbatch</code>.
@@ -31,22 +31,24 @@ export function BundleCard({ id, hasBundle }: { id: string; hasBundle: boolean }
           </a>
         </div>
       )}
-      <Field
-        label="Import its results"
-        hint={busy ? "Importing…" : "The results.zip that a finished training run writes."}
-      >
-        <input
-          type="file"
-          accept=".zip"
-          disabled={busy}
-          className="file:mr-3 file:h-8 file:rounded-md file:border file:px-2.5 file:font-medium"
-          onChange={({ target }) => {
-            const file = target.files?.[0];
-            target.value = "";
-            if (file) run(() => send(file));
-          }}
-        />
-      </Field>
+      <div data-needs="admin">
+        <Field
+          label="Import its results"
+          hint={busy ? "Importing…" : "The results.zip that a finished training run writes."}
+        >
+          <input
+            type="file"
+            accept=".zip"
+            disabled={busy}
+            className="file:mr-3 file:h-8 file:rounded-md file:border file:px-2.5 file:font-medium"
+            onChange={({ target }) => {
+              const file = target.files?.[0];
+              target.value = "";
+              if (file) run(() => send(file));
+            }}
+          />
+        </Field>
+      </div>
       <ErrorNotice error={error} />
     </Card>
   );

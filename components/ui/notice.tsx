@@ -14,9 +14,9 @@ export function Notice({
   return (
     <div
       role={tone === "bad" ? "alert" : undefined}
-      className={clsx("flex items-center gap-4 rounded-lg px-3 py-2", SOFT_TONES[tone])}
+      className={clsx("flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg px-3 py-2", SOFT_TONES[tone])}
     >
-      <div className="min-w-0 flex-1 wrap-anywhere">{children}</div>
+      <div className="min-w-0 flex-1 basis-40 wrap-anywhere">{children}</div>
       {action && <div className="shrink-0 text-ink">{action}</div>}
     </div>
   );

@@ -12,7 +12,7 @@ interface Props {
 
 export function Page({ title, width = "wide", actions, children }: Props) {
   return (
-    <div className={clsx("mx-auto space-y-4 px-6 py-6", WIDTHS[width])}>
+    <div className={clsx("mx-auto space-y-4 px-4 py-6 sm:px-6", WIDTHS[width])}>
       <div className="flex min-h-8 flex-wrap items-center gap-2">
         <h1 className="mr-auto min-w-0 text-lg font-semibold tracking-tight wrap-anywhere">{title}</h1>
         {actions}

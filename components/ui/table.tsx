@@ -11,7 +11,7 @@ export function Table({
   children: ReactNode;
 }) {
   return (
-    <div className="overflow-x-auto border-t" role="group" aria-label={label} tabIndex={0}>
+    <div className="relative overflow-x-auto border-t" role="group" aria-label={label} tabIndex={0}>
       <table className="w-full text-left [&_:is(td,th)]:px-3 [&_:is(td,th)]:py-2">
         <thead className="text-xs text-muted">
           <tr>

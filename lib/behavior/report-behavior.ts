@@ -4,7 +4,7 @@ import { fieldOf } from "../trajectory/selection/fields";
 import { termFor, type Term } from "../trajectory/selection/query";
 import type { Selection } from "../trajectory/selection/selection";
 import { isSelected } from "../trajectory/selection/selection-sql";
-import { buildFigures, type Figure, type Measured } from "./report-figures";
+import { applicable, buildFigures, type Figure, type Measured } from "./report-figures";
 
 /** Each label is one too, as `label.NAME`. */
 export const GROUPINGS = ["teacher", "collection", "outcome", "repository"] as const;
@@ -61,6 +61,6 @@ export async function reportBehavior(selection: Selection, by: Grouping): Promis
       trajectories: own.length,
       commands: own.reduce((sum, run) => sum + run.commandCount, 0),
     })),
-    figures: buildFigures(groups.map(({ own }) => own)),
+    figures: applicable(buildFigures(groups.map(({ own }) => own))),
   };
 }

@@ -2,7 +2,7 @@ import { CATEGORIES, CATEGORY_NAMES, RISK_NAMES, RISKS, TAGS } from "../trajecto
 import type { Outcome } from "../trajectory/model/status";
 import { labelOf, type Labels, type LabelValue } from "../trajectory/model/trajectory-row";
 import { CHECKING_NAMES } from "../trajectory/selection/filter-names";
-import { comparing, LABEL_PREFIX, termFor, type Term } from "../trajectory/selection/query";
+import { comparing, formatTerm, LABEL_PREFIX, termFor, type Term } from "../trajectory/selection/query";
 import type { Selection } from "../trajectory/selection/selection";
 
 /** What the figures need of one trajectory. */
@@ -47,7 +47,7 @@ const shareOf = (runs: Measured[], counts: (run: Measured) => unknown): Cell => 
 });
 
 // Only an agent that reads a game's logs has these, so their absence says nothing about any other.
-const GAME_MARKS = ["A", "B", "C", "read-logs"];
+const GAME_TERMS = ["category:A", "category:B", "category:C", "tag:read-logs"];
 
 const QUALITY_BANDS = [0, 0.2, 0.4, 0.6, 0.8];
 const [MAX_LABELS, MAX_LABEL_ROWS] = [12, 8];
@@ -57,7 +57,6 @@ function checkingOf({ editCount, checkedEditCount }: Measured): Selection["check
   return checkedEditCount === editCount ? "all" : "not-all";
 }
 
-/** Those that the trajectories have data for. */
 export function buildFigures(groups: Measured[][]): Figure[] {
   const row = (label: string, terms: Term[], cell: (runs: Measured[]) => Cell) => ({
     label,
@@ -65,8 +64,7 @@ export function buildFigures(groups: Measured[][]): Figure[] {
     cells: groups.map(cell),
   });
   const rounds = [...new Set(groups.flat().flatMap(({ round }) => round ?? []))].sort((a, b) => a - b);
-  const applies = (mark: string): boolean => !GAME_MARKS.includes(mark) || marks(groups.flat(), mark) > 0;
-  const figures: Figure[] = [
+  return [
     {
       title: "Risks",
       note: "The share of trajectories with each, at least once.",
@@ -83,7 +81,7 @@ export function buildFigures(groups: Measured[][]): Figure[] {
       note: "As a share of all tags. One command can have several.",
       kind: "share",
       foldsZeros: true,
-      rows: TAGS.filter(applies).map((tag) =>
+      rows: TAGS.map((tag) =>
         row(tag, [termFor("tag", tag)], (runs) => ({
           sum: marks(runs, tag),
           size: TAGS.reduce((sum, any) => sum + marks(runs, any), 0),
@@ -126,7 +124,7 @@ export function buildFigures(groups: Measured[][]): Figure[] {
       note: "As a share of all commands.",
       kind: "share",
       foldsZeros: true,
-      rows: CATEGORIES.filter(applies).map((category) =>
+      rows: CATEGORIES.map((category) =>
         row(`${category} ${CATEGORY_NAMES[category]}`, [termFor("category", category)], (runs) => ({
           sum: marks(runs, category),
           size: total(runs, (run) => run.commandCount),
@@ -137,7 +135,7 @@ export function buildFigures(groups: Measured[][]): Figure[] {
       title: "Quality over rounds",
       note: "The mean quality of tournament trajectories.",
       kind: "mean",
-      rows: (rounds.length > 1 ? rounds : []).map((round) =>
+      rows: rounds.map((round) =>
         row(`Round ${round}`, [comparing("round", `${round}`)], (all) => {
           const runs = all.filter((run) => run.round === round);
           return { sum: total(runs, (run) => run.quality), size: runs.length };
@@ -146,7 +144,15 @@ export function buildFigures(groups: Measured[][]): Figure[] {
     },
     ...labelFigures(groups),
   ];
-  return figures.filter(({ rows }) => rows.some(({ cells }) => cells.some(({ size }) => size > 0)));
+}
+
+/** Leaves out the figures and rows that say nothing about these trajectories. */
+export function applicable(figures: Figure[]): Figure[] {
+  const applies = ({ terms, cells }: Figure["rows"][number]): boolean =>
+    cells.some(({ sum }) => sum > 0) || !terms.some((term) => GAME_TERMS.includes(formatTerm(term)));
+  return figures
+    .map((figure) => ({ ...figure, rows: figure.rows.filter(applies) }))
+    .filter(({ rows }) => rows.length > 1 && rows.some(({ cells }) => cells.some(({ size }) => size > 0)));
 }
 
 const between = (field: string, from: number, below: number | undefined): Term[] => [

@@ -32,7 +32,7 @@ export default async function GroupPage({ searchParams }: { searchParams: Promis
   return (
     <Page
       title={`${group.check}: ${group.message ?? summary?.example ?? group.wording}`}
-      actions={<ButtonLink href={href("/checks", selection)}>All checks</ButtonLink>}
+      actions={<ButtonLink href={href("/checks", selection)}>All findings</ButtonLink>}
     >
       <p className="text-muted">
         Findings like this flag {plural(turns, "pending turn")} in {describeSelection(selection)}.{" "}

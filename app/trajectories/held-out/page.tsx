@@ -49,7 +49,7 @@ export default async function HeldOutPage() {
         </Notice>
       ))}
       <Card aria-label="Task lists">
-        <CardTitle title="Task lists" />
+        <CardTitle title="Task lists">{lists.length === 0 && "None yet"}</CardTitle>
         {lists.length > 0 && (
           <Table
             label="Held-out task lists"
@@ -70,7 +70,7 @@ export default async function HeldOutPage() {
         </div>
       </Card>
       <Card aria-label="Repositories">
-        <CardTitle title="Repositories" />
+        <CardTitle title="Repositories">{repositories.length === 0 && "None yet"}</CardTitle>
         {repositories.length > 0 && (
           <Table label="Held-out repositories" headings={["Name", "Trajectories", RELEASE]}>
             {repositories.map((repository) => (

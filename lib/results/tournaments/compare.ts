@@ -104,7 +104,7 @@ export async function compareModels(given: Sides): Promise<Comparison> {
       title: "Risky edits and failures",
       note: "Trajectories with each, and the 95% interval.",
       headings,
-      rows: figureRows("Failures", withInterval),
+      rows: figureRows("Risks", withInterval),
     },
   ];
   return { sides, lineage, sections: sections.filter(({ rows }) => rows.length > 0) };
@@ -174,12 +174,12 @@ async function trajectoriesOf(
   const seats = new Map(
     tournaments.flatMap(({ id, players }) => players.map(({ name, model }) => [`${id} ${name}`, model])),
   );
-  const all = await db().$queryRaw<(MeasuredTrajectory & { seat: string | null })[]>`
+  const all = await db().$queryRaw<(MeasuredTrajectory & { group: string; seat: string | null })[]>`
     SELECT position, coalesce(model, player, '') AS "group", "tournamentId" || ' ' || player AS seat, round, outcome, quality,
       labels, "turnCount", "commandCount", "editCount", "checkedEditCount",
       "behaviorCounts" - "clearedRisks" AS "behaviorCounts" FROM "Trajectory"`;
   const modelOf = ({ seat, group }: (typeof all)[number]): string =>
-    seats.get(seat ?? "") ?? resolve(modelName(group ?? ""));
+    seats.get(seat ?? "") ?? resolve(modelName(group));
   return models.map((model) => all.filter((run) => modelOf(run) === model));
 }
 

@@ -175,6 +175,8 @@ test("a linked student is compared with its base and teacher, and a tournament i
     "| =pupil against blue | Without abnormal rounds | 1–1–0 | 1–1–0 |",
     "| Refused replies, of turns | 25.0%, 1 of 4 | no data | no data |",
     "| A Round results | 33.3%, 1 of 3 |",
+    "| C Slices of one game | 0.0%, 0 of 3 |",
+    "| Submitted unchecked |",
     "| =pupil against blue | Without abnormal rounds | 0–1–0 | 0–1–0 |",
     "They have not met",
   ])
