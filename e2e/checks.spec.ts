@@ -38,6 +38,12 @@ test("a seen specific leads to its line, however deep or early, and an unseen on
   const observation = page.getByRole("region", { name: "Observation" });
   await expect(rewrite.locator("[data-standing=unseen]")).toHaveText("977");
 
+  await expect(rewrite.getByText("not seen", { exact: true })).toBeVisible();
+  await expect(observation.locator("[data-cited]")).toHaveText("L3001starved in 431 games");
+  await expect(observation.locator("[data-cited]")).toBeInViewport();
+  await expect(rewrite).toContainText("turn 1 result L1 planner.py");
+  await expect(rewrite).toContainText("not until turn 3 result L1 def flood_fill");
+
   await rewrite.getByRole("link", { name: "431" }).click();
   await expect(observation.locator("mark")).toHaveText("431");
   await expect(observation.locator("mark")).toBeInViewport();
@@ -48,8 +54,6 @@ test("a seen specific leads to its line, however deep or early, and an unseen on
   await expect(observation).toContainText("which the agent had not seen yet");
   await expect(observation.locator("mark")).toHaveText("flood_fill");
 
-  await page.keyboard.press("m");
-  await page.keyboard.press("m");
   await expect(page.getByLabel("Facts", { exact: true }).getByRole("definition")).toHaveText([
     "planner.py",
     "431977 (not seen)flood_fill (not seen)",

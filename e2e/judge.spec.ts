@@ -66,14 +66,33 @@ test("a job judges and repairs by default, and the judge learns from a blind ver
   await page.getByLabel("Your name").fill("dev");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("button", { name: "Reviewing as dev" })).toBeVisible();
+  const received: string[] = [];
+  await page.route(/\/(review|api\/)/, async (route) => {
+    const response = await route.fetch();
+    received.push(await response.text());
+    await route.fulfill({ response });
+  });
   await page.goto(`/review?queue=second&collection=${collection}`);
   await page.waitForURL(/turn=/);
+  const { trajectory, turn } = Object.fromEntries(new URL(page.url()).searchParams);
+  const statuses = await page.evaluate(async (url) => {
+    const body = JSON.stringify({ obs: "All is well.", thought: "So.", act: "Go." });
+    const asked = [fetch(`${url}/history`), fetch(`${url}/check`, { method: "POST", body })];
+    return (await Promise.all(asked)).map(({ status }) => status);
+  }, `/api/trajectories/${trajectory}/turns/${turn}`);
+  expect(statuses).toEqual([409, 409]);
   await expect(page.getByRole("region", { name: "Rewrite" })).not.toContainText("Judge passed");
   const first = page.url();
   await page.keyboard.type("x1");
   await page.waitForURL((url) => url.href !== first);
   await page.keyboard.type("x1");
   await expect(page.getByRole("heading", { name: "Nothing is waiting" })).toBeVisible();
+  await page.unrouteAll({ behavior: "wait" });
+  const wire = received.join("").replaceAll("\\", "");
+  expect(wire).toContain('"judgePassed":null');
+  expect(wire).not.toMatch(
+    /"judgePassed":(true|false)|"(basis|check)":"judge"|Nothing shows it|It looks next/,
+  );
 
   await page.goto("/checks");
   const card = page.getByRole("region", { name: "The judge against your reviewers" });

@@ -9,7 +9,7 @@ import {
   toolRun,
 } from "../tests/support/runs";
 import { jsonLines } from "../tests/support/tree";
-import { onTurn, openReview, saved, test } from "./filmroom";
+import { expectAccessible, onTurn, openReview, saved, test } from "./filmroom";
 
 const rewritesIn = async (filmroom, collection: string) => {
   const [{ id }] = await filmroom.cli("list", "--collection", collection);
@@ -139,7 +139,10 @@ test("text that arrives during review inherits no verdict, and a stale edit keep
   ]);
 });
 
-test("the diff is split or unified, and an ordinary turn fits the screen", async ({ page, filmroom }) => {
+test("sentences are paired, the word diff is split or unified, and an ordinary turn fits the screen", async ({
+  page,
+  filmroom,
+}) => {
   const thought = "Perhaps something else. The snake starves early. Read the food logic.";
   await openReview(
     page,
@@ -151,6 +154,15 @@ test("the diff is split or unified, and an ordinary turn fits the screen", async
     page.getByRole("region", { name: "Original thought" }),
     page.getByRole("region", { name: "Rewrite" }),
   ];
+  await expect(original.locator("[data-pair=dropped]")).toContainText("Perhaps something else.");
+  await expect(original.locator("[data-pair=dropped]").getByRole("deletion")).toHaveCount(0);
+  await expect(rewrite.locator("[data-pair]:not([data-pair=new])").first()).toContainText(
+    "The snake starves early.",
+  );
+  await expect(page.getByRole("region", { name: "Command" })).toBeInViewport({ ratio: 1 });
+  await expectAccessible(page);
+
+  await page.keyboard.press("m");
   await expect(original.getByRole("deletion")).toHaveText("Perhaps something else.");
   await expect(rewrite.getByRole("insertion").last()).toContainText("cat food.py");
   await expect(page.getByRole("region", { name: "Command" })).toBeInViewport({ ratio: 1 });
@@ -180,6 +192,7 @@ test("each awkward kind of turn has its own state", async ({ page, filmroom }) =
   await page.keyboard.press("j");
   await expect(page.getByText("The scaffold dropped a reply here")).toBeVisible();
   await expect(page.getByRole("button", { name: "Unfold 102 lines" })).toBeVisible();
+  await page.keyboard.press("o");
   await page.getByRole("button", { name: /characters in between/ }).click();
   await expect(page.getByRole("region", { name: "Original thought" })).toContainText("MIDDLE");
 

@@ -21,7 +21,7 @@ export async function isPlanted(page: Page, toGo: number): Promise<boolean> {
   const id = new URL(page.url()).searchParams.get("trajectory");
   const { turns } = await (await page.request.get(`/api/v1/trajectories/${id}`)).json();
   const words = (text: string) => text.replace(/\W/g, "");
-  const shown = words((await page.getByRole("region", { name: "Rewrite", exact: true }).textContent())!);
-  const { obs, thought } = turns[turn - 1].rewrite;
-  return !shown.includes(words(`[Obs] ${obs} [Thought] ${thought} [Act]`));
+  const shown = words((await page.locator("[data-sentence]").allTextContents()).join(""));
+  const { obs, thought, act } = turns[turn - 1].rewrite;
+  return shown !== words(obs + thought + act);
 }

@@ -3,7 +3,7 @@
 import { useState } from "react";
 import type { Group } from "@/lib/checks/finding-groups";
 import type { Place } from "@/lib/checks/record/passage";
-import type { TurnView } from "@/lib/review/turn-view";
+import type { PlainTurnView } from "@/lib/review/turn-view";
 import type { RewritePart } from "@/lib/trajectory/model/rewrite-text";
 import { turnTitle, type Titles } from "@/lib/trajectory/model/titles";
 import type { Selection } from "@/lib/trajectory/selection/selection";
@@ -22,7 +22,7 @@ export function GroupExample({
   selection,
   titles,
 }: {
-  turn: TurnView;
+  turn: PlainTurnView;
   group: Group;
   selection: Selection;
   titles: Titles;

@@ -21,7 +21,8 @@ export const KEYS = {
   nextFinding: { key: "n", does: "Next finding" },
   previousFinding: { key: "p", does: "Previous finding" },
   evidence: { key: "f", does: "Follow each specific to where it was seen" },
-  diffMode: { key: "m", does: "Split, unified or facts diff" },
+  diffMode: { key: "m", does: "Paired sentences, or a split or unified word diff" },
+  unfold: { key: "o", does: "Unfold the observation and the original thought" },
   result: { key: "r", does: "Show or hide the command’s result" },
   // The commands listen for this one themselves, on every page.
   raw: { key: "w", does: "Show commands as they were written" },

@@ -62,6 +62,7 @@ export function useHandlers(
     nextFinding: when(focus.stepFinding, () => focus.stepFinding?.(1)),
     previousFinding: when(focus.stepFinding, () => focus.stepFinding?.(-1)),
     evidence: focus.stepEvidence,
+    unfold: focus.toggleUnfolded,
     diffMode: screen.toggleDiffMode,
     result: screen.toggleResult,
     search: opens("search"),

@@ -1,4 +1,4 @@
-import type { TurnView } from "@/lib/review/turn-view";
+import type { PlainTurnView } from "@/lib/review/turn-view";
 import type { Pilot, PilotAnswer, PilotTotals } from "@/lib/rewrite/pilot/pilot";
 import { turnTitle, type Titles } from "@/lib/trajectory/model/titles";
 import { dollars } from "../helpers/format";
@@ -24,7 +24,7 @@ export function PilotResults({
   titles,
 }: {
   pilot: Pilot;
-  views: TurnView[];
+  views: PlainTurnView[];
   titles: Titles;
 }) {
   const isJudged = judgeId !== undefined;

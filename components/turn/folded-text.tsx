@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
-import { Fragment, useMemo, useState, type ReactNode } from "react";
+import { Fragment, useEffect, useEffectEvent, useMemo, useState, type ReactNode } from "react";
 import type { Clipped } from "@/lib/platform/text/clip";
 import { plural } from "@/lib/platform/text/plural";
 import type { KeptLine } from "@/lib/review/display/telling-lines";
@@ -20,13 +20,24 @@ interface Props<Line extends KeptLine> {
   kept: Line[];
   /** Draws a kept line, for example with marks in it. */
   renderLine?: (line: Line) => ReactNode;
+  /** Starts with every gap open. */
+  isUnfolded?: boolean;
 }
 
 /** Shows the kept lines of a text. Each gap between them unfolds in place. */
-export function FoldedText<Line extends KeptLine>({ text, address, lines, kept, renderLine }: Props<Line>) {
+export function FoldedText<Line extends KeptLine>({
+  text,
+  address,
+  lines,
+  kept,
+  renderLine,
+  isUnfolded,
+}: Props<Line>) {
   const { whole, error, load } = useWholeText(text, address);
   const all = useMemo(() => whole?.split("\n"), [whole]);
-  const [unfolded, setUnfolded] = useState<number[]>([]);
+  const [unfolded, setUnfolded] = useState(isUnfolded ? [0, ...kept.map(({ line }) => line + 1)] : []);
+  const loadIfUnfolded = useEffectEvent(() => isUnfolded && load());
+  useEffect(() => void loadIfUnfolded(), []);
 
   function gap(from: number, to: number) {
     if (to <= from) return null;

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Finding } from "@/lib/checks/finding";
 import type { Grounded, GroundingStatus } from "@/lib/checks/grounding";
 import type { Place } from "@/lib/checks/record/passage";
+import type { Range } from "@/lib/review/compare/sentences";
 import { isFlagging } from "@/lib/turns/severity";
 import { visible } from "./terminal-text";
 
@@ -10,10 +11,16 @@ import { visible } from "./terminal-text";
 export interface Marks {
   specifics: Grounded[];
   findings: Finding[];
+  /** Words that the original thought lacks. */
+  added?: Range[];
   /** The finding that the reviewer is on. */
   chosen?: Finding;
   onFollow?: (place: Place) => void;
 }
+
+/** Whether a specific is stated as fact, and is in nothing that the agent had seen. */
+export const isUnsupported = ({ standing }: Grounded): boolean =>
+  standing === "unseen" || standing === "hindsight";
 
 const FAULTY = "rounded-xs bg-warn-soft font-medium text-ink underline decoration-bad decoration-wavy";
 
@@ -34,17 +41,16 @@ const STYLES: Record<GroundingStatus, { title: string; className: string }> = {
 
 /** `text`, which starts at `from` in its part, with each specific underlined and each finding's words marked. */
 export function MarkedWords({ text, from = 0, marks }: { text: string; from?: number; marks: Marks }) {
-  const { specifics, findings, chosen, onFollow } = marks;
+  const { specifics, findings, added = [], chosen, onFollow } = marks;
   // A finding about a whole part is marked only while it is chosen.
   const pointed = findings.filter(
     (one) => one === chosen || (isFlagging(one) && one.check !== "superficial"),
   );
-  const edges = [...specifics, ...pointed].flatMap(({ start, end }) => [start - from, end - from]);
+  const edges = [...specifics, ...pointed, ...added].flatMap(({ start, end }) => [start - from, end - from]);
   const cuts = [...new Set([0, ...edges.filter((at) => at > 0 && at < text.length)])].sort((a, b) => a - b);
 
   return cuts.map((cut, position) => {
-    const covers = ({ start, end }: { start: number; end: number }): boolean =>
-      start <= from + cut && from + cut < end;
+    const covers = ({ start, end }: Range): boolean => start <= from + cut && from + cut < end;
     const [specific, finding] = [
       specifics.find(covers),
       pointed.find((one) => one === chosen && covers(one)) ?? pointed.find(covers),
@@ -59,6 +65,10 @@ export function MarkedWords({ text, from = 0, marks }: { text: string; from?: nu
       >
         {inner}
       </mark>
+    ) : added.some(covers) ? (
+      <ins key={cut} className="bg-good-soft no-underline">
+        {inner}
+      </ins>
     ) : (
       <span key={cut}>{inner}</span>
     );

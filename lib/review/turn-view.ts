@@ -1,15 +1,24 @@
 import { loadBehavior } from "../behavior/read-behavior";
-import { compareFacts, type Facts } from "../checks/compare-facts";
+import { answersSchema } from "../checks/judge/read-answers";
+import { db } from "../platform/db/client";
 import { clippedText } from "../platform/text/clip";
 import { loadTranscript } from "../trajectory/load-transcript";
 import type { TurnBehavior } from "../trajectory/model/behavior";
 import type { TurnRef } from "../trajectory/model/status";
 import { observationOf, plainMessage, resultOf } from "../trajectory/model/turn";
 import { noSuchTurn } from "../turns/change-turns";
+import type { JudgedClaim } from "./compare/cite-lines";
+import { compareRewrite, type Comparison } from "./compare/compare-rewrite";
+import { loadSources } from "./compare/load-sources";
 import { loadReviews, type TurnReview } from "./current-rewrites";
 import { viewCommand, type CommandView } from "./display/command-view";
-import { viewMessage, viewProse, viewThought, type MessageView, type ThoughtView } from "./display/message-view";
-import { diffThought, type DiffSpan } from "./word-diff";
+import {
+  viewMessage,
+  viewProse,
+  viewThought,
+  type MessageView,
+  type ThoughtView,
+} from "./display/message-view";
 
 /** A turn as a page shows it: of bounded size, however long its text. */
 export interface PlainTurnView extends TurnReview, TurnRef, Pick<TurnBehavior, "tags" | "risks"> {
@@ -21,10 +30,10 @@ export interface PlainTurnView extends TurnReview, TurnRef, Pick<TurnBehavior, "
   result: MessageView[];
 }
 
-/** Adds the comparison of the rewrite with the original thought. */
+/** A turn as the review screen shows it. */
 export interface TurnView extends PlainTurnView {
-  diff: DiffSpan[] | null;
-  facts: Facts | null;
+  /** Null with no rewrite, and for an edit that the server has not yet stored. */
+  comparison: Comparison | null;
 }
 
 export async function loadPlainViews(
@@ -58,24 +67,36 @@ export async function loadPlainViews(
   return Promise.all(views);
 }
 
-export async function loadTurnView(ref: TurnRef, shownVersion?: number): Promise<TurnView> {
+export async function loadPlainView(ref: TurnRef, shownVersion?: number): Promise<PlainTurnView> {
   const [view] = await loadPlainViews(
     ref.trajectoryId,
     { from: ref.turnIndex, to: ref.turnIndex },
     shownVersion,
   );
   if (!view) throw noSuchTurn(ref);
-  return withRewrite(view, view.rewrite);
+  return view;
 }
 
-export function withRewrite(view: PlainTurnView, rewrite: PlainTurnView["rewrite"]): TurnView {
-  const thought = clippedText(view.thought);
-  return {
-    ...view,
-    rewrite,
-    diff: rewrite && diffThought(thought, rewrite),
-    facts: rewrite && compareFacts(thought, rewrite),
-  };
+export async function loadTurnView(ref: TurnRef): Promise<TurnView> {
+  const view = await loadPlainView(ref);
+  return withComparison(view, await loadJudgedClaims(view));
+}
+
+export async function withComparison(view: PlainTurnView, claims: JudgedClaim[] = []): Promise<TurnView> {
+  const { rewrite } = view;
+  if (!rewrite) return { ...view, comparison: null };
+  const sources = await loadSources(view, rewrite.specifics);
+  const { comparison, specifics } = compareRewrite(clippedText(view.thought), rewrite, sources, claims);
+  return { ...view, rewrite: { ...rewrite, specifics }, comparison };
+}
+
+async function loadJudgedClaims({ trajectoryId, turnIndex, rewrite }: PlainTurnView): Promise<JudgedClaim[]> {
+  if (typeof rewrite?.judgePassed !== "boolean") return [];
+  const judgement = await db().judgement.findFirst({
+    where: { trajectoryId, turnIndex, version: rewrite.version },
+    select: { answers: true },
+  });
+  return answersSchema.safeParse(judgement?.answers).data?.claims ?? [];
 }
 
 export interface Opening {

@@ -24,7 +24,7 @@ function pendingTurn(turnIndex: number, version = 1, thought = "First draft."): 
     rewrite: { ...textOf(thought), version, origin: "model", author: null, findings: [], specifics: [] },
     thought: { head: "", tail: "", omitted: 0 },
     ...{ observation: [], commands: [], result: [], verdicts: [], comments: [], tags: [], risks: [] },
-    ...{ badAction: false, refused: false, sourceMasked: false, diff: null, facts: null },
+    ...{ badAction: false, refused: false, sourceMasked: false, comparison: null },
   };
 }
 

@@ -9,7 +9,7 @@ import { Page } from "@/components/ui/page";
 import { groupSchema, listGroups, listRecurring, sampleGroup } from "@/lib/checks/finding-groups";
 import { plural } from "@/lib/platform/text/plural";
 import { listRecipeChoices } from "@/lib/recipes/recipes";
-import { loadTurnView } from "@/lib/review/turn-view";
+import { loadPlainView } from "@/lib/review/turn-view";
 import { loadTitles } from "@/lib/trajectory/list-trajectories";
 import { describeSelection } from "@/lib/trajectory/selection/describe-selection";
 import { guardPage } from "../../_server/person";
@@ -26,7 +26,7 @@ export default async function GroupPage({ searchParams }: { searchParams: Promis
     group.message === undefined ? listRecurring(selection, group) : [],
     listRecipeChoices(),
   ]);
-  const views = await Promise.all(sample.map((turn) => loadTurnView(turn)));
+  const views = await Promise.all(sample.map((turn) => loadPlainView(turn)));
   const titles = await loadTitles(sample.map(({ trajectoryId }) => trajectoryId));
   const turns = summary?.turns ?? 0;
   return (

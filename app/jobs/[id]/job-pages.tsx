@@ -25,7 +25,7 @@ import { playJob } from "@/lib/results/play/request";
 import { playedCollection } from "@/lib/results/play/start-play";
 import { servedName } from "@/lib/results/tournaments/lineage";
 import { loadTrial } from "@/lib/review/judge/trial";
-import { loadTurnView } from "@/lib/review/turn-view";
+import { loadPlainView } from "@/lib/review/turn-view";
 import { countOutcomes, listFailing } from "@/lib/rewrite/job/repair-outcomes";
 import { rewriteJob } from "@/lib/rewrite/job/rewrite-request";
 import { listFailures } from "@/lib/rewrite/job/rewrite-tasks";
@@ -102,7 +102,7 @@ async function pilotSummary({ id }: JobSummary): Promise<ReactNode> {
     <PilotResults
       pilot={pilot}
       titles={titles}
-      views={await Promise.all(pilot.turns.map((turn) => loadTurnView(turn)))}
+      views={await Promise.all(pilot.turns.map((turn) => loadPlainView(turn)))}
     />
   );
 }

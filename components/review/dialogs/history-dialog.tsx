@@ -2,7 +2,7 @@ import { useState } from "react";
 import useSWR from "swr";
 import type { History, Version } from "@/lib/review/history";
 import type { TurnView } from "@/lib/review/turn-view";
-import { diffThought } from "@/lib/review/word-diff";
+import { diffThought } from "@/lib/review/compare/word-diff";
 import { fetchJson } from "../../helpers/fetch-json";
 import { dollars } from "../../helpers/format";
 import { JudgeBadge } from "../../turn/judge-badge";

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { DiffSpan } from "@/lib/review/word-diff";
+import type { DiffSpan } from "@/lib/review/compare/word-diff";
 import { MarkedWords, type Marks } from "../../turn/marked-words";
 import { visible } from "../../turn/terminal-text";
 

@@ -1,11 +1,14 @@
+import type { ReactNode } from "react";
 import type { Place } from "@/lib/checks/record/passage";
-import type { OutlineTurn } from "@/lib/review/reader/outline";
+import type { ExcerptLine } from "@/lib/review/compare/excerpt";
 import type { MessageView } from "@/lib/review/display/message-view";
-import type { TurnView } from "@/lib/review/turn-view";
+import type { OutlineTurn } from "@/lib/review/reader/outline";
+import type { PlainTurnView } from "@/lib/review/turn-view";
 import { Evidence } from "../../turn/evidence";
 import { MessageFacts, Messages } from "../../turn/messages";
 import { Button } from "../../ui/button";
 import { Card, CardTitle } from "../../ui/card";
+import { Excerpts } from "./excerpts";
 
 export const singleMessageFacts = ([only, another]: MessageView[]) =>
   only && !another && <MessageFacts message={only} />;
@@ -27,14 +30,23 @@ export function Observation({
   before,
   place,
   onBack,
+  excerpts,
+  isUnfolded = false,
+  children,
 }: {
   /** The turn whose result it is. */
   before?: OutlineTurn;
-  turn: TurnView;
+  turn: PlainTurnView;
   place: Place | null;
   onBack: () => void;
+  /** The lines to fold it to. */
+  excerpts?: ExcerptLine[][];
+  isUnfolded?: boolean;
+  /** A control at the end of its title line. */
+  children?: ReactNode;
 }) {
   const { trajectoryId, turnIndex, observation } = turn;
+  const address = { trajectoryId, turnIndex, part: "observation" } as const;
   const isHere = place?.turnIndex === turnIndex && place.part === "observation";
   const shown = isHere ? observation[place.message]?.text : undefined;
   const caption =
@@ -61,16 +73,16 @@ export function Observation({
             Back to the observation
           </Button>
         )}
+        {!place && children}
       </CardTitle>
       {place && (
         <Evidence {...{ trajectoryId, place }} known={shown?.omitted === 0 ? shown.head : undefined} />
       )}
-      {!place && observation.length > 0 && (
-        <Messages
-          messages={observation}
-          fromEnd={before?.tags.includes("check")}
-          address={{ trajectoryId, turnIndex, part: "observation" }}
-        />
+      {!place && excerpts && observation.length > 0 && (
+        <Excerpts messages={observation} {...{ excerpts, address, isUnfolded }} />
+      )}
+      {!place && !excerpts && observation.length > 0 && (
+        <Messages messages={observation} fromEnd={before?.tags.includes("check")} address={address} />
       )}
     </Card>
   );

@@ -1,10 +1,8 @@
-import type { Finding } from "@/lib/checks/finding";
-import type { Place } from "@/lib/checks/record/passage";
 import type { TurnView } from "@/lib/review/turn-view";
 import type { RewritePart } from "@/lib/trajectory/model/rewrite-text";
 import { href } from "../../helpers/href";
 import { JudgeBadge } from "../../turn/judge-badge";
-import { MarkedWords } from "../../turn/marked-words";
+import { MarkedWords, type Marks } from "../../turn/marked-words";
 import { OriginBadge } from "../../turn/origin-badge";
 import { RewriteParts } from "../../turn/rewrite-parts";
 import { Thought } from "../../turn/thought";
@@ -15,35 +13,41 @@ import type { Handlers } from "../keys";
 import { DiffWords } from "./diff-words";
 import { FactsDiff } from "./facts-diff";
 import { RewriteEditor } from "./rewrite-editor";
+import { SentencePairs } from "./sentence-pairs";
 import { modeAfter, type DiffMode } from "./use-diff-mode";
 import type { Edit } from "./use-edit";
+import type { Focus } from "./use-focus";
 
 interface Props {
   turn: TurnView;
   edit: Edit;
   mode: DiffMode;
   handlers: Handlers;
-  chosen: Finding | undefined;
-  onFollow: (place: Place) => void;
+  focus: Focus;
 }
 
 /** The original thought against its rewrite. */
-export function Reasoning({ turn, edit, mode, handlers, chosen, onFollow }: Props) {
-  const { rewrite, diff, facts } = turn;
+export function Reasoning({ turn, edit, mode, handlers, focus }: Props) {
+  const { rewrite } = turn;
+  const comparison = edit.draft ? null : turn.comparison;
   // Against no thought, every word is new, and marking them all would say nothing.
-  const spans = turn.thought.head === "" || edit.draft || mode === "facts" ? null : diff;
-  const isUnified = spans !== null && mode === "unified";
+  const spans = turn.thought.head === "" ? undefined : comparison?.diff;
 
+  const marksIn = (part: RewritePart): Marks => ({
+    specifics: rewrite?.specifics.filter((one) => one.part === part) ?? [],
+    findings: rewrite?.findings.filter((one) => one.part === part) ?? [],
+    chosen: focus.finding,
+    onFollow: focus.follow,
+  });
+  const isUnified = spans !== undefined && mode === "unified";
   const renderPart = (part: RewritePart) => {
-    const inPart = (one: { part: RewritePart }): boolean => one.part === part;
-    const marks = {
-      specifics: rewrite?.specifics.filter(inPart) ?? [],
-      findings: rewrite?.findings.filter(inPart) ?? [],
-      chosen,
-      onFollow,
-    };
+    const marks = marksIn(part);
     return spans ? (
-      <DiffWords spans={spans.filter(inPart)} show={isUnified ? "both" : "after"} marks={marks} />
+      <DiffWords
+        spans={spans.filter((span) => span.part === part)}
+        show={isUnified ? "both" : "after"}
+        marks={marks}
+      />
     ) : (
       <MarkedWords text={rewrite?.[part] ?? ""} marks={marks} />
     );
@@ -58,11 +62,22 @@ export function Reasoning({ turn, edit, mode, handlers, chosen, onFollow }: Prop
     </>
   );
 
+  const facts = comparison && rewrite && <FactsDiff facts={comparison.facts} specifics={rewrite.specifics} />;
+
+  if (comparison && rewrite && mode === "sentences") {
+    return (
+      <Card className="overflow-hidden">
+        <SentencePairs {...{ turn, rewrite, caption, marksIn, focus }} rows={comparison.rows} />
+        {facts}
+      </Card>
+    );
+  }
   if (isUnified) {
     return (
       <Card aria-label="Rewrite">
         <CardTitle title="Original thought and rewrite">{caption}</CardTitle>
         <RewriteParts render={renderPart} />
+        {facts}
       </Card>
     );
   }
@@ -81,9 +96,7 @@ export function Reasoning({ turn, edit, mode, handlers, chosen, onFollow }: Prop
           {!edit.draft && (rewrite ? <RewriteParts render={renderPart} /> : <NoRewrite turn={turn} />)}
         </section>
       </div>
-      {mode === "facts" && facts && rewrite && !edit.draft && (
-        <FactsDiff facts={facts} specifics={rewrite.specifics} />
-      )}
+      {facts}
     </Card>
   );
 }

@@ -31,16 +31,34 @@ interface Props {
 
 export function TurnPanel({ turn, before, edit, focus, diffMode, resultShown, handlers, children }: Props) {
   const { trajectoryId, turnIndex, commands, result } = turn;
+  const lines = turn.observation.reduce((sum, message) => sum + message.lines, 0);
+  const isFolded = turn.comparison?.excerpts.some(
+    (kept, at) =>
+      kept.length < (turn.observation[at]?.lines ?? 0) || kept.some(({ text }) => text.includes("…")),
+  );
   return (
-    <article aria-label={`Turn ${turnIndex}`} className="mx-auto max-w-[96rem] space-y-3">
+    <article aria-label={`Turn ${turnIndex}`} className="mx-auto max-w-[96rem] space-y-2">
       {children}
-      <Observation turn={turn} before={before} place={focus.place} onBack={() => focus.follow(null)} />
-      <Reasoning
-        {...{ turn, edit, handlers }}
-        mode={diffMode}
-        chosen={focus.finding}
-        onFollow={focus.follow}
-      />
+      <Observation
+        {...{ turn, before }}
+        place={focus.place}
+        onBack={() => focus.follow(null)}
+        excerpts={turn.comparison?.excerpts}
+        isUnfolded={focus.isUnfolded}
+      >
+        {isFolded && (
+          <KeyButton
+            name="unfold"
+            handlers={handlers}
+            tone="quiet"
+            aria-expanded={focus.isUnfolded}
+            className="-mr-2 ml-auto h-7!"
+          >
+            {focus.isUnfolded ? "Fold" : `Unfold ${plural(lines, "line")}`}
+          </KeyButton>
+        )}
+      </Observation>
+      <Reasoning {...{ turn, edit, focus, handlers }} mode={diffMode} />
       <Card aria-label="Command" className="divide-y overflow-hidden">
         <CardTitle title={commands.length > 1 ? plural(commands.length, "parallel command") : "Command"}>
           {turn.status === "idle" ? (

@@ -1,9 +1,9 @@
 import { useSyncExternalStore } from "react";
 
-const MODES = ["split", "unified", "facts"] as const;
+const MODES = ["sentences", "split", "unified"] as const;
 export type DiffMode = (typeof MODES)[number];
 
-export const modeAfter = (mode: DiffMode): DiffMode => MODES[MODES.indexOf(mode) + 1] ?? "split";
+export const modeAfter = (mode: DiffMode): DiffMode => MODES[MODES.indexOf(mode) + 1] ?? "sentences";
 
 const KEY = "filmroom.diffMode";
 
@@ -12,7 +12,7 @@ function subscribe(listener: () => void): () => void {
   return () => window.removeEventListener("storage", listener);
 }
 
-const read = (): DiffMode => MODES.find((mode) => mode === localStorage.getItem(KEY)) ?? "split";
+const read = (): DiffMode => MODES.find((mode) => mode === localStorage.getItem(KEY)) ?? "sentences";
 
 function toggle(): void {
   localStorage.setItem(KEY, modeAfter(read()));
@@ -22,5 +22,5 @@ function toggle(): void {
 
 /** A reviewer's preference, so it is kept in the browser and not in the address. */
 export function useDiffMode(): [DiffMode, () => void] {
-  return [useSyncExternalStore<DiffMode>(subscribe, read, () => "split"), toggle];
+  return [useSyncExternalStore<DiffMode>(subscribe, read, () => "sentences"), toggle];
 }

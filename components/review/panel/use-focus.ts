@@ -7,6 +7,9 @@ import type { TurnView } from "@/lib/review/turn-view";
 export interface Focus {
   finding: Finding | undefined;
   place: Place | null;
+  /** Whether the observation and the original thought are shown whole. */
+  isUnfolded: boolean;
+  toggleUnfolded: () => void;
   follow: (place: Place | null) => void;
   choose: (finding: Finding) => void;
   /** Each is undefined when there is nothing to step through. */
@@ -19,6 +22,7 @@ export function useFocus(turn: TurnView | undefined): Focus {
   const blank = { key, findingAt: -1, place: null };
   const [stored, set] = useState<{ key: string; findingAt: number; place: Place | null }>(blank);
   const { findingAt, place } = stored.key === key ? stored : blank;
+  const [unfoldedFor, setUnfoldedFor] = useState<string | null>(null);
   const { findings = [], specifics = [] } = turn?.rewrite ?? {};
   const places = [
     ...new Map(
@@ -38,6 +42,11 @@ export function useFocus(turn: TurnView | undefined): Focus {
   return {
     finding: findings[findingAt],
     place,
+    isUnfolded: unfoldedFor === key,
+    toggleUnfolded() {
+      setUnfoldedFor(unfoldedFor === key ? null : key);
+      follow(null);
+    },
     follow,
     choose: (finding) => chooseAt(findings.indexOf(finding)),
     stepFinding:

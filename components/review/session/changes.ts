@@ -72,7 +72,7 @@ export function saveEdit(session: Session, turn: TurnView, text: RewriteText, re
     findings: [],
     specifics: [],
   };
-  session.showOptimistically({ ...turn, status: "pending", rewrite, diff: null, facts: null });
+  session.showOptimistically({ ...turn, status: "pending", rewrite, comparison: null });
 }
 
 const reviewersOf = (version?: Version): string[] => version?.verdicts.map(({ reviewer }) => reviewer) ?? [];
@@ -88,7 +88,7 @@ export function restore(session: Session, turn: TurnView, rewrite: Version, curr
     step: { kind: "restore", replaces: version, version: replaces, seenReviewers: reviewersOf(rewrite) },
     wasWaiting: false,
   });
-  session.showOptimistically({ ...turn, rewrite, diff: null, facts: null });
+  session.showOptimistically({ ...turn, rewrite, comparison: null });
 }
 
 export function skip(session: Session): void {

@@ -1,6 +1,8 @@
+import { db } from "../../platform/db/client";
+import { FilmroomError } from "../../platform/errors";
 import type { TurnRef } from "../../trajectory/model/status";
 import { loadDrawnView } from "../spot-checks/drawn-view";
-import { loadTurnView, type TurnView } from "../turn-view";
+import { loadPlainView, loadTurnView, withComparison, type TurnView } from "../turn-view";
 import { isBlind } from "./orders";
 import type { Queue } from "./queue";
 import { blindStatus } from "./trajectory-outline";
@@ -9,9 +11,10 @@ import { blindStatus } from "./trajectory-outline";
 export async function loadQueueView(turn: TurnRef, queue: Queue): Promise<TurnView> {
   if (!isBlind(queue)) return loadTurnView(turn);
   const { rewrite, ...view } = await (queue.spotCheck === undefined
-    ? loadTurnView(turn)
+    ? loadPlainView(turn)
     : loadDrawnView(turn, queue.spotCheck));
-  return {
+  // Compared only once it is blind, so that no cited line comes from a finding or from the judge.
+  return withComparison({
     ...view,
     status: blindStatus(view.status),
     badAction: false,
@@ -24,5 +27,17 @@ export async function loadQueueView(turn: TurnRef, queue: Queue): Promise<TurnVi
       judgePassed: null,
       specifics: rewrite.specifics.filter(({ standing }) => standing === "seen"),
     },
-  };
+  });
+}
+
+/** A turn's history or findings would give its answer away, so they are kept from a reviewer whose blind screen has the turn. */
+export async function requireNotReadingBlind(turn: TurnRef, reviewer: string): Promise<void> {
+  const [reading] = await db().$queryRaw<{ spotCheck: number }[]>`
+    SELECT l."spotCheck" FROM "Lease" l
+    LEFT JOIN "SpotCheck" k ON k.id = l."spotCheck" LEFT JOIN "Bookmark" b ON b.reviewer = l.reviewer
+    WHERE (l."trajectoryId", l."turnIndex", l.reviewer) = (${turn.trajectoryId}, ${turn.turnIndex}::int, ${reviewer})
+      AND l.until > now() AND (k.status = 'open' OR (l."spotCheck" = 0 AND b.queue->>'order' = 'second'))`;
+  if (!reading) return;
+  const where = reading.spotCheck === 0 ? "for a second opinion" : `in spot check ${reading.spotCheck}`;
+  throw new FilmroomError("conflict", `You are reading this turn blind, ${where}.`);
 }

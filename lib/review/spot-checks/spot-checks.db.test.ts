@@ -21,13 +21,12 @@ import { db } from "../../platform/db/client";
 import { changeTurns } from "../../turns/change-turns";
 import { countTurns } from "../../turns/count-turns";
 import { getJob } from "../../workflows/jobs";
+import { diffThought } from "../compare/word-diff";
 import { advanceQueue, advanceSchema } from "../queue/advance-queue";
-import { loadQueueView } from "../queue/queue-view";
+import { loadQueueView, requireNotReadingBlind } from "../queue/queue-view";
 import { undoLastAnswer } from "../verdicts/apply-change";
 import { giveBulkVerdict } from "../verdicts/bulk-verdict";
 import { addVerdict } from "../verdicts/record-verdict";
-import { diffThought } from "../word-diff";
-import { requireNotReadingBlind } from "./drawn-view";
 import { endSpotCheck } from "./end-spot-check";
 import {
   countAudited,
@@ -190,7 +189,7 @@ test("while it is open, nothing that can be read tells a planted turn from a rea
   const apartFromText = ({ rewrite, ...view }) =>
     JSON.stringify([Object.keys(view), view.status, { ...rewrite, obs: 0, thought: 0, specifics: 0 }]);
   expect(apartFromText(plantedView)).toBe(apartFromText(realView));
-  expect(plantedView.diff).toEqual(diffThought(plantedView.thought.head, plantedView.rewrite));
+  expect(plantedView.comparison.diff).toEqual(diffThought(plantedView.thought.head, plantedView.rewrite));
   const undrawn = await db().spotCheckTurn.findFirstOrThrow({ where: { draw: null } });
   expect((await loadQueueView(undrawn, queue)).rewrite).toBeNull();
   for (const turn of [real[0], planted[0]]) {

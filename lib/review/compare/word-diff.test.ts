@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { REWRITE_PARTS } from "../trajectory/model/rewrite-text";
+import { REWRITE_PARTS } from "../../trajectory/model/rewrite-text";
 import { diffThought } from "./word-diff";
 
 test("marks the words that changed, and keeps no lone small word", () => {

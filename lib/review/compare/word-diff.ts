@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { REWRITE_PARTS, type RewritePart, type RewriteText } from "../trajectory/model/rewrite-text";
+import { REWRITE_PARTS, type RewritePart, type RewriteText } from "../../trajectory/model/rewrite-text";
 
 /** A run of words. Joined, `before` gives back the thought, and `after` each part of the rewrite. */
 export interface DiffSpan {

@@ -1,0 +1,157 @@
+import type { Grounded } from "../../checks/grounding";
+import { findExactly } from "../../checks/record/look-up";
+import { Passage, type Address, type Place } from "../../checks/record/passage";
+import { isTentative } from "../../checks/text/clauses";
+import type { RewritePart, RewriteText } from "../../trajectory/model/rewrite-text";
+import { lineAt, matchingLines, type Line, type MatchingLine } from "./matching-lines";
+import type { Range } from "./sentences";
+import { termsOf } from "./terms";
+
+/**
+ * Why a line is cited: it holds a `specific` of the sentence, the `judge` quoted it, or it only has similar `wording`.
+ * A `hindsight` line is where a specific first appears, after this turn.
+ */
+export type Basis = "specific" | "judge" | "wording" | "hindsight";
+
+export interface CitedLine extends Line {
+  basis: Basis;
+  marks: Range[];
+}
+
+/** The texts in which to look for a rewrite's evidence. */
+export interface Sources {
+  observation: Passage[];
+  command: Passage;
+  /** The task, the last few turns, and wherever the checks found a specific. Latest first. */
+  earlier: Passage[];
+  /** Results that the agent had not seen, in which the checks found a specific. */
+  later: Passage[];
+}
+
+export interface JudgedClaim {
+  quote: string;
+  evidence: string;
+}
+
+interface Rewrite extends RewriteText {
+  specifics: Grounded[];
+}
+
+type PartSentence = Range & { part: RewritePart };
+
+const MAX_CANDIDATES = 40;
+// Between lines that match alike, the one just seen is the likelier source.
+const OBSERVATION_BONUS = 1.5;
+// About two uncommon words. An earlier line takes up room on screen, so it needs three.
+const MIN_WORDING_SCORE = { observation: 1.6, earlier: 2.6 };
+const MIN_JUDGE_EVIDENCE_LENGTH = 4;
+
+/** The lines that each sentence relies on, and the rewrite's specifics, each now placed on its cited line. */
+export function citeLines(
+  rewrite: Rewrite,
+  sentences: PartSentence[],
+  sources: Sources,
+  claims: JudgedClaim[],
+): { cited: CitedLine[][]; specifics: Grounded[] } {
+  const places = new Map<Grounded, Place>();
+  const judged = claims.flatMap((claim) => placeClaim(claim, rewrite, sources));
+  const cited = sentences.map((sentence) => {
+    const isIn = ({ part, start }: PartSentence): boolean =>
+      part === sentence.part && start >= sentence.start && start < sentence.end;
+    const specifics = rewrite.specifics.filter(isIn);
+    const lines: CitedLine[] = [];
+    const cite = (basis: Basis, place: Place | undefined): void => addMark(lines, basis, place, sources);
+
+    for (const { standing, place } of specifics) if (standing === "hindsight") cite("hindsight", place);
+    // [Act] is read against the command, which is on screen.
+    if (sentence.part === "act") return lines;
+
+    const text = rewrite[sentence.part];
+    // A plan or a guess names things without claiming anything of them.
+    const isClaim = sentence.part === "obs" || !isTentative(text.slice(sentence.start, sentence.end));
+    const candidates = rankLines(text, sentence, sources);
+    for (const specific of specifics) {
+      if (!specific.place || specific.standing === "hindsight") continue;
+      const place = bestPlace(specific, lines, candidates, sources) ?? specific.place;
+      places.set(specific, place);
+      if (isClaim || sources.observation.some((one) => isAt(one, place))) cite("specific", place);
+    }
+    for (const claim of judged.filter(isIn)) cite("judge", claim.place);
+    const similar = sentence.part === "obs" && similarLine(candidates, lines, sources);
+    return similar ? [...lines, similar] : lines;
+  });
+  return {
+    cited,
+    specifics: rewrite.specifics.map((one) => ({ ...one, place: places.get(one) ?? one.place })),
+  };
+}
+
+const isAt = ({ address }: Passage, { turnIndex, part, message }: Address): boolean =>
+  address.turnIndex === turnIndex && address.part === part && address.message === message;
+
+const isSameLine = (one: Line, other: Line): boolean =>
+  one.passage === other.passage && one.start === other.start;
+
+function addMark(lines: CitedLine[], basis: Basis, place: Place | undefined, sources: Sources): void {
+  const all = [...sources.observation, ...sources.earlier, ...sources.later];
+  const passage = place && all.find((one) => isAt(one, place));
+  if (!passage || place.end > passage.text.length) return;
+  const line = lineAt(passage, place.start);
+  const mark = { start: place.start, end: Math.min(place.end, line.end) };
+  const known = lines.find((one) => isSameLine(one, line));
+  if (known) known.marks.push(mark);
+  else lines.push({ ...line, basis, marks: [mark] });
+}
+
+function rankLines(text: string, sentence: Range, { observation, earlier }: Sources): MatchingLine[] {
+  const terms = termsOf(text, sentence);
+  const rank = ({ passage, score }: MatchingLine): number =>
+    observation.includes(passage) ? score * OBSERVATION_BONUS : score;
+  return [...observation, ...earlier]
+    .flatMap((passage) => matchingLines(passage, terms))
+    .sort((a, b) => rank(b) - rank(a))
+    .slice(0, MAX_CANDIDATES);
+}
+
+/** The checks stop at a name's first occurrence. The line that the sentence is about is the one most like it. */
+function bestPlace(
+  specific: Grounded,
+  cited: Line[],
+  candidates: Line[],
+  { observation }: Sources,
+): Place | undefined {
+  // A single digit is on any line by chance, and the checks traced it with the word beside it.
+  if (specific.text.length === 1) return;
+  const { place } = specific;
+  const wasJustSeen = place && specific.standing === "seen" && observation.some((one) => isAt(one, place));
+  for (const { passage, start, end } of [...cited, ...candidates]) {
+    if (wasJustSeen && !observation.includes(passage)) continue;
+    const found = findExactly(specific, [new Passage(passage.text.slice(start, end), passage.address)]);
+    if (found) return { ...found, start: start + found.start, end: start + found.end };
+  }
+}
+
+/** The line most like a sentence, if the lines that hold its specifics leave that much of it unexplained. */
+function similarLine(candidates: MatchingLine[], cited: Line[], sources: Sources): CitedLine | undefined {
+  const best = candidates.find(({ passage, score, hits }) => {
+    const where = sources.observation.includes(passage) ? "observation" : "earlier";
+    return hits.length > 1 && score >= MIN_WORDING_SCORE[where] && (where === "observation" || !cited[0]);
+  });
+  if (!best || cited.some((line) => isSameLine(line, best))) return;
+  return { passage: best.passage, start: best.start, end: best.end, basis: "wording", marks: best.hits };
+}
+
+/** The judge's word is not taken: both of its quotations must be found. */
+function placeClaim(
+  { quote, evidence }: JudgedClaim,
+  rewrite: RewriteText,
+  { observation, earlier }: Sources,
+): (PartSentence & { place: Place })[] {
+  if (!quote || evidence.length < MIN_JUDGE_EVIDENCE_LENGTH) return [];
+  const place = findExactly({ kind: "quotation", text: evidence }, [...observation, ...earlier]);
+  if (!place) return [];
+  return (["obs", "thought"] as const).flatMap((part) => {
+    const said = findExactly({ kind: "quotation", text: quote }, [new Passage(rewrite[part], place)]);
+    return said ? [{ part, start: said.start, end: said.end, place }] : [];
+  });
+}

@@ -1,0 +1,69 @@
+import type { Passage } from "../../checks/record/passage";
+import { countLines } from "../../platform/text/clip";
+import type { Range } from "./sentences";
+import { TERM_WEIGHTS, type Term } from "./terms";
+
+export interface Line extends Range {
+  passage: Passage;
+}
+
+export interface MatchingLine extends Line {
+  /** The words that it shares with the sentence, one for each term. */
+  hits: Range[];
+  score: number;
+}
+
+// A term that is on more lines than this says little about any of them.
+const MAX_HITS = 200;
+const MAX_TERMS = 40;
+// Each term costs a pass over the text. Past this, specifics are shown where the checks found them.
+const MAX_CHARACTERS = 1_000_000;
+// A longer line shares words with any sentence by chance, so its score is scaled down.
+const USUAL_LINE_LENGTH = 300;
+
+export function lineAt(passage: Passage, offset: number): Line {
+  const { text } = passage;
+  const end = text.indexOf("\n", offset);
+  return {
+    passage,
+    start: offset && text.lastIndexOf("\n", offset - 1) + 1,
+    end: end < 0 ? text.length : end,
+  };
+}
+
+/** From 1. */
+export const lineNumberOf = ({ passage, start }: Line): number =>
+  countLines(passage.text.slice(0, start)) + 1;
+
+/** The lines of a text that share words with a sentence. Words that are rare in the text count most. */
+export function matchingLines(passage: Passage, terms: Term[]): MatchingLine[] {
+  if (passage.text.length > MAX_CHARACTERS) return [];
+  const telling = new Map(terms.filter(({ kind }) => kind !== "generic").map((term) => [term.key, term]));
+  const lines = new Map<number, MatchingLine>();
+  for (const term of [...telling.values()].slice(0, MAX_TERMS)) {
+    const found = firstHitOnEachLine(passage, term);
+    for (const { line, hit } of found) {
+      const match = lines.get(line.start) ?? { ...line, hits: [], score: 0 };
+      match.hits.push(hit);
+      match.score += TERM_WEIGHTS[term.kind] / found.length ** 0.2;
+      lines.set(line.start, match);
+    }
+  }
+  return [...lines.values()].map((line) => ({
+    ...line,
+    score: line.score * Math.min(1, Math.sqrt(USUAL_LINE_LENGTH / (line.end - line.start))),
+  }));
+}
+
+function firstHitOnEachLine(passage: Passage, { key, kind }: Term): { line: Line; hit: Range }[] {
+  // A word's key is its stem, which may be followed by an ending.
+  const ending = kind === "name" ? "" : "[a-z]{0,4}";
+  const pattern = new RegExp(`(?<![a-z\\d])${key.replaceAll(".", "\\.")}${ending}(?![a-z\\d])`, "g");
+  const found = [];
+  for (let match; found.length < MAX_HITS && (match = pattern.exec(passage.folded));) {
+    const line = lineAt(passage, match.index);
+    found.push({ line, hit: { start: match.index, end: pattern.lastIndex } });
+    pattern.lastIndex = line.end;
+  }
+  return found;
+}
