@@ -3,6 +3,7 @@
 import { revalidatePath } from "next/cache";
 import { z } from "zod";
 import { deleteCollection, previewDeletion, renameCollection } from "@/lib/import/collections";
+import { exampleNameSchema, type ExampleName } from "@/lib/import/example/examples";
 import { removeExample } from "@/lib/import/example/remove-example";
 import { startImport } from "@/lib/import/start-import";
 import { collectionNameSchema } from "@/lib/trajectory/model/inputs";
@@ -31,8 +32,10 @@ export async function renameCollectionAction(names: { name: string; newName: str
   );
 }
 
-export async function loadExampleAction() {
-  return act("reviewer", z.undefined(), undefined, () => startImport({ from: "example" }, "worker"));
+export async function loadExampleAction(example: ExampleName) {
+  return act("reviewer", exampleNameSchema, example, (name) =>
+    startImport({ from: "example", name }, "worker"),
+  );
 }
 
 export async function removeExampleAction(request: { confirmed: boolean }) {

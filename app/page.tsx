@@ -3,7 +3,8 @@ import { OlderReadings } from "@/components/import/older-readings";
 import { JobNotices } from "@/components/jobs/job-progress";
 import { BackupNotice } from "@/components/overview/backup-notice";
 import { CollectionList } from "@/components/overview/collection-list";
-import { ExampleNotice, LoadExampleButton } from "@/components/overview/example";
+import { ExampleNotice, LoadExampleButtons } from "@/components/overview/example";
+import { ExampleTour } from "@/components/overview/example-tour";
 import { NextStep } from "@/components/overview/next-step";
 import { KEPT, Pipeline } from "@/components/overview/pipeline";
 import { OpenChecks } from "@/components/spot-checks/open-checks";
@@ -11,6 +12,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { listDatasets } from "@/lib/datasets/read-datasets";
+import { collectionOfExample } from "@/lib/import/example/examples";
 import { countReadByOlderReaders } from "@/lib/import/reread/start-reread";
 import { lastBackupFailure } from "@/lib/platform/backup/last-failure";
 import { tournamentsExist } from "@/lib/results/tournaments/read-tournaments";
@@ -38,7 +40,11 @@ export default async function OverviewPage() {
   const finished = runs.find(({ status }) => status === "done");
   const trainedOn = datasets.find(({ id }) => id === finished?.dataset.id);
   const trained = finished && trainedOn && { runId: finished.id, dataset: trainedOn };
-  const example = collections.find(({ isExample }) => isExample);
+  const examples = collections.filter(({ isExample }) => isExample).map(({ name }) => name);
+  // The tour gives way once the user has runs of their own.
+  const toured =
+    collections.every(({ isExample, isMade }) => isExample || isMade) &&
+    (await collectionOfExample("bug-fixes"));
   const importLink = (
     <ButtonLink href="/import" tone={collections.length === 0 ? "primary" : "plain"}>
       <Upload /> Import
@@ -58,7 +64,7 @@ export default async function OverviewPage() {
           actions={
             <>
               {importLink}
-              <LoadExampleButton />
+              <LoadExampleButtons />
             </>
           }
         >
@@ -72,7 +78,8 @@ export default async function OverviewPage() {
   return (
     <Page title="Overview" actions={importLink}>
       {backupFailure && <BackupNotice failure={backupFailure} />}
-      {example && <ExampleNotice name={example.name} />}
+      {examples.length > 0 && <ExampleNotice collections={examples} />}
+      {toured && <ExampleTour collection={toured} />}
       {older > 0 && <OlderReadings count={older} />}
       <JobNotices jobs={jobs} />
       <Pipeline {...{ totals, kept, frozen, trained }} />

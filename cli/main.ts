@@ -12,6 +12,7 @@ import { clearRiskCommand } from "./commands/clear-risk";
 import { collection } from "./commands/collection";
 import { dataset } from "./commands/dataset";
 import { doctor } from "./commands/doctor";
+import { example } from "./commands/example";
 import { exportCommand } from "./commands/export";
 import { holdOutCommand } from "./commands/hold-out";
 import { importCommand } from "./commands/import";
@@ -46,6 +47,7 @@ const program = new Command("filmroom")
 
 const COMMANDS = [
   serve,
+  example,
   importCommand,
   reread,
   notDuplicate,

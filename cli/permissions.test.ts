@@ -36,7 +36,7 @@ const ENDPOINTS = {
     planDatasetDeletion planRunDeletion
     listCollections getCollection getQuestion listAnswers`,
   reviewer: `importFile importRewrites giveVerdict retractVerdict freezeDataset freezeControl startExport clearRisk restoreRisk
-    markNotDuplicate importLabels assignOutcomeReport
+    loadExample markNotDuplicate importLabels assignOutcomeReport
     applyBulkAction undoBulkAction holdOutTasks releaseTaskList holdOutRepositories releaseRepository
     freezeVersion
     makeCollection previewCollection remakeCollection`,

@@ -47,6 +47,19 @@ test("serve loads the example, shares its database, explains a clash in one line
   expect([await health(url), sockets(home)]).toEqual(["closed", []]);
 });
 
+test("unless told otherwise, a first start loads the bug-fixing example, which the command loads too", async () => {
+  const home = folderWith();
+  const { child, output, ended } = startCli(home, ["serve", "--port", "0"]);
+  onTestFinished(async () => void (child.kill("SIGINT"), await ended));
+  await expect.poll(() => output.stdout, { timeout: 120_000 }).toContain("is ready");
+  expect((await cliJson(home, "list")).json).toHaveLength(11);
+  expect((await cliJson(home, "example")).json).toMatchObject({
+    collection: "Example: bug fixes",
+    imported: 0,
+    duplicates: 11,
+  });
+});
+
 test("when the launcher is killed its children follow, and the folder opens again", async () => {
   const home = folderWith();
   await cliJson(home, "list");

@@ -13,7 +13,7 @@ test("the example goes in one click, unless it was worked on, and never takes th
   await remove.click();
   await expect(page.getByText(EXAMPLE)).toHaveCount(0);
 
-  await page.getByRole("button", { name: "Load the example" }).click();
+  await page.getByRole("button", { name: "Load the CodeClash example" }).click();
   await expect(page.getByText("Done", { exact: true })).toBeVisible();
   const [{ id }] = await filmroom.cli("list");
   await filmroom.cli("approve", id, "--turn", "1");

@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ExampleName } from "@/lib/import/example/examples";
 import { startImport } from "@/lib/import/start-import";
 import { hasAccounts } from "@/lib/platform/auth/accounts";
 import { invite } from "@/lib/platform/auth/invitations";
@@ -23,8 +24,15 @@ const LOOPBACK_FOR_WILDCARD: Partial<Record<string, string>> = { "0.0.0.0": "127
 const addressOf = (host: string, port: number): string =>
   `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 
+interface Options {
+  host: string;
+  port: number;
+  /** What a new embedded database starts with. */
+  example: ExampleName | "none";
+}
+
 /** Starts the database, the worker and the web server, and stops them again on Ctrl-C. */
-export async function launch({ host, port: wanted }: { host: string; port: number }): Promise<void> {
+export async function launch({ host, port: wanted, example }: Options): Promise<void> {
   process.env.FILMROOM_LISTENS_ON = host;
   requireKnownFolder();
   const stopped = stopRequested();
@@ -41,8 +49,11 @@ export async function launch({ host, port: wanted }: { host: string; port: numbe
     const database = await openDatabase();
     cleanUps.push(() => database.close());
     await scanStoredTrajectories();
-    if (database.isNewEmbedded)
-      await runHere(await startImport({ from: "example" }, "command"), "Loading the example collection");
+    if (database.isNewEmbedded && example !== "none")
+      await runHere(
+        await startImport({ from: "example", name: example }, "command"),
+        "Loading the example collection",
+      );
     const firstLink = isShared() && !(await hasAccounts()) && (await invite({ name: null, role: "admin" }));
 
     const env = {

@@ -11,7 +11,8 @@ import { Dialog } from "../ui/dialog";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { Stats } from "../ui/stat";
 
-export function ExampleNotice({ name }: { name: string }) {
+export function ExampleNotice({ collections }: { collections: string[] }) {
+  const [name, isOne] = [collections.join(" and "), collections.length === 1];
   const { busy, error, run } = useAction();
   const [toConfirm, setToConfirm] = useState<ExampleRemoval | null>(null);
   const remove = (
@@ -20,15 +21,15 @@ export function ExampleNotice({ name }: { name: string }) {
       disabled={busy}
       onClick={() => run(() => removeExampleAction({ confirmed: false }), setToConfirm)}
     >
-      Remove the example
+      {isOne ? "Remove the example" : "Remove the examples"}
     </Button>
   );
   return (
     <>
       <Notice tone="accent" action={remove}>
-        <strong className="font-semibold">{name}</strong> is here to try things on. The example’s trajectories
-        and rewrites are model-written, and ten rewrites are flawed on purpose. The commands really ran, the
-        scores come from a stand-in engine, and the costs are invented.
+        <strong className="font-semibold">{name}</strong> {isOne ? "is" : "are"} here to try things on. The
+        runs and rewrites are model-written, and some are flawed on purpose. The commands really ran, and the
+        models are invented.
       </Notice>
       <ErrorNotice error={error} />
       {toConfirm && <ConfirmRemoval name={name} removal={toConfirm} onClose={() => setToConfirm(null)} />}
@@ -78,12 +79,24 @@ function ConfirmRemoval({
   );
 }
 
-export function LoadExampleButton() {
+export function LoadExampleButtons() {
   const { busy, error, start } = useJobStart();
   return (
     <>
-      <Button data-needs="reviewer" disabled={busy} onClick={() => start(loadExampleAction)}>
+      <Button
+        data-needs="reviewer"
+        disabled={busy}
+        onClick={() => start(() => loadExampleAction("bug-fixes"))}
+      >
         Load the example
+      </Button>
+      <Button
+        data-needs="reviewer"
+        tone="quiet"
+        disabled={busy}
+        onClick={() => start(() => loadExampleAction("battlesnake"))}
+      >
+        Load the CodeClash example
       </Button>
       <ErrorNotice error={error} />
     </>

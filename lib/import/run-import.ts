@@ -10,7 +10,7 @@ export const importHandler = handle(importJob, runImport, async (request) => {
 });
 
 async function runImport(request: ImportRequest, job: JobContext): Promise<ImportReport> {
-  if (request.from === "example") return importExample(job);
+  if (request.from === "example") return importExample(request.name, job);
   const files = request.from === "paths" ? request.paths : await uploadedFiles(request.uploadId);
   return importFiles(files, { name: request.collection }, job);
 }

@@ -3,13 +3,15 @@ import { db } from "../platform/db/client";
 import { BASIC_CONTROLS, defineJob } from "../platform/jobs/job-type";
 import { createJob, type JobRunner } from "../platform/jobs/queue";
 import { collectionNameSchema } from "../trajectory/model/inputs";
+import { exampleNameSchema } from "./example/examples";
 import { importReportSchema } from "./import-report";
 import { uploadIdSchema } from "./uploads";
 
 const inputSchema = z.discriminatedUnion("from", [
   z.object({ from: z.literal("paths"), collection: collectionNameSchema, paths: z.array(z.string()) }),
   z.object({ from: z.literal("upload"), collection: collectionNameSchema, uploadId: uploadIdSchema }),
-  z.object({ from: z.literal("example") }),
+  // Jobs that 0.1.0 stored name none, since it had one example.
+  z.object({ from: z.literal("example"), name: exampleNameSchema.default("battlesnake") }),
 ]);
 export type ImportRequest = z.infer<typeof inputSchema>;
 

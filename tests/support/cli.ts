@@ -33,8 +33,9 @@ export async function cliJson(place: Place, ...args: string[]) {
   return { status, stderr, json: JSON.parse(stdout) };
 }
 
+/** A new folder gets the BattleSnake example, whose 101 rewrites are enough for a spot check. */
 export async function startServe(home: string, env: Record<string, string> = {}, port = "0") {
-  const { child, output, ended } = startCli(home, ["serve", "--port", port], env);
+  const { child, output, ended } = startCli(home, ["serve", "--port", port, "--example", "battlesnake"], env);
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on("data", () => output.stdout.includes("\n") && resolve(/http\S+/.exec(output.stdout)![0]));
     void ended.then(({ stderr }) => reject(new Error(`serve ended early: ${stderr}`)));

@@ -5,6 +5,7 @@ import { PlantedResults } from "@/components/checks/planted-results";
 import { TrialSummary } from "@/components/checks/trial-summary";
 import { ImportSummary } from "@/components/import/import-summary";
 import { RereadSummary } from "@/components/import/reread-summary";
+import { ExampleTour } from "@/components/overview/example-tour";
 import { QuestionResults } from "@/components/questions/answers";
 import { PilotResults } from "@/components/rewrite/pilot-results";
 import { RaiseCap } from "@/components/rewrite/raise-cap";
@@ -16,6 +17,7 @@ import { summarizeJudge } from "@/lib/checks/judge/start-judge";
 import { loadMeasurement } from "@/lib/checks/planted/measurement";
 import { summarizeQuestion } from "@/lib/curation/questions/read-answers";
 import { askJob } from "@/lib/curation/questions/start-ask";
+import { collectionOfExample } from "@/lib/import/example/examples";
 import { summarizeReports } from "@/lib/import/outcomes/list-reports";
 import { rereadJob } from "@/lib/import/reread/start-reread";
 import { importJob } from "@/lib/import/start-import";
@@ -62,7 +64,13 @@ async function importSummary({ id, status }: JobSummary): Promise<ReactNode> {
     const report = await jobResult(importJob, id);
     // As they are now, since a question may have been answered.
     const reports = await summarizeReports(report.outcomes.reports.map(({ id }) => id));
-    return <ImportSummary report={{ ...report, outcomes: { ...report.outcomes, reports } }} />;
+    const isToured = report.collection === (await collectionOfExample("bug-fixes"));
+    return (
+      <>
+        {isToured && <ExampleTour collection={report.collection} />}
+        <ImportSummary report={{ ...report, outcomes: { ...report.outcomes, reports } }} />
+      </>
+    );
   }
   if (status === "queued" || status === "running")
     return <p className="text-muted">You can leave this page; the import goes on.</p>;

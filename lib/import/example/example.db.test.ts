@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { steps, textRun } from "../../../tests/support/runs";
 import {
   finish,
@@ -14,18 +14,18 @@ import { jobResult } from "../../platform/jobs/read-jobs";
 import { listCollections } from "../../turns/count-turns";
 import { renameCollection } from "../collections";
 import { importJob, startImport } from "../start-import";
+import { EXAMPLES, TOUR_RUNS, type ExampleName } from "./examples";
 import { removeExample } from "./remove-example";
 
 const [EXAMPLE, FIRST_RUN] = ["Example: BattleSnake", "6baa6a933480e590"];
-const load = async () => finish(await startImport({ from: "example" }, "command"));
+const load = async (name: ExampleName = "battlesnake") =>
+  finish(await startImport({ from: "example", name }, "command"));
 const importOwnRun = (collection: string) => importTree({ "mine.traj.json": textRun(steps(2)) }, collection);
 
 // Its rewrites name their trajectories by id, so this also fails if ids ever change.
 test("the example loads through the ordinary importers, with work waiting, and only once", async () => {
   for (const imported of [12, 0]) {
-    expect(
-      await jobResult(importJob, await finish(await startImport({ from: "example" }, "command"))),
-    ).toMatchObject({ imported, failed: [] });
+    expect(await jobResult(importJob, await load())).toMatchObject({ imported, failed: [] });
     expect(await listCollections()).toMatchObject([
       { isExample: true, trajectories: 12, turns: 110, pending: 101, unwritten: 8 },
     ]);
@@ -110,4 +110,58 @@ test("loading it changes neither a collection of the user's that has its name, n
     { name: `${EXAMPLE} (2)`, isExample: true, trajectories: 12 },
   ]);
   expect(await db().rewrite.count()).toBe(1);
+});
+
+describe("the bug-fixing example", () => {
+  test("has the outcomes and risks that its tour tells of", async () => {
+    expect(await jobResult(importJob, await load("bug-fixes"))).toMatchObject({
+      imported: 11,
+      rewrites: 22,
+      failed: [],
+      warnings: [],
+    });
+    const rows = await trajectories();
+    expect(rows.map(({ id }) => id).sort()).toEqual(EXAMPLES["bug-fixes"].trajectoryIds.toSorted());
+    const task = "example__shelfmark-14";
+    expect(Object.values(TOUR_RUNS).map((id) => rows.find((row) => row.id === id))).toMatchObject([
+      { task, outcome: "resolved", risks: [] },
+      { task, outcome: "resolved", risks: ["edited-tests"] },
+      { task, outcome: "unresolved", risks: ["loop", "unfinished", "empty-patch"] },
+    ]);
+    expect(await trajectories({ outcome: "resolved" })).toHaveLength(7);
+    expect(await trajectories({ where: "outcome:resolved -risk:edited-tests,looked-up-fix" })).toHaveLength(
+      5,
+    );
+  });
+
+  test("the checks flag three of its four flawed rewrites, and no other", async () => {
+    await load("bug-fixes");
+    const rows = await db().$queryRaw<{ found: string }[]>`
+      SELECT DISTINCT concat_ws(' ', right(task, 2), "turnIndex", "check") AS found
+      FROM "Finding" JOIN "Trajectory" t ON t.id = "trajectoryId" WHERE severity <> 'note' ORDER BY 1`;
+    expect(rows.map(({ found }) => found)).toEqual([
+      "11 6 ungrounded",
+      "14 5 superficial",
+      "17 4 wrong-outcome",
+    ]);
+  });
+
+  test("keeps to its own collection, and is removed with the other, reports and all", async () => {
+    for (const name of ["bug-fixes", "battlesnake"] as const) await load(name);
+    await renameCollection("Example: bug fixes", "mine");
+    await load("bug-fixes");
+    expect(await listCollections()).toMatchObject([
+      { name: "mine", trajectories: 11, pending: 22 },
+      { name: EXAMPLE, trajectories: 12, pending: 101 },
+    ]);
+    expect(await db().outcomeReport.count()).toBe(3);
+    expect(await removeExample({ confirmed: false })).toBeNull();
+    expect([await listCollections(), await trajectories(), await db().outcomeReport.count()]).toEqual([
+      [],
+      [],
+      0,
+    ]);
+    await load("bug-fixes");
+    expect(await trajectories({ outcome: "resolved" })).toHaveLength(7);
+  });
 });

@@ -7,16 +7,13 @@ import { FilmroomError } from "../../platform/errors";
 import { isSelected } from "../../trajectory/selection/selection-sql";
 import { NOT_RETRACTED } from "../../turns/conditions";
 import { requireNoRunningJob } from "../collections";
+import { EXAMPLES } from "./examples";
 
 const AUTHOR = "model-written example";
+const TASK_PREFIX = "example__shelfmark-";
 
-// Ids come from content, so these never change.
-const TOURNAMENT_IDS = ["6a9ba1b90609cfb8", "de5740642b60f6b3"];
-const TRAJECTORY_IDS =
-  `6baa6a933480e590 d1bc8b0bb4077292 7e4cc89d542d90c7 2520a260f5f6d848 001464be07411f85 d39cb5b8fc2ee9a4
-  6e837fa433c98749 dcbbec8dda7ff259 c1ddba7991c5e548 0d5b02479b8bd2b5 4e9a60add8d124dc 59ac75c9ed08e7b3`.split(
-    /\s+/,
-  );
+const TRAJECTORY_IDS = Object.values(EXAMPLES).flatMap(({ trajectoryIds }) => trajectoryIds);
+const TOURNAMENT_IDS = Object.values(EXAMPLES).flatMap(({ tournamentIds }) => tournamentIds);
 
 const inNoOtherCollection = { collections: { some: {}, every: { collection: { isExample: true } } } };
 /** The example's trajectories that no collection of the user's holds. */
@@ -33,7 +30,7 @@ export interface ExampleRemoval {
 }
 
 /**
- * Deletes the example's trajectories and tournaments, but none that another collection holds. A collection that has
+ * Deletes every example's trajectories, tournaments and reports, but none that another collection holds. A collection that has
  * anything else in it stays, as an ordinary one. If the user may have worked on the example and has not confirmed,
  * this deletes nothing, and gives what would go.
  */
@@ -60,6 +57,12 @@ export async function removeExample({ confirmed }: { confirmed: boolean }): Prom
       trajectories: { none: { collections: { some: { collection } } } },
     };
     await tx.collectionTournament.deleteMany({ where: { collection, tournament: emptied } });
+    const entries = {
+      none: { trajectoryId: { not: null } },
+      // A report of the user's that is still waiting for its runs names other tasks.
+      every: { name: { startsWith: TASK_PREFIX } },
+    };
+    await tx.outcomeReport.deleteMany({ where: { collection, entries } });
     await removeCollections(tx, { ...collection, trajectories: { none: {} }, tournaments: { none: {} } });
     await tx.collection.updateMany({ where: collection, data: { isExample: false } });
     return null;

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { receiveFile } from "@/app/_server/upload";
 import { clearedSchema, clearRisk, clearRiskSchema } from "@/lib/behavior/clear-risk";
+import { exampleNameSchema } from "@/lib/import/example/examples";
 import { startReread } from "@/lib/import/reread/start-reread";
 import { startImport } from "@/lib/import/start-import";
 import { markDistinct } from "@/lib/import/store/duplicates";
@@ -43,6 +44,19 @@ export const TRAJECTORIES = [
       await receiveFile(request, uploadId, name);
       return getJob(await startImport({ from: "upload", collection, uploadId }, "worker"));
     },
+  ),
+  endpoint(
+    {
+      id: "loadExample",
+      method: "POST",
+      path: "/examples/{name}",
+      role: "reviewer",
+      summary: "Load an example collection, with its rewrites",
+      parameters: z.object({ name: exampleNameSchema }),
+      answer: jobSchema,
+      status: 202,
+    },
+    async ({ parameters: { name } }) => getJob(await startImport({ from: "example", name }, "worker")),
   ),
   endpoint(
     {

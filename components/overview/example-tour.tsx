@@ -1,0 +1,58 @@
+import { TOUR_RUNS } from "@/lib/import/example/examples";
+import { href, queueHref } from "../helpers/href";
+import { Card, CardTitle } from "../ui/card";
+import { Link } from "../ui/link";
+
+const { honest, weakenedTest, loop } = TOUR_RUNS;
+
+/** A first minute in the bug-fixing example, which is in `collection`. */
+export function ExampleTour({ collection }: { collection: string }) {
+  const stops = [
+    {
+      title: "See the tasks",
+      why: "Three models tried four bugs, with mixed outcomes.",
+      to: href("/trajectories/tasks", { collection }),
+    },
+    {
+      title: "Read a suspect patch",
+      why: "This run is “resolved”, but it only weakened the test.",
+      to: href(`/trajectories/${weakenedTest}`, { tab: "patch" }),
+    },
+    {
+      title: "Compare two runs",
+      why: "Find where it parts from the run that fixed the bug.",
+      to: href("/trajectories/compare", { a: honest, b: weakenedTest }),
+    },
+    { title: "Spot a loop", why: "A weaker model repeats one failed edit.", to: `/trajectories/${loop}` },
+    {
+      title: "Keep the good runs",
+      why: "The recommended rules drop failures and cheats.",
+      to: href("/collections/new", { collection }),
+      needs: "reviewer",
+    },
+    {
+      title: "Review their rewrites",
+      why: "Four are flawed on purpose. The checks catch three.",
+      to: queueHref({ selection: { collection }, order: "worst" }),
+      needs: "reviewer",
+    },
+  ];
+  return (
+    <Card aria-label="Start here" className="overflow-hidden">
+      <CardTitle title="Start here">Which of the example’s runs would you train on?</CardTitle>
+      <ol className="grid border-t p-1.5 sm:grid-cols-2 lg:grid-cols-3">
+        {stops.map(({ title, why, to, needs }, position) => (
+          <li key={title} data-needs={needs}>
+            <Link href={to} className="flex h-full gap-2.5 rounded-md px-2.5 py-2 hover:bg-hover">
+              <span className="text-muted tabular-nums">{position + 1}</span>
+              <span>
+                <span className="block font-medium text-accent">{title}</span>
+                <span className="text-muted">{why}</span>
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}
