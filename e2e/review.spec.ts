@@ -191,7 +191,7 @@ test("each awkward kind of turn has its own state", async ({ page, filmroom }) =
 
   await page.keyboard.press("j");
   await expect(page.getByText("The scaffold dropped a reply here")).toBeVisible();
-  await expect(page.getByRole("button", { name: "Unfold 102 lines" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Unfold the command" })).toBeVisible();
   await page.keyboard.press("o");
   await page.getByRole("button", { name: /characters in between/ }).click();
   await expect(page.getByRole("region", { name: "Original thought" })).toContainText("MIDDLE");

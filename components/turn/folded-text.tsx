@@ -50,7 +50,8 @@ export function FoldedText<Line extends KeptLine>({
       <>
         <GapButton lines={to - from} isOpen={isOpen && !!all} onClick={toggle} />
         {isOpen && all && (
-          <div className="px-3">
+          // A long gap scrolls by itself, so that its button stays within reach.
+          <div className="max-h-[60vh] overflow-y-auto px-3" tabIndex={0}>
             <LongText text={`${all.slice(from, to).join("\n")}\n`} />
           </div>
         )}

@@ -8,17 +8,22 @@ import { visible } from "../terminal-text";
 import { FileDiff, FilePath, FileTitle } from "./file-diff";
 import { Tokens } from "./tokens";
 
-/** A command, drawn as what it is. */
+/** A command, drawn as what it is. Its other arguments go at the top, where a fold cannot hide them. */
 export function CommandParts({ command: { name, parts, rest } }: { command: CommandView }) {
-  const isShell = parts[0]?.kind === "shell";
-  const hasOwnTitle = parts[0] && parts[0].kind !== "code" && parts[0].kind !== "todos";
+  const [first] = parts;
+  const others = rest.length > 0 && <ArgumentList list={rest} />;
   return (
     <div className="py-1 text-xs leading-[1.6]">
-      {!hasOwnTitle && <Title name={name} />}
+      {(!first || first.kind === "code" || first.kind === "todos") && <Title name={name}>{others}</Title>}
       {parts.map((part, at) => (
-        <Part key={at} part={part} name={isShell ? "" : name} isFirst={at === 0} />
+        <Part
+          key={at}
+          part={part}
+          name={first?.kind === "shell" ? "" : name}
+          isFirst={at === 0}
+          others={at === 0 && others}
+        />
       ))}
-      {rest.length > 0 && <ArgumentList list={rest} />}
     </div>
   );
 }
@@ -33,17 +38,30 @@ function Title({ name, children }: { name: string; children?: ReactNode }) {
   );
 }
 
-function Part({ part, name, isFirst }: { part: CommandPart; name: string; isFirst: boolean }) {
+function Part({
+  part,
+  name,
+  isFirst,
+  others,
+}: {
+  part: CommandPart;
+  name: string;
+  isFirst: boolean;
+  others: ReactNode;
+}) {
   switch (part.kind) {
     case "shell":
       return (
-        <div className="flex gap-2 py-1 pr-14 pl-3 font-mono">
-          <span aria-hidden className={clsx("text-muted select-none", !isFirst && "invisible")}>
+        <div className="flex gap-2 py-1 pr-14 pl-3">
+          <span aria-hidden className={clsx("font-mono text-muted select-none", !isFirst && "invisible")}>
             $
           </span>
-          <code className="min-w-0 flex-1 verbatim">
-            <Tokens tokens={part.tokens} />
-          </code>
+          <div className="flex min-w-0 flex-1 flex-wrap items-baseline justify-between gap-x-6">
+            <code className="min-w-0 font-mono verbatim">
+              <Tokens tokens={part.tokens} />
+            </code>
+            {others}
+          </div>
         </div>
       );
     case "code":
@@ -57,6 +75,7 @@ function Part({ part, name, isFirst }: { part: CommandPart; name: string; isFirs
         <>
           <Title name={name}>
             <FileTitle file={part.file} />
+            {others}
           </Title>
           <FileDiff file={part.file} />
         </>
@@ -70,6 +89,7 @@ function Part({ part, name, isFirst }: { part: CommandPart; name: string; isFirs
               {part.range.includes("-") ? "lines" : "at line"} {part.range}
             </span>
           )}
+          {others}
         </Title>
       );
     case "search":
@@ -80,6 +100,7 @@ function Part({ part, name, isFirst }: { part: CommandPart; name: string; isFirs
           )}
           {part.pattern !== null && part.place !== null && <span className="text-muted">in</span>}
           {part.place !== null && <FilePath path={part.place} />}
+          {others}
         </Title>
       );
     case "todos":
@@ -122,7 +143,7 @@ function TodoItem({ text, status, details }: Todo) {
 /** Short values share a line, since most are settings such as a time limit. */
 function ArgumentList({ list }: { list: Argument[] }) {
   return (
-    <dl className="flex flex-wrap gap-x-4 px-3 py-1">
+    <dl className="flex min-w-0 flex-wrap gap-x-4">
       {list.map(({ name, value }) => (
         <div key={name} className={clsx("flex min-w-0 gap-1.5", value.includes("\n") && "w-full")}>
           <dt className="max-w-48 shrink-0 verbatim text-muted">{visible(name)}</dt>

@@ -49,6 +49,8 @@ export function languageOf(path: string): Language | null {
 /** Some grammars take time that grows with the square of a line's length. */
 const MAX_LINE_LENGTH = 500;
 const LINES_PER_STEP = 8;
+/** In milliseconds. A grammar's first lines also compile it, which must not cost the others their colour. */
+const MAX_CHARGE_FOR_STEP = 200;
 const COLOR = /^var\(--code-token-(?!parameter\)|string\))([\w-]+)\)$/;
 
 let highlighter: Promise<HighlighterCore> | undefined;
@@ -68,7 +70,7 @@ export async function highlight(
   const found: ThemedToken[][] = [];
   let grammarState: GrammarState | undefined;
   while (found.length < lines.length && time.millisecondsLeft > 0) {
-    const started = performance.now();
+    const started = process.cpuUsage();
     const step = lines.slice(found.length, found.length + LINES_PER_STEP);
     const tokens = shiki.codeToTokensBase(step.join("\n"), {
       lang: language,
@@ -78,7 +80,7 @@ export async function highlight(
     });
     grammarState = shiki.getLastGrammarState(tokens);
     found.push(...tokens);
-    time.millisecondsLeft -= performance.now() - started;
+    time.millisecondsLeft -= Math.min(process.cpuUsage(started).user / 1000, MAX_CHARGE_FOR_STEP);
   }
   return lines.map((line, at) => {
     const tokens = (found[at] ?? []).map(({ content, color }) => ({

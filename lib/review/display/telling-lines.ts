@@ -57,9 +57,11 @@ export function tellingLines(output: string): KeptLine[] | null {
     return frame === undefined ? [] : [frame, frame + 1];
   });
 
+  // A terminal's screen ends in blank lines.
+  const lastPrinted = plain.findLastIndex((line) => line !== "");
   const hasNews = failures.size > 0 || summaries.length > 0;
   const start = hasNews ? [0] : [0, 1, 2, 3, 4, 5];
-  const end = (hasNews ? [2, 1] : [3, 2, 1]).map((back) => lines.length - back);
+  const end = (hasNews ? [2, 1] : [3, 2, 1]).map((back) => lastPrinted + 1 - back);
   const isFailure = new Set(found);
   return keepLines(lines, [...start, ...lastFrames, ...failures, ...summaries, ...end]).map((kept) =>
     isFailure.has(kept.line) ? { ...kept, failure: true } : kept,
