@@ -1,18 +1,26 @@
-import { db, sql, type Db } from "../platform/db/client";
+import { column, db, joinSql, sql, type Db, type Sql } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
 import { noSuchTrajectory } from "../trajectory/list-trajectories";
 import type { TurnRef } from "../trajectory/model/status";
 import { isAudited, isBulkApproved, isClosingAnswer, isFlagged } from "./conditions";
 
-const COUNTERS = sql`"unwrittenCount", "pendingCount", "approvedCount", "rejectedCount", "disputedCount", "flaggedCount", "bulkCount", "auditedCount"`;
+/** Each counter of a `Trajectory`, and the turns that it counts. */
+const COUNTED = Object.entries({
+  unwrittenCount: sql`status = 'unwritten'`,
+  pendingCount: sql`status = 'pending'`,
+  approvedCount: sql`status = 'approved'`,
+  rejectedCount: sql`status = 'rejected'`,
+  disputedCount: sql`status = 'disputed'`,
+  flaggedCount: sql`status = 'pending' AND ${isFlagged("s")}`,
+  bulkCount: isBulkApproved("s"),
+  auditedCount: sql`status = 'pending' AND ${isAudited("s")}`,
+});
 
-const RECOUNT = sql`
-  SELECT count(*) FILTER (WHERE status = 'unwritten'), count(*) FILTER (WHERE status = 'pending'),
-    count(*) FILTER (WHERE status = 'approved'), count(*) FILTER (WHERE status = 'rejected'),
-    count(*) FILTER (WHERE status = 'disputed'),
-    count(*) FILTER (WHERE status = 'pending' AND ${isFlagged("s")}), count(*) FILTER (WHERE ${isBulkApproved("s")}),
-    count(*) FILTER (WHERE status = 'pending' AND ${isAudited("s")})
-  FROM "TurnState" s WHERE "trajectoryId" = t.id AND t."excludedBy" IS NULL`;
+const COUNTERS = joinSql(COUNTED.map(([name]) => column(name)));
+const OWN_TURNS = sql`"TurnState" s WHERE "trajectoryId" = t.id AND t."excludedBy" IS NULL`;
+const countOf = (condition: Sql): Sql => sql`count(*) FILTER (WHERE ${condition})`;
+
+const RECOUNT = sql`SELECT ${joinSql(COUNTED.map(([, condition]) => countOf(condition)))} FROM ${OWN_TURNS}`;
 
 export function miscountedTrajectories(): Promise<{ trajectoryId: string }[]> {
   return db().$queryRaw`SELECT id AS "trajectoryId" FROM "Trajectory" t WHERE (${COUNTERS}) <> (${RECOUNT})`;
@@ -36,6 +44,27 @@ export function changeTurns<Result>(
     await recount(tx, ids);
     return result;
   });
+}
+
+/** `changeTurns` for a change to one turn's state and nothing else, at a cost that does not grow with the trajectory. */
+export function changeOneTurn(turn: TurnRef, change: (tx: Db) => Promise<void>): Promise<void> {
+  return db().$transaction(async (tx) => {
+    const locked = await tx.$queryRaw<
+      unknown[]
+    >`SELECT 1 FROM "Trajectory" WHERE id = ${turn.trajectoryId} FOR NO KEY UPDATE`;
+    if (locked.length === 0) throw noSuchTrajectory(turn.trajectoryId);
+    await countTurn(tx, turn, sql`-`);
+    await change(tx);
+    await countTurn(tx, turn, sql`+`);
+  });
+}
+
+/** Adds a turn to the counters that count it, or takes it away. */
+async function countTurn(tx: Db, { trajectoryId, turnIndex }: TurnRef, sign: Sql): Promise<void> {
+  const counts = COUNTED.map(([name, condition]) => sql`t.${column(name)} ${sign} ${countOf(condition)}`);
+  await tx.$executeRaw`
+    UPDATE "Trajectory" t SET (${COUNTERS}) = (SELECT ${joinSql(counts)} FROM ${OWN_TURNS} AND "turnIndex" = ${turnIndex})
+    WHERE id = ${trajectoryId}`;
 }
 
 /** Call it only for a trajectory that is made inside `changeTurns`, which recounts the others. */

@@ -2,6 +2,7 @@ import { beforeEach, expect, test } from "vitest";
 import { steps, textRun } from "../../../tests/support/runs";
 import { change, giveRewrite, importRun, judge, OPEN_QUEUE } from "../../../tests/support/stages";
 import { db } from "../../platform/db/client";
+import { miscountedTrajectories } from "../../turns/change-turns";
 import { countTurns } from "../../turns/count-turns";
 import { reportTeam } from "../team/report-team";
 import { saveSecondShare } from "../team/second-opinions";
@@ -159,4 +160,23 @@ test("withdrawing after seeing the other verdict changes no agreement, and a bli
   // From a tab that still had the turn.
   await verdict("A1", "approve", { by: "ben", queue: second });
   expect((await reportTeam()).agreements).toMatchObject([{ raw: { count: 0, of: 2 } }]);
+});
+
+test("the counters that a verdict adjusts are those of a full count", async () => {
+  for (const isExcluded of [false, true]) {
+    await change(at("B1"), { kind: "exclude", isExcluded });
+    for (const [name, word, by] of [
+      ["B1", "approve", "ana"],
+      ["B1", "other", "ben"],
+      ["B2", "bad-action", "ana"],
+    ]) {
+      const requestId = await verdict(name, word, { by });
+      expect(await miscountedTrajectories()).toEqual([]);
+      if (name === "B2") await change(at(name), { kind: "retract", of: requestId });
+    }
+    expect(await miscountedTrajectories()).toEqual([]);
+    expect(await countTurns()).toMatchObject(
+      isExcluded ? { pending: 3, disputed: 0, flagged: 0 } : { pending: 5, disputed: 1, flagged: 1 },
+    );
+  }
 });

@@ -4,7 +4,7 @@ import { openCheckable } from "../../checks/open-checkable";
 import { db, type Db } from "../../platform/db/client";
 import { FilmroomError } from "../../platform/errors";
 import { turnRef } from "../../trajectory/model/status";
-import { changeTurns } from "../../turns/change-turns";
+import { changeOneTurn, changeTurns } from "../../turns/change-turns";
 import { isBlind } from "../queue/orders";
 import { modeOf } from "../queue/queue";
 import { answerDraw, reopenDraw, undoOfLastAnswer } from "../spot-checks/answer-draw";
@@ -30,11 +30,12 @@ export async function applyChange(change: Change, reviewer: string): Promise<voi
         : restore(tx, trajectory, change, step, reviewer),
     );
   }
-  await changeTurns(trajectoryId, async (tx) => {
+  if (step.kind === "exclude")
+    return changeTurns(trajectoryId, (tx) => setExclusion(tx, trajectoryId, step, reviewer));
+  await changeOneTurn(change, async (tx) => {
     if (step.kind === "verdict") return judge(tx, change, step, reviewer);
     if (step.kind === "retract") return retract(tx, change, step.of, reviewer);
     if (step.kind === "skip") return addSkip(tx, { ...turnRef(change), version: step.version }, reviewer);
-    if (step.kind === "exclude") return setExclusion(tx, trajectoryId, step, reviewer);
     if ((await tx.turnState.count({ where: turnRef(change) })) === 0)
       throw new FilmroomError("not-found", `There is no turn ${change.turnIndex}.`);
     await tx.comment.createMany({

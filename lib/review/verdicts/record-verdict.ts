@@ -2,7 +2,7 @@ import type { Db } from "../../platform/db/client";
 import type { Verdict } from "../../platform/db/generated/client";
 import { FilmroomError } from "../../platform/errors";
 import type { TurnRef, VerdictMode } from "../../trajectory/model/status";
-import { changeTurns, closingAnswerOf, requireExecutedTurn } from "../../turns/change-turns";
+import { changeOneTurn, closingAnswerOf, requireExecutedTurn } from "../../turns/change-turns";
 import { BLOCKING } from "../../turns/severity";
 import { refreshReviewStatus } from "../../turns/turn-state";
 import type { Decision } from "./change";
@@ -19,7 +19,7 @@ export type NewVerdict = TurnRef &
   };
 
 export function recordVerdict(verdict: NewVerdict, reviewer: string): Promise<void> {
-  return changeTurns(verdict.trajectoryId, (tx) => addVerdict(tx, verdict, reviewer));
+  return changeOneTurn(verdict, (tx) => addVerdict(tx, verdict, reviewer));
 }
 
 /** A verdict on a version that has since been replaced is kept for that version, and changes nothing else. */
