@@ -13,6 +13,7 @@ export interface KeptLine {
 
 const MAX_UNFOLDED_LINES = 14;
 const MAX_FAILURES = 6;
+const SEARCHED_AT_EACH_END = 5000;
 const MAX_LINE_LENGTH = 400;
 /** A fold takes a line itself, so it would save nothing on fewer. */
 const MIN_GAP = 3;
@@ -40,8 +41,13 @@ export function keepLines(lines: string[], wanted: Iterable<number>): KeptLine[]
 export function tellingLines(output: string): KeptLine[] | null {
   const lines = output.replace(/\n$/, "").split("\n");
   if (lines.length <= MAX_UNFOLDED_LINES) return null;
-  const plain = lines.map((line) => stripVTControlCharacters(line.slice(0, MAX_LINE_LENGTH)).trimEnd());
-  const where = (test: (line: string) => boolean) => plain.flatMap((line, at) => (test(line) ? at : []));
+  const plain = lines.map((line, at) =>
+    Math.min(at, lines.length - at) < SEARCHED_AT_EACH_END
+      ? stripVTControlCharacters(line.slice(0, MAX_LINE_LENGTH)).trimEnd()
+      : "",
+  );
+  const where = (test: (line: string) => boolean) =>
+    plain.flatMap((line, at) => (line !== "" && test(line) ? at : []));
 
   const summaries = where(isTestSummary).slice(-3);
   const found = where(

@@ -165,6 +165,13 @@ test.each([
   expect(splitShell(text)).toMatchObject([{ kind: "shell" }, { kind: "code", language }, { kind: "shell" }]);
 });
 
+test("text that nests without end is still drawn", async () => {
+  for (const command of [action(`open ${"{ ".repeat(20_000)}`), shell(`${"( ".repeat(20_000)}\nls`)]) {
+    expect((await viewCommand(command)).parts).toMatchObject([{ kind: "shell" }]);
+    expect(summarizeCommand(command)).toHaveLength(120);
+  }
+});
+
 test("a huge call is sent at a bounded size", async () => {
   const sizeOf = async (lines: number) =>
     JSON.stringify(await viewCommand(call("write", { path: "a.py", content: "\n".repeat(lines) }))).length;

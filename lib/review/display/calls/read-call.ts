@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { parseShellSteps } from "../../../behavior/tags/shell/steps";
 import {
   callOf,
   isToolCall,
@@ -23,6 +22,7 @@ import type { Command } from "../../../trajectory/model/turn";
 import { replacement, wholeFile, type FileEdit, type Hunk } from "../diffs/file-edit";
 import { readPatch } from "../diffs/read-patch";
 import { Arguments, type Argument } from "./arguments";
+import { stepsOf } from "./split-shell";
 
 export interface Todo {
   text: string;
@@ -112,8 +112,8 @@ const POSITIONS = new Map(
 function writtenCall(command: Command): NormalizedCall | undefined {
   if (PYTHON_CALL.test(command.text)) return undefined;
   if (/^edit \d+:\d+\s/.test(command.text)) return callOf(command);
-  const [step, another] = parseShellSteps(command.text) ?? [];
-  if (typeof step !== "object" || another || step.text !== command.text.trim()) return undefined;
+  const [step, another] = stepsOf(command.text);
+  if (!step || another || step.text !== command.text.trim()) return undefined;
   const [tool = "", ...words] = step.words;
   const positions = POSITIONS.get(tool);
   if (!positions || step.outputs.length > 0 || (step.input ?? step.inputFile) !== undefined) return undefined;

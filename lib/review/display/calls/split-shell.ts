@@ -25,7 +25,7 @@ const MAX_PIECES = 100;
 export function splitShell(text: string): ShellPiece[] {
   const pieces: ShellPiece[] = [];
   let end = 0;
-  const steps = stepsOf(text);
+  const steps = text.includes("\n") ? stepsOf(text) : [];
   for (const step of steps
     .filter((one) => one.input?.includes("\n") || one.text.includes("\n"))
     .slice(0, MAX_PIECES)) {
@@ -45,9 +45,10 @@ export function splitShell(text: string): ShellPiece[] {
   return end < text.length || end === 0 ? [...pieces, { kind: "shell", text: text.slice(end) }] : pieces;
 }
 
-function stepsOf(text: string): ShellStep[] {
+/** None if the text is not valid shell. */
+export function stepsOf(text: string): ShellStep[] {
   try {
-    return (text.includes("\n") && parseShellSteps(text)?.filter((item) => typeof item !== "string")) || [];
+    return parseShellSteps(text)?.filter((item) => typeof item !== "string") ?? [];
   } catch {
     // Text nested deeply enough overflows the stack.
     return [];
