@@ -104,7 +104,7 @@ async function describeTasks(attempts: Sql, names: string[]): Promise<Map<string
       sum(runs)::int AS runs, sum(resolved)::int AS resolved, sum(unresolved)::int AS unresolved,
       round(sum(turns) / sum(runs), 1)::float AS "meanTurns", bool_and("heldOut") AS "heldOut",
       json_agg(json_build_object('model', model, 'runs', runs, 'resolved', resolved, 'unresolved', unresolved)
-        ORDER BY runs DESC, model) AS models
+        ORDER BY resolved + unresolved DESC, runs DESC, model) AS models
     FROM (
       SELECT lower(t.task) AS name, ${teacherOf(sql`t`)} AS model, min(t.task) AS task, min(t.title) AS title,
         min(t.headline) AS headline, min(t.repository) AS repository, count(*) AS runs, ${RESOLVED} AS resolved,

@@ -1,6 +1,7 @@
 // What each turn did, in terms that are the same for every scaffold.
 import path from "node:path/posix";
-import type { Step } from "../../../behavior/suspect/step";
+import { wasRejected, type Step } from "../../../behavior/suspect/step";
+import { isTestFile } from "../../../behavior/suspect/weakening";
 import type { Act } from "../../../behavior/tags/act";
 import { parseShellSteps } from "../../../behavior/tags/shell/steps";
 import { names, operands, programOf, unwrap } from "../../../behavior/tags/shell/words";
@@ -22,13 +23,17 @@ const MAX_TARGET = 300;
 
 /** For each turn, its most telling first. */
 export function activitiesOf(steps: Step[]): Activity[][] {
-  const ownFiles = new Set<string>();
+  const isOwn = new Map<string, boolean>();
   return steps.map(({ done }) =>
     done
-      .flatMap(({ command, acts }) =>
-        acts.flatMap((act) => {
-          for (const { path: file, how } of act.touched ?? []) if (how === "write") ownFiles.add(file);
-          return fromAct(act, command, ownFiles);
+      .flatMap((one) =>
+        one.acts.flatMap((act) => {
+          if (act.touched && wasRejected(one)) return [];
+          // A file is the run's own if writing it whole is the first that the run did with it.
+          for (const { path: file, how } of act.touched ?? [])
+            if (!isOwn.has(file)) isOwn.set(file, how === "write");
+          for (const file of act.files) if (!isOwn.has(file)) isOwn.set(file, false);
+          return fromAct(act, one.command, isOwn);
         }),
       )
       .sort((one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind))
@@ -40,19 +45,22 @@ export function activitiesOf(steps: Step[]): Activity[][] {
 const each = (kind: Activity["kind"], targets = [""]): Activity[] =>
   targets.map((target) => ({ kind, target }));
 
-function fromAct(act: Act, command: Command, ownFiles: Set<string>): Activity[] {
+function fromAct(act: Act, command: Command, isOwn: Map<string, boolean>): Activity[] {
   switch (act.tag) {
     case "edit":
       return each("edit", act.files);
     case "submit":
       return each("submit");
-    case "scratch":
-      return act.touched?.some(({ how }) => how !== "remove" && how !== "restore")
-        ? each("write-script")
-        : [];
+    case "scratch": {
+      // The project's tests are tagged as scratch files, and a change to one matters here.
+      const changed = (act.touched ?? []).filter(({ how }) => how !== "remove" && how !== "restore");
+      return changed.flatMap(({ path: file }) =>
+        isOwn.get(file) || !isTestFile(file) ? each("write-script") : each("edit", [file]),
+      );
+    }
     case "check":
     case "analyze":
-      return act.files.some((file) => ownFiles.has(file)) ? each("run-script") : ran(wordsOf(act));
+      return act.files.some((file) => isOwn.get(file)) ? each("run-script") : ran(wordsOf(act));
     default:
       return read(act, command);
   }
