@@ -16,12 +16,14 @@ const PAGES = {
   admin: "/ask /people /rewrite /rewrite/recipe /settings /training/[id]/play",
 };
 
-const TURN = "/trajectories/[trajectoryId]/turns/[turnIndex]";
+const RUN = "/trajectories/[trajectoryId]";
+const TURN = `${RUN}/turns/[turnIndex]`;
 const ROUTES = {
   anyone: "GET/health GET/v1/openapi.json",
   viewer: `GET/status GET/comparison GET/datasets/[id]/[format] GET/jobs/[id] GET/runs/[id] GET/runs/[id]/[what] GET/trajectories.csv
     GET${TURN}/history GET${TURN}/text GET/names
     POST/query/check POST/query/suggestions
+    GET${RUN}/turns GET${RUN}/outline GET${RUN}/stop GET${RUN}/matches GET${RUN}/matches/count GET${RUN}/neighbors
     GET/v1/[[...path]] POST/v1/[[...path]] PUT/v1/[[...path]] PATCH/v1/[[...path]] DELETE/v1/[[...path]]`,
   reviewer: `POST/datasets/preview POST/review/advance POST/review/leave POST${TURN}/check PUT/uploads/[id]
     POST/spot-check-preview`,
@@ -50,7 +52,7 @@ const ACTIONS = {
   reviewer: `importUpload assignReport loadExample renameCollection saveView clearRisk dismissGroup saveChange previewBulk giveBulkVerdict retractBulk
     setReviewer startSpotCheck endSpotCheck undoAnswer freezeDataset freezeControl exportDataset holdOut
     makeCollection remakeCollection
-    rejectAnswer withdrawVerdict
+    markBadAction withdrawVerdict
     saveTickedRows applyBulkChange undoBulkChange releaseTaskList holdOutRepositories releaseRepositories
     markNotDuplicate holdOutTournament mergeNames unmergeName renamePlayer linkToRun`,
   admin: `invite withdrawInvitation setRole removeAccount

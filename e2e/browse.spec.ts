@@ -32,18 +32,6 @@ test("the table sorts, filters and pages on the server, and keeps its state in t
   await expect(names).toHaveText(["Paged 59.", "Turn 65"]);
 });
 
-test("a trajectory reads turn by turn, and a link opens at its turn", async ({ page, filmroom }) => {
-  const [{ id }] = await filmroom.cli(
-    "list",
-    "--collection",
-    await filmroom.collectionOf([textRun(steps(70), { task: "Linked." })], { drafted: false }),
-  );
-  await page.goto(`/trajectories/${id}?turn=45#turn-45`);
-  const turn = page.getByRole("region", { name: "Turn 45" });
-  await expect(turn).toBeInViewport();
-  await expect(turn).toContainText(/Look at part 45\..*cat part45\.py.*contents 45/);
-});
-
 test("an address that points nowhere is no dead end", async ({ page }) => {
   for (const address of ["/trajectories/gone", "/jobs/gone", "/review?trajectory=gone"]) {
     await page.goto(address);

@@ -71,11 +71,11 @@ test("a question is tried on 20, then asked of the rest, and an answer links to 
   await expect(page.getByText("1 trajectory, 4 turns")).toBeVisible();
 
   const [{ id }] = await filmroom.cli("list", "--where", "label.thorough:yes");
-  await page.goto(`/trajectories/${id}`);
+  await page.goto(`/trajectories/${id}?tab=details`);
   const answers = page.getByRole("region", { name: "A model’s answers" });
   await expect(answers).toContainText("It <b>read</b> on.");
   await answers.getByRole("link", { name: "Turn 2" }).click();
-  await expect(page).toHaveURL(/#turn-2$/);
+  await expect(page).toHaveURL(/\?turn=2$/);
   expect(model.requests).toHaveLength(22);
   model.close();
 });

@@ -50,7 +50,7 @@ test("act on all that match and on rows ticked across pages, undo later, and lab
   await page.getByRole("button", { name: "Edit the label level" }).click();
   await dialog.getByLabel("Value").fill("easy");
   await page.keyboard.press("Enter");
-  await page.getByRole("button", { name: "Add a note" }).click();
+  await page.getByRole("button", { name: "Note", exact: true }).click();
   await dialog.getByLabel("Note", { exact: true }).fill("<b>One line.</b>");
   await dialog.getByRole("button", { name: "Set note" }).click();
   await expect(page.getByRole("group", { name: "Labels and note" })).toContainText(/easy.*<b>One line/);

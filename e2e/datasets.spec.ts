@@ -20,7 +20,7 @@ test("preview, freeze, look at a sample, export for a trainer, make the control 
   const [built, held] = await filmroom.cli("list", "--collection", collection);
   await filmroom.cli("approve", built.id, "--with-flagged");
   await page.goto(`/trajectories/${held.id}`);
-  await page.getByRole("button", { name: "Hold out the trajectory" }).click();
+  await page.getByRole("button", { name: "Hold out" }).click();
   await expect(page.getByText("Held out for evaluation")).toBeVisible();
 
   await page.goto(`/datasets?collection=${collection}`);

@@ -40,6 +40,7 @@ test("a bar on the behaviour page leads to its turns, and the trajectory says wh
   await page.getByRole("link", { name: "Turn 4" }).click();
 
   await expect(page.getByRole("region", { name: "Turn 4" })).toContainText("Submitted unchecked");
+  await page.getByRole("link", { name: "Details" }).click();
   await expect(page.getByRole("region", { name: "Quality" })).toContainText("q = 0.625 w = 1.1");
   await expect(page.getByRole("list", { name: "Edits" }).getByRole("listitem")).toHaveText([
     /turn 1.*main\.py.*checked in turn 2/,
@@ -154,7 +155,7 @@ test("search opens a 2,000-turn trajectory at its turn, and a 5 MB output unfold
   await expect
     .poll(() => page.evaluate(() => [...(CSS.highlights.get("search") ?? [])].map(String)))
     .toEqual(["needle_in/the.out"]);
-  await turn.getByRole("button", { name: /characters in between/ }).click();
+  await turn.getByRole("button", { name: /^[\d,]+ lines$/ }).click();
   await expect.poll(() => turn.evaluate((element) => element.textContent!.includes("HALFWAY"))).toBe(true);
 
   await page.goto(page.url().replace(/search=[^#&]*/, "search=halfway"));

@@ -12,7 +12,9 @@ test("a risk shows its turn and evidence, and the weight follows when it is clea
   const collection = await filmroom.collectionOf([run], { drafted: false });
   const listed = async () => (await filmroom.cli("list", "--collection", collection))[0];
   await page.goto(`/trajectories/${(await listed()).id}`);
-  const risks = page.getByLabel("Risks", { exact: true }).first();
+  await expect(page.getByRole("region", { name: "Turn 2" })).toContainText("was deleted");
+  await page.getByRole("button", { name: "Risks: Edited existing tests" }).click();
+  const risks = page.getByRole("dialog", { name: "Risks" });
   await expect(risks).toContainText("Turn 2: tests/test_walls.py was deleted.");
 
   await risks.getByRole("button", { name: "Clear: Edited existing tests" }).click();

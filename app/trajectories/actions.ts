@@ -72,10 +72,15 @@ export async function releaseRepositoriesAction(names: string[]) {
   return act("reviewer", repositoriesSchema, names, (parsed) => releaseRepositories(parsed).finally(refresh));
 }
 
-export async function rejectAnswerAction(turn: TurnRef) {
-  const rejection = { decision: "reject", reason: "bad-action", version: null } as const;
-  return act("reviewer", turnRefSchema, turn, (parsed, { name }) =>
-    recordVerdict({ ...parsed, ...rejection, requestId: randomUUID() }, name).finally(refresh),
+/** `version` is that of the rewrite on screen, if there is one. */
+export async function markBadActionAction(turn: TurnRef & { version: number | null }) {
+  const rejection = { decision: "reject", reason: "bad-action" } as const;
+  return act(
+    "reviewer",
+    turnRefSchema.extend({ version: ordinalSchema.nullable() }),
+    turn,
+    (parsed, { name }) =>
+      recordVerdict({ ...parsed, ...rejection, requestId: randomUUID() }, name).finally(refresh),
   );
 }
 

@@ -26,8 +26,17 @@ export function mayOpen(role: Role, address: string): boolean {
   return needed === undefined || role === needed || role === "admin";
 }
 
-export function turnHref(trajectoryId: string, turnIndex: number, search?: string): string {
-  return `${href(`/trajectories/${trajectoryId}`, { turn: turnIndex, search })}#turn-${turnIndex}`;
+/** How the explorer came to a trajectory. */
+export interface Arrival {
+  /** The text to find in it. */
+  search?: string;
+  /** The query string of the explorer's selection and order, which the reader steps through. */
+  list?: string | null;
+}
+
+/** Turn 0 is the task. */
+export function turnHref(trajectoryId: string, turnIndex = 0, arrival: Arrival = {}): string {
+  return href(`/trajectories/${trajectoryId}`, { turn: turnIndex || null, ...arrival });
 }
 
 export function queueHref({ selection, order, spotCheck }: Queue, at?: TurnRef): string {

@@ -1,5 +1,5 @@
 import type { Match } from "@/lib/turns/matching-turns";
-import { turnHref } from "../helpers/href";
+import { turnHref, type Arrival } from "../helpers/href";
 import { visible } from "../turn/terminal-text";
 
 const MAX_SINGLE_TURNS = 100;
@@ -19,12 +19,13 @@ function rangesOf(turns: number[]): [first: number, last: number][] {
 export function MatchLine({
   trajectoryId,
   match: { turns, excerpt },
-  search,
+  arrival,
 }: {
   trajectoryId: string;
   match: Match;
-  search?: string;
+  arrival: Arrival;
 }) {
+  const { search } = arrival;
   const text = visible(excerpt ?? "").replace(/\s+/g, " ");
   const at = search ? text.toLowerCase().indexOf(search.toLowerCase()) : -1;
   const end = at + (search?.length ?? 0);
@@ -32,7 +33,7 @@ export function MatchLine({
     <div className="flex w-0 min-w-full flex-wrap items-baseline gap-x-2 pb-2 text-xs text-muted">
       {/* Plain anchors: thousands of Next's links would be slow to start. */}
       {rangesOf(turns).map(([first, last], position) => (
-        <a key={first} className="link" href={turnHref(trajectoryId, first, search)}>
+        <a key={first} className="link" href={turnHref(trajectoryId, first, arrival)}>
           {first === 0 ? "Task" : position === 0 ? `Turn ${first}` : first}
           {last > first && `–${last}`}
         </a>

@@ -6,7 +6,7 @@ import type { Order } from "@/lib/trajectory/list-trajectories";
 import type { TrajectoryRow } from "@/lib/trajectory/model/trajectory-row";
 import { searchedText, type Selection } from "@/lib/trajectory/selection/selection";
 import type { Match } from "@/lib/turns/matching-turns";
-import { turnHref } from "../helpers/href";
+import { href, turnHref } from "../helpers/href";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Checkbox } from "../ui/field";
@@ -39,11 +39,12 @@ export function TrajectoryTable({
   ...order
 }: Props) {
   const search = searchedText(selection);
-  const data = useMemo(() => {
-    const hrefOf = (id: string, turn?: number): string =>
-      turn === undefined ? `/trajectories/${id}` : turnHref(id, turn, search);
-    return rows.map((row) => ({ ...row, href: hrefOf(row.id, matches[row.id]?.turns[0]) }));
-  }, [rows, matches, search]);
+  const list = href("", { ...selection, sort: order.sort, order: order.descending && "desc" }).slice(1);
+  const data = useMemo(
+    () =>
+      rows.map((row) => ({ ...row, href: turnHref(row.id, matches[row.id]?.turns[0], { search, list }) })),
+    [rows, matches, search, list],
+  );
   const table = useTrajectoryTable(data, labels, selection, order);
   const ids = Object.keys(table.state.rowSelection);
 
@@ -146,7 +147,7 @@ export function TrajectoryTable({
                   <tr>
                     <td />
                     <td colSpan={cells.length} className="px-2">
-                      <MatchLine trajectoryId={row.id} match={match} search={search} />
+                      <MatchLine trajectoryId={row.id} match={match} arrival={{ search, list }} />
                     </td>
                   </tr>
                 )}

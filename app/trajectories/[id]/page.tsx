@@ -1,25 +1,28 @@
-import { lenient, ordinalParameter, orNotFound, selectionFrom, type Query } from "@/app/_server/page-input";
+import { randomUUID } from "node:crypto";
+import type { ReactNode } from "react";
+import { orNotFound, type Query } from "@/app/_server/page-input";
 import { QualityCard } from "@/components/behavior/quality-card";
-import { RiskList } from "@/components/behavior/risk-list";
-import { turnHref } from "@/components/helpers/href";
 import { TrajectoryAnswers } from "@/components/questions/answers";
-import { Pager } from "@/components/trajectories/pager";
+import { TrajectoryFacts } from "@/components/reader/facts";
+import { HoldOutTournament } from "@/components/reader/hold-out-tournament";
+import { Reader } from "@/components/reader/reader";
+import { TABS, type Tab } from "@/components/reader/tabs";
+import { RunOpening } from "@/components/reader/turns/opening";
 import { RoundCard } from "@/components/trajectories/round-card";
-import { SearchHighlight } from "@/components/trajectories/search-highlight";
 import { SelectionActions } from "@/components/trajectories/selection-actions";
-import { TrajectoryFacts } from "@/components/trajectories/trajectory-facts";
-import { TrajectoryOpening } from "@/components/trajectories/trajectory-opening";
-import { TurnCard } from "@/components/trajectories/turn-card";
-import { Page } from "@/components/ui/page";
+import { Patch } from "@/components/turn/code/patch";
 import { explainScore } from "@/lib/behavior/read-behavior";
 import { answersAbout } from "@/lib/curation/questions/read-answers";
-import { loadOpening, loadPlainViews } from "@/lib/review/turn-view";
+import { covers } from "@/lib/platform/auth/roles";
+import { loadPatch } from "@/lib/review/display/patch/load-patch";
+import { loadLandmarks } from "@/lib/review/reader/landmarks";
+import { loadOpening } from "@/lib/review/turn-view";
 import { getTrajectory, loadTitles } from "@/lib/trajectory/list-trajectories";
 import { loadRound } from "@/lib/trajectory/load-round";
+import type { TrajectoryRow } from "@/lib/trajectory/model/trajectory-row";
 import { closingAnswerOf } from "@/lib/turns/change-turns";
 import { guardPage } from "../../_server/person";
-
-const TURNS_A_PAGE = 30;
+import { OtherRuns } from "../tasks/other-runs";
 
 interface Props {
   params: Promise<{ id: string }>;
@@ -33,59 +36,54 @@ export async function generateMetadata({ params }: Props) {
 }
 
 export default async function TrajectoryPage({ params, searchParams }: Props) {
-  await guardPage("viewer");
+  const person = await guardPage("viewer");
   const query = await searchParams;
   const trajectory = await orNotFound(getTrajectory((await params).id));
-  const { id } = trajectory;
-  const { search } = selectionFrom(query);
-  const asked = lenient(ordinalParameter, query.turn);
-  const wanted = Math.min(asked ?? 1, Math.max(trajectory.turns, 1));
-  const from = wanted - ((wanted - 1) % TURNS_A_PAGE);
-  const to = Math.min(from + TURNS_A_PAGE - 1, trajectory.turns);
-  const [opening, turns, explanation, round, answer] = await Promise.all([
-    from === 1 && loadOpening(id),
-    loadPlainViews(id, { from, to }),
+  const tab = TABS.find((one) => one === query.tab) ?? "turns";
+  const [landmarks, answerTurn, content] = await Promise.all([
+    loadLandmarks(trajectory.id),
+    closingAnswerOf(trajectory.id),
+    CONTENTS[tab](trajectory),
+  ]);
+  return (
+    <Reader
+      key={trajectory.id}
+      {...{ trajectory, landmarks, tab, answerTurn }}
+      revision={randomUUID()}
+      reviewer={covers(person.role, "reviewer") ? person.name : null}
+    >
+      {content}
+    </Reader>
+  );
+}
+
+/** Only the open tab is loaded. The browser fetches the turns themselves, as they come into view. */
+const CONTENTS: Record<Tab, (trajectory: TrajectoryRow) => ReactNode | Promise<ReactNode>> = {
+  turns: async (trajectory) => (
+    <RunOpening trajectory={trajectory} opening={await loadOpening(trajectory.id)} />
+  ),
+  patch: async ({ id }) => <Patch patch={await loadPatch(id)} />,
+  runs: (trajectory) => <OtherRuns trajectory={trajectory} />,
+  details,
+};
+
+async function details(trajectory: TrajectoryRow) {
+  const { id, tournamentId, tournamentHeldOut } = trajectory;
+  const [explanation, round, answers] = await Promise.all([
     explainScore(id),
     loadRound(trajectory),
-    closingAnswerOf(id),
+    answersAbout(id),
   ]);
-  const pager = trajectory.turns > TURNS_A_PAGE && (
-    <Pager
-      previous={from > 1 && turnHref(id, from - TURNS_A_PAGE)}
-      next={to < trajectory.turns && turnHref(id, to + 1)}
-    >
-      Turns {from}–{to} of {trajectory.turns}
-    </Pager>
-  );
   return (
-    <Page
-      title={trajectory.title}
-      width="full"
-      actions={<SelectionActions selection={{ ids: [id] }} counts={trajectory} />}
-    >
-      <TrajectoryFacts trajectory={trajectory} />
-      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_27rem]">
-        <aside className="min-w-0 space-y-4 xl:sticky xl:top-16 xl:order-last xl:max-h-[calc(100dvh-5rem)] xl:overflow-y-auto">
-          <RiskList trajectoryId={id} risks={explanation.risks} />
-          <QualityCard trajectory={trajectory} explanation={explanation} />
-          <TrajectoryAnswers answers={await answersAbout(id)} />
-          {round && <RoundCard round={round} />}
-        </aside>
-        <div id="turn-0" className="min-w-0 scroll-mt-16 space-y-4">
-          {opening && <TrajectoryOpening trajectory={trajectory} opening={opening} />}
-          {pager}
-          {turns.map((turn) => (
-            <TurnCard
-              key={turn.turnIndex}
-              turn={turn}
-              isLinked={turn.turnIndex === asked}
-              isAnswer={turn.turnIndex === answer}
-            />
-          ))}
-          {pager}
-        </div>
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        <SelectionActions selection={{ ids: [id] }} counts={trajectory} />
+        {tournamentId && <HoldOutTournament trajectoryId={id} isHeld={tournamentHeldOut} />}
       </div>
-      {search && <SearchHighlight text={search} within={`turn-${asked ?? 0}`} />}
-    </Page>
+      <TrajectoryFacts trajectory={trajectory} />
+      <TrajectoryAnswers answers={answers} />
+      {round && <RoundCard round={round} />}
+      <QualityCard trajectory={trajectory} explanation={explanation} />
+    </>
   );
 }

@@ -1,11 +1,13 @@
 import clsx from "clsx";
-import { Ban, TriangleAlert, X } from "lucide-react";
+import { Ban, Check, TriangleAlert, X } from "lucide-react";
 import type { ComponentProps } from "react";
+import type { TestResult } from "@/lib/review/display/test-result";
 import type { OutlineTurn } from "@/lib/review/reader/outline";
 import { RISK_NAMES } from "@/lib/trajectory/model/behavior";
 import { StatusIcon } from "../../turn/status";
 import { mainTag, toneOf } from "../../turn/tags";
 import { visible } from "../../turn/terminal-text";
+import { Badge } from "../../ui/badge";
 
 const TAG_COLORS: Record<string, string> = { accent: "text-accent", warn: "text-warn", good: "text-good" };
 
@@ -32,7 +34,7 @@ export function OutlineRow({
 
 /** What a row says of its turn, after the turn's number. */
 export function TurnLine({ turn }: { turn: OutlineTurn }) {
-  const { summary, commandCount, failed, badAction, status } = turn;
+  const { summary, commandCount, failed, tests, badAction, status } = turn;
   const tag = mainTag(turn.tags);
   const risks = turn.risks.map((risk) => RISK_NAMES[risk]).join(", ");
   return (
@@ -51,7 +53,10 @@ export function TurnLine({ turn }: { turn: OutlineTurn }) {
         </span>
       )}
       {commandCount > 1 && <span title={`${commandCount} commands`}>+{commandCount - 1}</span>}
-      {failed && <X role="img" aria-label="Failed" strokeWidth={2.5} className="text-bad" />}
+      {tests && <TestCount tests={tests} />}
+      {failed && tests?.status !== "failed" && (
+        <X role="img" aria-label="Failed" strokeWidth={2.5} className="text-bad" />
+      )}
       {risks && (
         <span title={risks}>
           <TriangleAlert role="img" aria-label={risks} className="size-3.5 text-warn" />
@@ -63,5 +68,27 @@ export function TurnLine({ turn }: { turn: OutlineTurn }) {
         status !== "idle" && status !== "unwritten" && <StatusIcon turn={turn} />
       )}
     </>
+  );
+}
+
+export function describeTests({ status, passed, failed }: TestResult): string {
+  const counts = [failed && `${failed} failed`, passed && `${passed} passed`].filter(Boolean).join(", ");
+  return status === "failed" && !failed ? "failed" : counts || status;
+}
+
+function TestCount({ tests }: { tests: TestResult }) {
+  const isPass = tests.status === "passed";
+  const label = `Tests: ${describeTests(tests)}`;
+  return (
+    <Badge
+      role="img"
+      aria-label={label}
+      title={label}
+      tone={isPass ? "good" : "bad"}
+      className="gap-0.5! px-1!"
+    >
+      {isPass ? <Check /> : <X />}
+      {isPass ? tests.passed : tests.failed}
+    </Badge>
   );
 }

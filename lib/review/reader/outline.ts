@@ -4,6 +4,7 @@ import { db } from "../../platform/db/client";
 import type { Risk, Tag } from "../../trajectory/model/behavior";
 import type { Severity, TurnStatus } from "../../trajectory/model/status";
 import { turnSchema } from "../../trajectory/model/turn";
+import { summarizeCommand } from "../display/calls/summarize-command";
 import { loadResults, type TurnRange, type TurnResult } from "./turn-results";
 
 /** One line of a trajectory's outline. */
@@ -44,7 +45,7 @@ export async function loadOutlineTurns(trajectoryId: string, range: TurnRange): 
       ...{ ...result, status, severity, badAction, refused, sourceMasked },
       tags: [...new Set(tags)],
       risks: risks.map(({ risk }) => risk),
-      summary: commands[0]?.text.slice(0, 80) ?? null,
+      summary: commands[0] ? summarizeCommand(commands[0]) : null,
       commandCount: commands.length,
     };
   });

@@ -3,6 +3,7 @@ import { hasFailed, linesOf } from "../../behavior/risks/output";
 import { db } from "../../platform/db/client";
 import { TAGS, type Tag } from "../../trajectory/model/behavior";
 import { messageSchema, type Message } from "../../trajectory/model/turn";
+import { readTestResult, type TestResult } from "../display/test-result";
 
 export interface TurnRange {
   from: number;
@@ -12,7 +13,9 @@ export interface TurnRange {
 /** How a turn's commands went. */
 export interface TurnResult {
   turnIndex: number;
+  /** A command failed, or a test did. */
   failed: boolean;
+  tests: TestResult | null;
 }
 
 /** An error comes at an output's start, and a test summary at its end. */
@@ -40,10 +43,12 @@ export async function loadResults(trajectoryId: string, { from, to }: TurnRange)
   return z
     .array(rowSchema)
     .parse(rows)
-    .map(({ turnIndex, tags, result }) => ({
-      turnIndex,
-      failed: tags.length > 0 && result.some((message) => isFailure(message, tags)),
-    }));
+    .map(({ turnIndex, tags, result }) => {
+      // A log that was only read may show any earlier run.
+      const tests = tags.includes("check") ? readTestResult(linesOf(result).join("\n")) : null;
+      const hasError = tags.length > 0 && result.some((message) => isFailure(message, tags));
+      return { turnIndex, failed: hasError || tests?.status === "failed", tests };
+    });
 }
 
 function isFailure(message: Message, tags: Tag[]): boolean {

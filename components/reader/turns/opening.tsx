@@ -1,15 +1,16 @@
 import { plural } from "@/lib/platform/text/plural";
 import type { Opening } from "@/lib/review/turn-view";
 import type { TrajectoryRow } from "@/lib/trajectory/model/trajectory-row";
-import { Messages } from "../turn/messages";
-import { Card } from "../ui/card";
-import { Disclosure } from "../ui/disclosure";
-import { Notice } from "../ui/notice";
+import { Messages } from "../../turn/messages";
+import { Card } from "../../ui/card";
+import { Disclosure } from "../../ui/disclosure";
+import { Notice } from "../../ui/notice";
 
-export function TrajectoryOpening({ trajectory, opening }: { trajectory: TrajectoryRow; opening: Opening }) {
+/** What came before the first turn. */
+export function RunOpening({ trajectory, opening }: { trajectory: TrajectoryRow; opening: Opening }) {
   const turn = { trajectoryId: trajectory.id, turnIndex: 1 };
   return (
-    <>
+    <div className="space-y-3">
       {opening.secretKinds.length > 0 && (
         <Notice tone="warn">
           Its text holds {plural(trajectory.secrets, "likely secret")} ({opening.secretKinds.join(", ")}),
@@ -25,18 +26,17 @@ export function TrajectoryOpening({ trajectory, opening }: { trajectory: Traject
       <Card className="divide-y overflow-hidden">
         {opening.system && (
           <Disclosure title="System prompt">
-            <Messages messages={[opening.system]} address={{ ...turn, part: "system" }} />
+            <div data-part="system">
+              <Messages messages={[opening.system]} address={{ ...turn, part: "system" }} />
+            </div>
           </Disclosure>
         )}
         <Disclosure title="Task" open>
-          <Messages messages={opening.task} address={{ ...turn, part: "observation" }} />
+          <div data-part="task">
+            <Messages messages={opening.task} address={{ ...turn, part: "observation" }} />
+          </div>
         </Disclosure>
       </Card>
-      {trajectory.turns === 0 && (
-        <Notice>
-          This trajectory has no turns{trajectory.exitStatus && `: it ended with ${trajectory.exitStatus}`}.
-        </Notice>
-      )}
-    </>
+    </div>
   );
 }

@@ -3,12 +3,10 @@ import { formatCount, plural } from "@/lib/platform/text/plural";
 import { taskTitle } from "@/lib/trajectory/model/titles";
 import type { TrajectoryRow } from "@/lib/trajectory/model/trajectory-row";
 import { formatTerm, termFor } from "@/lib/trajectory/selection/query";
-import { LabelsAndNote } from "../curation/labels-and-note";
 import { href } from "../helpers/href";
+import { OutcomeBadge } from "../trajectories/outcome-badge";
 import { Card } from "../ui/card";
 import { Link } from "../ui/link";
-import { HoldOut } from "./hold-out";
-import { OutcomeBadge } from "./outcome-badge";
 
 export function TrajectoryFacts({ trajectory }: { trajectory: TrajectoryRow }) {
   const { id, model, tournament, outcome, exitStatus, turns, stepLimit, cost, format, source } = trajectory;
@@ -57,10 +55,6 @@ export function TrajectoryFacts({ trajectory }: { trajectory: TrajectoryRow }) {
       <p className="font-mono text-xs wrap-anywhere text-muted">
         <span className="text-ink select-all">{id}</span> · {source}
       </p>
-      <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
-        <LabelsAndNote trajectory={trajectory} />
-        <HoldOut trajectory={trajectory} />
-      </div>
     </Card>
   );
 }

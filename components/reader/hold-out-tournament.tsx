@@ -1,21 +1,20 @@
 "use client";
 
-import { markNotDuplicateAction } from "@/app/trajectories/[id]/actions";
+import { holdOutAction } from "@/app/trajectories/actions";
 import { useAction } from "../helpers/use-action";
 import { Button } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
 
-export function NotDuplicateButton({ id }: { id: string }) {
+export function HoldOutTournament({ trajectoryId, isHeld }: { trajectoryId: string; isHeld: boolean }) {
   const { busy, error, run } = useAction();
   return (
     <>
       <Button
         data-needs="reviewer"
-        className="h-6!"
         disabled={busy}
-        onClick={() => run(() => markNotDuplicateAction(id))}
+        onClick={() => run(() => holdOutAction({ trajectoryId, whole: "tournament", heldOut: !isHeld }))}
       >
-        Not a duplicate
+        {isHeld ? "Stop holding" : "Hold"} out the tournament
       </Button>
       <ErrorNotice error={error} />
     </>

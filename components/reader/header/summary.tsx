@@ -1,0 +1,85 @@
+import clsx from "clsx";
+import { CircleX, FileDiff, FlaskConical, TriangleAlert, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { plural } from "@/lib/platform/text/plural";
+import type { Landmarks } from "@/lib/review/reader/landmarks";
+import { RISK_NAMES } from "@/lib/trajectory/model/behavior";
+import { gravestFirst } from "../../behavior/risk-order";
+import { turnHref } from "../../helpers/href";
+import { visible } from "../../turn/terminal-text";
+import { Link } from "../../ui/link";
+import { describeTests } from "../outline/outline-row";
+import { tabHref } from "../tabs";
+
+/** What the run changed, whether its tests passed and where it went wrong, each a link to the place. */
+export function Summary({ trajectoryId, landmarks }: { trajectoryId: string; landmarks: Landmarks }) {
+  const { editedFiles, lastTestRun, stops, risks } = landmarks;
+  const names = editedFiles.first.map((file) => visible(file.split("/").at(-1) ?? file)).join(", ");
+  const [gravest] = risks
+    .filter(({ cleared }) => !cleared)
+    .sort((one, other) => gravestFirst(one.risk, other.risk));
+  const riskTurn = gravest?.turns[0]?.turn;
+  return (
+    <ul aria-label="Summary" className="flex flex-wrap gap-x-5 text-xs">
+      {editedFiles.count > 0 ? (
+        <Fact icon={FileDiff} href={tabHref(trajectoryId, "patch")}>
+          Edited{" "}
+          {editedFiles.count > editedFiles.first.length
+            ? `${plural(editedFiles.count, "file")}: ${names}…`
+            : names}
+        </Fact>
+      ) : (
+        <Fact icon={FileDiff}>
+          {stops.edit.count > 0 ? plural(stops.edit.count, "edit") : "No edit found"}
+        </Fact>
+      )}
+      {lastTestRun ? (
+        <Fact
+          icon={FlaskConical}
+          color={lastTestRun.tests.status === "passed" ? "text-good" : "text-bad"}
+          href={turnHref(trajectoryId, lastTestRun.turnIndex)}
+        >
+          Last test run: {describeTests(lastTestRun.tests)} in turn {lastTestRun.turnIndex}
+          {lastTestRun.isBeforeEdit && ", before the last edit"}
+        </Fact>
+      ) : (
+        <Fact icon={FlaskConical}>No test run found</Fact>
+      )}
+      {stops.failure.first !== null && (
+        <Fact icon={CircleX} color="text-bad" href={turnHref(trajectoryId, stops.failure.first)}>
+          First failure in turn {stops.failure.first}
+        </Fact>
+      )}
+      {gravest && riskTurn && (
+        <Fact icon={TriangleAlert} color="text-warn" href={turnHref(trajectoryId, riskTurn)}>
+          {RISK_NAMES[gravest.risk]} in turn {riskTurn}
+        </Fact>
+      )}
+    </ul>
+  );
+}
+
+interface FactProps {
+  icon: LucideIcon;
+  color?: string;
+  href?: string;
+  children: ReactNode;
+}
+
+function Fact({ icon: Icon, color = "text-muted", href, children }: FactProps) {
+  return (
+    <li className="flex max-w-xl min-w-0 items-center gap-1.5 leading-6">
+      <Icon className={clsx("size-3.5 shrink-0", color)} />
+      {href ? (
+        <Link
+          href={href}
+          className="truncate underline decoration-line underline-offset-4 hover:decoration-ink"
+        >
+          {children}
+        </Link>
+      ) : (
+        <span className="text-muted">{children}</span>
+      )}
+    </li>
+  );
+}
