@@ -25,6 +25,12 @@ export interface TaskPage {
   isAnchorGone: boolean;
 }
 
+interface FoundTask {
+  id: number;
+  task: string;
+  hasOneSpelling: boolean;
+}
+
 const RESOLVED = sql`count(*) FILTER (WHERE t.outcome = 'resolved')`;
 const UNRESOLVED = sql`count(*) FILTER (WHERE t.outcome = 'unresolved')`;
 
@@ -64,28 +70,26 @@ export async function listTasks(selection: Selection, request: TaskPageRequest):
       : sql`AND (key, ${tie}) ${beyond} (SELECT key, ${tie} FROM tasks WHERE id = ${anchor})`;
   const counters = CUTS.map((cut) => sql`${cut}::text, count(*) FILTER (WHERE ${CUT_CONDITIONS[cut]})`);
   const [{ found, counts, hasAnchor }] = await db().$queryRaw<
-    [{ found: { id: number; name: string }[]; counts: TaskPage["counts"]; hasAnchor: boolean }]
+    [{ found: FoundTask[]; counts: TaskPage["counts"]; hasAnchor: boolean }]
   >`
     WITH tasks AS MATERIALIZED (
-      SELECT lower(t.task) AS name, min(t.position) AS id, ${sortKey(sort, descending)} AS key,
+      SELECT min(t.position) AS id, min(t.task) AS task, min(t.task) = max(t.task) AS "hasOneSpelling",
+        ${sortKey(sort, descending)} AS key,
         ${RESOLVED} AS resolved, ${UNRESOLVED} AS unresolved
-      FROM "Trajectory" t WHERE ${attempts} GROUP BY 1)
+      FROM "Trajectory" t WHERE ${attempts} GROUP BY lower(t.task))
     SELECT json_build_object('all', count(*), ${joinSql(counters)}) AS counts,
       count(*) FILTER (WHERE id = ${anchor ?? null}::int) > 0 AS "hasAnchor",
       to_json(array(
-        SELECT json_build_object('id', id, 'name', name) FROM (
-          SELECT id, name FROM tasks WHERE ${show ? CUT_CONDITIONS[show] : sql`true`} ${pastAnchor}
+        SELECT page FROM (
+          SELECT id, task, "hasOneSpelling" FROM tasks WHERE ${show ? CUT_CONDITIONS[show] : sql`true`} ${pastAnchor}
           ORDER BY key ${direction}, ${tie} ${direction} LIMIT ${size === undefined ? null : size + 1}::int) page)) AS found
     FROM tasks`;
 
   const page = found.slice(0, size);
   const hasMore = found.length > page.length;
-  const details = await describeTasks(
-    attempts,
-    page.map(({ name }) => name),
-  );
-  const rows = (backwards ? page.reverse() : page).flatMap(({ id, name }) => {
-    const row = details.get(name);
+  const details = await describeTasks(page, attempts);
+  const rows = (backwards ? page.reverse() : page).flatMap(({ id, task }) => {
+    const row = details.get(task);
     return row ? { id, ...row } : [];
   });
   return {
@@ -97,10 +101,14 @@ export async function listTasks(selection: Selection, request: TaskPageRequest):
   };
 }
 
-/** By each task's id in lower case. */
-async function describeTasks(attempts: Sql, names: string[]): Promise<Map<string, TaskRow>> {
-  const rows = await db().$queryRaw<(TaskRow & { name: string })[]>`
-    SELECT name, min(task) AS task, min(title) AS title, min(headline) AS headline, min(repository) AS repository,
+async function describeTasks(tasks: FoundTask[], attempts: Sql): Promise<Map<string, TaskRow>> {
+  const names = tasks.map(({ task }) => task);
+  // Only an exact id can use the index.
+  const isListed = tasks.every(({ hasOneSpelling }) => hasOneSpelling)
+    ? sql`t.task = ANY(${names}::text[])`
+    : sql`lower(t.task) IN (SELECT lower(unnest(${names}::text[])))`;
+  const rows = await db().$queryRaw<TaskRow[]>`
+    SELECT min(task) AS task, min(title) AS title, min(headline) AS headline, min(repository) AS repository,
       sum(runs)::int AS runs, sum(resolved)::int AS resolved, sum(unresolved)::int AS unresolved,
       round(sum(turns) / sum(runs), 1)::float AS "meanTurns", bool_and("heldOut") AS "heldOut",
       json_agg(json_build_object('model', model, 'runs', runs, 'resolved', resolved, 'unresolved', unresolved)
@@ -109,9 +117,9 @@ async function describeTasks(attempts: Sql, names: string[]): Promise<Map<string
       SELECT lower(t.task) AS name, ${teacherOf(sql`t`)} AS model, min(t.task) AS task, min(t.title) AS title,
         min(t.headline) AS headline, min(t.repository) AS repository, count(*) AS runs, ${RESOLVED} AS resolved,
         ${UNRESOLVED} AS unresolved, sum(t."turnCount") AS turns, bool_and(${isHeldOut("t")}) AS "heldOut"
-      FROM "Trajectory" t WHERE lower(t.task) = ANY(${names}::text[]) AND ${attempts} GROUP BY 1, 2) "byModel"
+      FROM "Trajectory" t WHERE ${isListed} AND ${attempts} GROUP BY 1, 2) "byModel"
     GROUP BY name`;
   return new Map(
-    rows.map(({ name, ...row }) => [name, { ...row, title: isReadableId(row.task) ? row.task : row.title }]),
+    rows.map((row) => [row.task, { ...row, title: isReadableId(row.task) ? row.task : row.title }]),
   );
 }
