@@ -59,7 +59,7 @@ export function TaskTable({ rows, view, hrefOf }: Props) {
         <tbody>
           {rows.map((row) => (
             <tr key={row.task} className="border-t hover:bg-sunken">
-              <td className="w-2/5 max-w-0 min-w-64 py-1.5">
+              <td className="w-2/5 max-w-0 min-w-48 py-1.5">
                 <div className="flex items-center gap-2">
                   <Link
                     href={taskHref(row.task)}

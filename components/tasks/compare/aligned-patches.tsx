@@ -1,3 +1,5 @@
+"use client";
+
 import type { PatchComparison } from "@/lib/curation/tasks/compare/compare-runs";
 import { plural } from "@/lib/platform/text/plural";
 import { PatchFile, PatchHeading, startsOpen } from "../../turn/code/patch";

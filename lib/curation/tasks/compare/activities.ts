@@ -104,7 +104,9 @@ function read(act: Act, command: Command): Activity[] {
   const program = programOf(own);
   if (/^(?:\w?grep|rg|ag)$/.test(program))
     return [...searched(operands(own, GREP_OPTIONS)[0]), ...each("view", files)];
-  if (program === "find" && own.includes("-name")) return searched(own[own.indexOf("-name") + 1]);
+  const name = program === "find" && own.includes("-name") && own[own.indexOf("-name") + 1];
+  // To find every file of a kind is to list them.
+  if (name && !name.startsWith("*.")) return searched(name);
   const isListing = /^(?:ls|find|tree)$/.test(program) || (action.kind === "view" && files.length === 0);
   return isListing ? each("list") : each("view", files);
 }
