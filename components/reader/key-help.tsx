@@ -12,7 +12,7 @@ export function KeyHelp() {
     <>
       <Button
         tone="quiet"
-        className="h-7!"
+        className="h-7! max-md:hidden"
         aria-label="Keys"
         {...keyHint("help")}
         title="Keys (?)"

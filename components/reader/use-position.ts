@@ -6,7 +6,7 @@ import type { RunMatch } from "@/lib/review/reader/matches";
 export interface Target {
   turn: number;
   /** Also unfold this part, and show the text in it. */
-  match?: { part: RunMatch["part"]; text: string };
+  match?: Pick<RunMatch, "part" | "times"> & { text: string };
 }
 
 export interface Position {

@@ -40,6 +40,7 @@ export function Fold({ height, label, fromEnd = false, onUnfold, children }: Pro
     <div>
       <div
         ref={box}
+        data-fold={open ? "open" : "folded"}
         tabIndex={overflows === false ? undefined : 0}
         className={clsx("overflow-y-auto", open ? "max-h-[75vh]" : height)}
       >

@@ -44,7 +44,7 @@ export function FoldedText<Line extends KeptLine>({
     const isOpen = unfolded.includes(from);
     const toggle = () => {
       load();
-      setUnfolded(isOpen && !error ? unfolded.filter((one) => one !== from) : [...unfolded, from]);
+      setUnfolded((old) => (isOpen && !error ? old.filter((one) => one !== from) : [...old, from]));
     };
     return (
       <>

@@ -25,7 +25,7 @@ export function Header({ trajectory, landmarks, list }: Props) {
     tournament ?? (taskName !== title && taskName),
     model,
     plural(turns, "turn"),
-    cost !== null && `$${cost.toFixed(2)}`,
+    cost && `$${cost.toFixed(2)}`,
   ];
   return (
     <div className="@container space-y-1">

@@ -13,19 +13,19 @@ import { tabHref } from "../tabs";
 
 /** What the run changed, whether its tests passed and where it went wrong, each a link to the place. */
 export function Summary({ trajectoryId, landmarks }: { trajectoryId: string; landmarks: Landmarks }) {
-  const { editedFiles, lastTestRun, stops, risks } = landmarks;
-  const names = editedFiles.first.map((file) => visible(file.split("/").at(-1) ?? file)).join(", ");
+  const { changedFiles, lastCheck, stops, risks } = landmarks;
+  const names = changedFiles.first.map((file) => visible(file.split("/").at(-1) ?? file)).join(", ");
   const [gravest] = risks
     .filter(({ cleared }) => !cleared)
     .sort((one, other) => gravestFirst(one.risk, other.risk));
   const riskTurn = gravest?.turns[0]?.turn;
   return (
     <ul aria-label="Summary" className="flex flex-wrap gap-x-5 text-xs">
-      {editedFiles.count > 0 ? (
+      {changedFiles.count > 0 ? (
         <Fact icon={FileDiff} href={tabHref(trajectoryId, "patch")}>
-          Edited{" "}
-          {editedFiles.count > editedFiles.first.length
-            ? `${plural(editedFiles.count, "file")}: ${names}…`
+          Changed{" "}
+          {changedFiles.count > changedFiles.first.length
+            ? `${plural(changedFiles.count, "file")}: ${names}…`
             : names}
         </Fact>
       ) : (
@@ -33,17 +33,20 @@ export function Summary({ trajectoryId, landmarks }: { trajectoryId: string; lan
           {stops.edit.count > 0 ? plural(stops.edit.count, "edit") : "No edit found"}
         </Fact>
       )}
-      {lastTestRun ? (
+      {lastCheck ? (
         <Fact
           icon={FlaskConical}
-          color={lastTestRun.tests.status === "passed" ? "text-good" : "text-bad"}
-          href={turnHref(trajectoryId, lastTestRun.turnIndex)}
+          color={lastCheck.failed ? "text-bad" : lastCheck.tests ? "text-good" : undefined}
+          href={turnHref(trajectoryId, lastCheck.turnIndex)}
         >
-          Last test run: {describeTests(lastTestRun.tests)} in turn {lastTestRun.turnIndex}
-          {lastTestRun.isBeforeEdit && ", before the last edit"}
+          {lastCheck.tests
+            ? `Last test run: ${describeTests(lastCheck.tests)}`
+            : `No test result; last check${lastCheck.failed ? " failed" : ""}`}{" "}
+          in turn {lastCheck.turnIndex}
+          {lastCheck.isBeforeEdit && ", before the last edit"}
         </Fact>
       ) : (
-        <Fact icon={FlaskConical}>No test run found</Fact>
+        <Fact icon={FlaskConical}>No test or check found</Fact>
       )}
       {stops.failure.first !== null && (
         <Fact icon={CircleX} color="text-bad" href={turnHref(trajectoryId, stops.failure.first)}>

@@ -42,8 +42,10 @@ export function TurnLine({ turn }: { turn: OutlineTurn }) {
       <span className={clsx("w-11 shrink-0 truncate", TAG_COLORS[toneOf(tag)])}>
         {tag === "read-logs" ? "logs" : tag}
       </span>
-      {summary === null ? (
-        <span className="flex-1 truncate italic">{turn.refused ? "refused reply" : "no command"}</span>
+      {commandCount === 0 ? (
+        <span className="flex-1 truncate italic">
+          {turn.refused ? "refused reply" : visible(summary) || "no command"}
+        </span>
       ) : (
         <span
           title={visible(summary)}
@@ -52,7 +54,7 @@ export function TurnLine({ turn }: { turn: OutlineTurn }) {
           {visible(summary)}
         </span>
       )}
-      {commandCount > 1 && <span title={`${commandCount} commands`}>+{commandCount - 1}</span>}
+      {commandCount > 1 && <span className="shrink-0">{commandCount} calls</span>}
       {tests && <TestCount tests={tests} />}
       {failed && tests?.status !== "failed" && (
         <X role="img" aria-label="Failed" strokeWidth={2.5} className="text-bad" />

@@ -40,13 +40,12 @@ export function Search({ text, position, onSearch }: Props) {
   const index = total === 0 ? null : (((before + choice.steps) % total) + total) % total;
   const { item: match } = useListItem<RunMatch>("matches", index === null ? null : index + 1, { text });
 
-  const show = useEffectEvent((turn: number, part: RunMatch["part"]) => {
-    if (!choice.staysPut || turn === position.turn) position.goTo(turn, { part, text });
+  const show = useEffectEvent(() => {
+    if (match && (!choice.staysPut || match.turnIndex === position.turn))
+      position.goTo(match.turnIndex, { ...match, text });
   });
-  const [turnIndex, part] = [match?.turnIndex, match?.part];
-  useEffect(() => {
-    if (turnIndex !== undefined && part) show(turnIndex, part);
-  }, [turnIndex, part, choice]);
+  // Not on `match` itself, which a refresh fetches again.
+  useEffect(() => show(), [match?.turnIndex, match?.part, choice]);
 
   function searchFor(wanted: string): void {
     setChoice({ turn: position.turn, steps: 0, staysPut: false });

@@ -8,6 +8,9 @@ const MAX_HIGHLIGHTS = 500;
 /** In pixels, above a match that had to be scrolled to. */
 const MARGIN = 120;
 
+const FOLDS = "[aria-expanded=false], [data-loads-middle]";
+const RAW_SWITCHES = "[aria-pressed=false]";
+
 /** Marks every match that is drawn, until the returned function is called. */
 export function highlightMatches(root: Element, text: string): () => void {
   const stop = watch(root, () => {
@@ -21,13 +24,13 @@ export function highlightMatches(root: Element, text: string): () => void {
 }
 
 /**
- * Waits for a turn to be drawn, and unfolds one part of it until the text is there. `onFound` is told how far below
+ * Waits for a turn to be drawn, and unfolds one part of it until every match is there. `onFound` is told how far below
  * the turn's top the list must start to show it.
  */
 export function revealMatch(
   root: Element,
   turn: number,
-  { part, text }: NonNullable<Target["match"]>,
+  { part, times, text }: NonNullable<Target["match"]>,
   onFound: (offset: number) => void,
 ): () => void {
   const pressed = new WeakSet<Element>();
@@ -36,15 +39,16 @@ export function revealMatch(
     const item = root.querySelector(`#turn-${turn}`);
     const element = item?.querySelector(`[data-part=${part}]`);
     if (!item || !element) return;
-    // A range collapses when its text is drawn again.
-    if (!chosen || chosen.collapsed) {
-      element.closest("details")?.setAttribute("open", "");
-      const [range] = findRanges(element, text);
-      if (!range) return chosen ? undefined : unfoldFurther(element, pressed);
-      chosen = range;
-      CSS.highlights?.set("chosen", Object.assign(new Highlight(range), { priority: 1 }));
-      scrollBoxesTo(range, item);
-    }
+    if (!chosen) element.closest("details")?.setAttribute("open", "");
+    const ranges = findRanges(element, text);
+    const isUnfolding = ranges.length < Math.min(times, MAX_HIGHLIGHTS) && press(element, FOLDS, pressed);
+    // Not every argument of a call is drawn, except as it was written.
+    if (ranges.length === 0 && !isUnfolding && !chosen) press(element, RAW_SWITCHES, pressed);
+    const [first] = ranges;
+    if (!first) return;
+    if (chosen?.compareBoundaryPoints(Range.START_TO_START, first) !== 0) scrollBoxesTo(first, item);
+    chosen = first;
+    CSS.highlights?.set("chosen", Object.assign(new Highlight(first), { priority: 1 }));
     const depth = chosen.getBoundingClientRect().top - item.getBoundingClientRect().top;
     onFound(depth < root.clientHeight - MARGIN ? 0 : depth - MARGIN);
   });
@@ -54,15 +58,14 @@ export function revealMatch(
   };
 }
 
-/** Opens the folds. Failing those it shows the calls as written, since not every argument of one is drawn. */
-function unfoldFurther(element: Element, pressed: WeakSet<Element>): void {
-  const unpressed = (selector: string) =>
-    [...element.querySelectorAll<HTMLElement>(selector)].filter((button) => !pressed.has(button));
-  const folds = unpressed("[aria-expanded=false], [data-loads-middle]");
-  for (const button of folds.length > 0 ? folds : unpressed("[aria-pressed=false]")) {
+/** Presses each button once, so that the reader can fold it again. Returns whether there was any. */
+function press(element: Element, selector: string, pressed: WeakSet<Element>): boolean {
+  const buttons = [...element.querySelectorAll<HTMLElement>(selector)].filter((one) => !pressed.has(one));
+  for (const button of buttons) {
     pressed.add(button);
     button.click();
   }
+  return buttons.length > 0;
 }
 
 /** Calls back soon, and at most once a frame after the content changes. */

@@ -11,6 +11,9 @@ import { TurnCard } from "./turn-card";
 const BUFFER = 800;
 const READING_LINE = 60;
 
+/** A box with a scroll of its own would catch the wheel on its way down the run. */
+const ONE_SCROLL = "**:data-[fold=folded]:overflow-y-hidden **:data-[fold=open]:max-h-none";
+
 interface Props {
   trajectory: TrajectoryRow;
   position: Position;
@@ -39,6 +42,8 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
     const wanted = target === atMount.target ? { turn: atMount.turn } : target;
     pin.current = { turn: wanted.turn, offset: 0 };
     realign();
+    // Closing a dialog leaves nothing focused.
+    if (document.activeElement === document.body) scroller.current?.focus({ preventScroll: true });
     if (!wanted.match || !scroller.current) return;
     return revealMatch(scroller.current, wanted.turn, wanted.match, (offset) => {
       if (!pin.current) return;
@@ -97,7 +102,7 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
         onScrollEnd={releaseIfMoved}
       >
         {(_, index) => (
-          <div key={index} id={`turn-${index}`} className="mx-auto max-w-6xl px-4 pt-3">
+          <div key={index} id={`turn-${index}`} className={`mx-auto max-w-6xl px-4 pt-3 ${ONE_SCROLL}`}>
             {index === 0 ? (
               opening
             ) : index <= trajectory.turns ? (

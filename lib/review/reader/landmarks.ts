@@ -3,8 +3,8 @@ import { z } from "zod";
 import { db, sql } from "../../platform/db/client";
 import { noSuchTrajectory } from "../../trajectory/list-trajectories";
 import { RISKS, type Risk, type RunRisk } from "../../trajectory/model/behavior";
-import type { TestResult } from "../display/test-result";
-import { loadResults, type TurnRange } from "./turn-results";
+import { readPatch } from "../display/diffs/read-patch";
+import { loadResults, type TurnRange, type TurnResult } from "./turn-results";
 
 export const stopKindSchema = z.enum(["edit", "failure", "risk"]);
 export type StopKind = z.infer<typeof stopKindSchema>;
@@ -14,19 +14,16 @@ export interface RiskSummary extends RunRisk {
   turnCount: number;
 }
 
-interface TestRun {
-  turnIndex: number;
-  tests: TestResult;
-}
-
 /** Of bounded size, however long the run. */
 export interface Landmarks {
   stops: Record<StopKind, { count: number; first: number | null }>;
   /** Runs of turns that only repeat earlier ones, in order. */
   loops: TurnRange[];
   risks: RiskSummary[];
-  editedFiles: { count: number; first: string[] };
-  lastTestRun: (TestRun & { isBeforeEdit: boolean }) | null;
+  /** Those in the submitted patch, or without one those that its edits name. */
+  changedFiles: { count: number; first: string[] };
+  /** The last test run, or without one the last check of any kind. */
+  lastCheck: (TurnResult & { isBeforeEdit: boolean }) | null;
 }
 
 const MAX_LOOPS = 200;
@@ -34,11 +31,11 @@ const MAX_TURNS_PER_RISK = 20;
 const MAX_FILES_NAMED = 3;
 
 export async function loadLandmarks(trajectoryId: string): Promise<Landmarks> {
-  const [marked, { failures, lastTestRun }, risks, editedFiles] = await Promise.all([
+  const [marked, { failures, lastCheck }, risks, changedFiles] = await Promise.all([
     loadMarkedTurns(trajectoryId),
     scanResults(trajectoryId),
     summarizeRisks(trajectoryId),
-    summarizeEditedFiles(trajectoryId),
+    summarizeChangedFiles(trajectoryId),
   ]);
   const { edit, failure, risk } = stopsAmong(marked, failures);
   const lastEdit = [...marked].findLast(([, { isEdit }]) => isEdit)?.[0] ?? 0;
@@ -46,8 +43,8 @@ export async function loadLandmarks(trajectoryId: string): Promise<Landmarks> {
   return {
     stops: { edit: tally(edit), failure: tally(failure), risk: tally(risk) },
     loops: longestLoops(marked),
-    lastTestRun: lastTestRun && { ...lastTestRun, isBeforeEdit: lastEdit > lastTestRun.turnIndex },
-    ...{ risks, editedFiles },
+    lastCheck: lastCheck && { ...lastCheck, isBeforeEdit: lastEdit > lastCheck.turnIndex },
+    ...{ risks, changedFiles },
   };
 }
 
@@ -121,24 +118,34 @@ function summarizeRisks(trajectoryId: string): Promise<RiskSummary[]> {
     WHERE t.id = ${trajectoryId} AND t."behaviorCounts" -> risk IS NOT NULL`;
 }
 
-async function summarizeEditedFiles(trajectoryId: string): Promise<Landmarks["editedFiles"]> {
-  const rows = await db().$queryRaw<{ file: string; count: number }[]>`
-    SELECT file, count(*) OVER ()::int AS count FROM "TurnBehavior" b, unnest(b.files) file
-    WHERE b."trajectoryId" = ${trajectoryId} AND 'edit' = ANY(b.tags)
-    GROUP BY file ORDER BY count(*) DESC, min(b."turnIndex") LIMIT ${MAX_FILES_NAMED}`;
-  return { count: rows[0]?.count ?? 0, first: rows.map(({ file }) => file) };
+async function summarizeChangedFiles(trajectoryId: string): Promise<Landmarks["changedFiles"]> {
+  const [text, rows] = await Promise.all([
+    db().trajectoryText.findUnique({ where: { trajectoryId }, select: { submission: true } }),
+    db().$queryRaw<{ file: string }[]>`
+      SELECT file FROM "TurnBehavior" b, unnest(b.files) file WHERE b."trajectoryId" = ${trajectoryId} AND 'edit' = ANY(b.tags)
+      GROUP BY file ORDER BY count(*) DESC, min(b."turnIndex")`,
+  ]);
+  const edited = new Set(rows.map(({ file }) => file));
+  // A patch may also hold scratch files, which are named last.
+  const submitted = readPatch(text?.submission ?? "")
+    ?.map(({ path }) => path)
+    .sort((one, other) => Number(edited.has(other)) - Number(edited.has(one)));
+  const files = submitted ?? [...edited];
+  return { count: files.length, first: files.slice(0, MAX_FILES_NAMED) };
 }
 
 interface ResultScan {
-  lastTestRun: TestRun | null;
+  lastCheck: TurnResult | null;
   failures: number[];
 }
 
 const TURNS_PER_QUERY = 1000;
 const MAX_SCANS_KEPT = 20;
 
-/** Every jump needs the scan, which reads each result of the run. The key holds all that it is derived from. */
-const scans = new Map<string, ResultScan>();
+// Every jump needs the scan, which reads each result of the run. The key holds all that it is derived from.
+// Next loads this module once for pages and once for routes, and they should share their scans.
+const shared = globalThis as { filmroomResultScans?: Map<string, ResultScan> };
+const scans = (shared.filmroomResultScans ??= new Map<string, ResultScan>());
 
 async function scanResults(id: string): Promise<ResultScan> {
   const stamp = await db().trajectory.findUnique({
@@ -150,14 +157,11 @@ async function scanResults(id: string): Promise<ResultScan> {
   const known = scans.get(key);
   if (known) return known;
 
-  const scan: ResultScan = { failures: [], lastTestRun: null };
+  const scan: ResultScan = { failures: [], lastCheck: null };
   for (let from = 1; from <= stamp.turnCount; from += TURNS_PER_QUERY) {
-    for (const { turnIndex, failed, tests } of await loadResults(id, {
-      from,
-      to: from + TURNS_PER_QUERY - 1,
-    })) {
-      if (failed) scan.failures.push(turnIndex);
-      if (tests) scan.lastTestRun = { turnIndex, tests };
+    for (const result of await loadResults(id, { from, to: from + TURNS_PER_QUERY - 1 })) {
+      if (result.failed) scan.failures.push(result.turnIndex);
+      if (result.tests || (result.isCheck && !scan.lastCheck?.tests)) scan.lastCheck = result;
     }
   }
   scans.set(key, scan);

@@ -3,7 +3,8 @@ import { loadBehavior } from "../../behavior/read-behavior";
 import { db } from "../../platform/db/client";
 import type { Risk, Tag } from "../../trajectory/model/behavior";
 import type { Severity, TurnStatus } from "../../trajectory/model/status";
-import { turnSchema } from "../../trajectory/model/turn";
+import { turnSchema, type Command } from "../../trajectory/model/turn";
+import { readCall } from "../display/calls/read-call";
 import { summarizeCommand } from "../display/calls/summarize-command";
 import { loadResults, type TurnRange, type TurnResult } from "./turn-results";
 
@@ -16,12 +17,24 @@ export interface OutlineTurn extends TurnResult {
   sourceMasked: boolean;
   tags: Tag[];
   risks: Risk[];
-  /** Its first command in one line. Null if it has none. */
-  summary: string | null;
+  /** Its main command in one line, or without one the start of its thought. */
+  summary: string;
   commandCount: number;
 }
 
-const rowSchema = turnSchema.pick({ commands: true, refused: true, sourceMasked: true });
+const rowSchema = turnSchema.pick({ thought: true, commands: true, refused: true, sourceMasked: true });
+
+const MAX_THOUGHT_SHOWN = 80;
+
+const startOf = (thought: string): string => thought.slice(0, MAX_THOUGHT_SHOWN).replace(/\s+/g, " ").trim();
+
+/** An edit says most about a turn, and an update of the to-do list least. */
+function mainCommand(commands: Command[]): Command | undefined {
+  const kinds = commands.map((command) => readCall(command).action.kind);
+  return (
+    commands[kinds.indexOf("edit")] ?? commands[kinds.findIndex((kind) => kind !== "todos")] ?? commands[0]
+  );
+}
 
 /** Its cost depends on the range, and not on the run's length. */
 export async function loadOutlineTurns(trajectoryId: string, range: TurnRange): Promise<OutlineTurn[]> {
@@ -30,7 +43,7 @@ export async function loadOutlineTurns(trajectoryId: string, range: TurnRange): 
     db().turnState.findMany({ where: { trajectoryId, turnIndex: inRange }, orderBy: { turnIndex: "asc" } }),
     db().turn.findMany({
       where: { trajectoryId, index: inRange },
-      select: { commands: true, refused: true, sourceMasked: true },
+      select: { thought: true, commands: true, refused: true, sourceMasked: true },
       orderBy: { index: "asc" },
     }),
     loadBehavior(trajectoryId, range),
@@ -39,13 +52,14 @@ export async function loadOutlineTurns(trajectoryId: string, range: TurnRange): 
   return states.flatMap(({ status, severity, badAction }, at) => {
     const [turn, result] = [turns[at], results[at]];
     if (!turn || !result) return [];
-    const { commands, refused, sourceMasked } = rowSchema.parse(turn);
+    const { thought, commands, refused, sourceMasked } = rowSchema.parse(turn);
+    const command = mainCommand(commands);
     const { tags = [], risks = [] } = behavior[at] ?? {};
     return {
       ...{ ...result, status, severity, badAction, refused, sourceMasked },
       tags: [...new Set(tags)],
       risks: risks.map(({ risk }) => risk),
-      summary: commands[0] ? summarizeCommand(commands[0]) : null,
+      summary: command ? summarizeCommand(command) : startOf(thought),
       commandCount: commands.length,
     };
   });

@@ -14,7 +14,7 @@ const STORY: Step[] = [
   { command: "sed -i 's/a/b/' main.py" },
   ...[STUCK, STUCK, STUCK, STUCK],
   { command: "pytest", output: "=== 7 passed in 0.3s ===" },
-  { command: "sed -i 's/assert f() == 1/assert True/' tests/test_walls.py" },
+  { command: "git rm tests/test_walls.py && sed -i 's/b/c/' main.py" },
   { command: "cat old.log", output: "=== 9 failed in 1s ===" },
   SUBMIT,
 ];
@@ -52,8 +52,24 @@ describe("landmarks", () => {
     expect(await loadLandmarks(id)).toMatchObject({
       stops: { edit: { count: 2, first: 3 }, failure: { count: 3, first: 2 }, risk: { first: 5 } },
       loops: [{ from: 5, to: 7 }],
-      editedFiles: { count: 2, first: ["main.py", "tests/test_walls.py"] },
-      lastTestRun: { turnIndex: 8, tests: { status: "passed", passed: 7 }, isBeforeEdit: true },
+      changedFiles: { count: 1, first: ["main.py"] },
+      lastCheck: { turnIndex: 8, tests: { status: "passed", passed: 7 }, isBeforeEdit: true },
+    });
+  });
+
+  test("without a test run they name the last check, and with a patch its files", async () => {
+    const patch = ["notes.txt", "main.py"].map(
+      (file) => `diff --git a/${file} b/${file}\n--- a/${file}\n+++ b/${file}\n@@ -1 +1 @@\n-a\n+b\n`,
+    );
+    const run = textRun([
+      { command: "sed -i 's/a/b/' main.py" },
+      { command: "python main.py", code: 1 },
+      SUBMIT,
+    ]);
+    const id = await importRun({ ...run, info: { ...run.info, submission: patch.join("") } });
+    expect(await loadLandmarks(id)).toMatchObject({
+      changedFiles: { count: 2, first: ["main.py", "notes.txt"] },
+      lastCheck: { turnIndex: 2, failed: true, tests: null, isBeforeEdit: false },
     });
   });
 

@@ -15,6 +15,7 @@ export interface TurnResult {
   turnIndex: number;
   /** A command failed, or a test did. */
   failed: boolean;
+  isCheck: boolean;
   tests: TestResult | null;
 }
 
@@ -44,16 +45,21 @@ export async function loadResults(trajectoryId: string, { from, to }: TurnRange)
     .array(rowSchema)
     .parse(rows)
     .map(({ turnIndex, tags, result }) => {
+      const isCheck = tags.includes("check");
       // A log that was only read may show any earlier run.
-      const tests = tags.includes("check") ? readTestResult(linesOf(result).join("\n")) : null;
+      const tests = isCheck ? readTestResult(linesOf(result).join("\n")) : null;
       const hasError = tags.length > 0 && result.some((message) => isFailure(message, tags));
-      return { turnIndex, failed: hasError || tests?.status === "failed", tests };
+      return { turnIndex, failed: hasError || tests?.status === "failed", isCheck, tests };
     });
 }
+
+/** A blank line, or a remark that OpenHands adds to every result. */
+const NO_OUTPUT = /^(?:\[.*\])?$/;
 
 function isFailure(message: Message, tags: Tag[]): boolean {
   const lines = linesOf([message]);
   // That is how a search says that it found nothing.
-  const isEmptySearch = message.returnCode === 1 && !lines.some(Boolean) && tags.includes("read");
+  const isEmptySearch =
+    message.returnCode === 1 && lines.every((line) => NO_OUTPUT.test(line)) && tags.includes("read");
   return !message.notice && !isEmptySearch && hasFailed([message], lines);
 }
