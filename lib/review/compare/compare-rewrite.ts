@@ -31,7 +31,7 @@ export interface Comparison {
 }
 
 const MAX_QUOTED_PER_SENTENCE = 2;
-const QUOTED_LINE_LENGTH = 80;
+const QUOTED_LINE_LENGTH = 120;
 const TITLE_LENGTH = 80;
 // Rows of code that fit in a window of 1440 by 900, apart from titles and bars.
 const SCREEN_ROWS = 27;
@@ -78,7 +78,7 @@ export function compareRewrite(
   return { comparison, specifics };
 }
 
-/** The observation's title gives the start of the command that produced it. */
+/** The observation's title sums up the command that produced it, mostly by its start. */
 function isOnScreen({ passage, marks }: CitedLine, { observation, command }: Sources): boolean {
   const { part, turnIndex } = passage.address;
   const isInTitle = part === "command" && turnIndex === command.address.turnIndex - 1;

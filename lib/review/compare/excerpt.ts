@@ -15,6 +15,8 @@ export interface ExcerptLine extends KeptLine {
 
 // The characters that fit in a row on a laptop's screen.
 const ROW_LENGTH = 140;
+// In characters, so that the words between two near marks stay whole.
+const MIN_BESIDE_MARK = 24;
 const MIN_ROWS_PER_MESSAGE = 3;
 
 /** Each message of an observation, folded to its cited lines, with the context that fits in `room` rows. A fold takes one. */
@@ -95,12 +97,12 @@ export function piecesOf({ passage: { text }, start, end }: Line, marks: Range[]
   if (end - start <= length) return pieces;
 
   const marked = merged.reduce((sum, mark) => sum + mark.end - mark.start, 0);
-  const side = Math.max(12, Math.floor((length - marked) / merged.length / 2) - 1);
+  const side = Math.max(MIN_BESIDE_MARK, Math.floor((length - marked) / merged.length / 2) - 1);
   return pieces.map((piece, at) => {
     const isMark = at % 2 === 1;
     const keep = isMark ? length / 2 : side;
     const [head, tail] = [at === 0 ? 0 : keep, at === pieces.length - 1 ? 0 : keep];
-    return piece.length <= head + tail
+    return piece.length <= head + tail + MIN_BESIDE_MARK / 2
       ? piece
       : `${piece.slice(0, head)}…${piece.slice(piece.length - tail)}`;
   });

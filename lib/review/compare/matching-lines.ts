@@ -56,9 +56,11 @@ export function matchingLines(passage: Passage, terms: Term[]): MatchingLine[] {
 }
 
 function firstHitOnEachLine(passage: Passage, { key, kind }: Term): { line: Line; hit: Range }[] {
-  // A word's key is its stem, which may be followed by an ending.
-  const ending = kind === "name" ? "" : "[a-z]{0,4}";
-  const pattern = new RegExp(`(?<![a-z\\d])${key.replaceAll(".", "\\.")}${ending}(?![a-z\\d])`, "g");
+  // A name must be whole. A word's key is its stem, which may have an ending, and be part of a name.
+  const pattern = new RegExp(
+    kind === "name" ? `\\b${key.replaceAll(".", "\\.")}\\b` : `(?<![a-z\\d])${key}[a-z]{0,4}(?![a-z\\d])`,
+    "g",
+  );
   const found = [];
   for (let match; found.length < MAX_HITS && (match = pattern.exec(passage.folded));) {
     const line = lineAt(passage, match.index);

@@ -42,7 +42,7 @@ const MIN_SHARED_AGAIN = 2;
 const MAX_PARTNERS = 5;
 
 // Agents end on what they will do, often in words as bare as "Run it:". [Act] says that in full.
-const ANNOUNCES = /\b(?:let(?:['’]s| me| us)|I(?:['’]ll| will))\b|:$/i;
+const ANNOUNCES = /\b(?:let(?:['’]s| me| us)|I(?:['’]ll| will))\b|^(?:now|next)\b|:$/i;
 
 /** Pairs the sentences of an original thought with those of its rewrite, by the words that they share. */
 export function pairSentences(thought: string, text: RewriteText): SentenceRow[] {
