@@ -22,7 +22,7 @@ export const KEYS = {
   previousFinding: { key: "p", does: "Previous finding" },
   evidence: { key: "f", does: "Follow each specific to where it was seen" },
   diffMode: { key: "m", does: "Paired sentences, or a split or unified word diff" },
-  unfold: { key: "o", does: "Unfold the observation and the original thought" },
+  unfold: { key: "o", does: "Unfold the observation, the original thought and the command" },
   result: { key: "r", does: "Show or hide the command’s result" },
   // The commands listen for this one themselves, on every page.
   raw: { key: "w", does: "Show commands as they were written" },

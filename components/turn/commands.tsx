@@ -10,7 +10,8 @@ import { useRawCalls } from "./code/use-raw-calls";
 import { Fold } from "./fold";
 import { visible } from "./terminal-text";
 
-export function Commands({ commands }: { commands: CommandView[] }) {
+/** `isCompact` folds them shorter, for a screen that must fit the window. */
+export function Commands({ commands, isCompact = false }: { commands: CommandView[]; isCompact?: boolean }) {
   const allRaw = useRawCalls();
   return (
     <div className="divide-y">
@@ -18,7 +19,7 @@ export function Commands({ commands }: { commands: CommandView[] }) {
         // The key resets each command's own switch when all are switched.
         <Command
           key={`${position}/${allRaw}`}
-          {...{ command, allRaw }}
+          {...{ command, allRaw, isCompact }}
           number={commands.length > 1 ? position + 1 : null}
         />
       ))}
@@ -29,13 +30,16 @@ export function Commands({ commands }: { commands: CommandView[] }) {
 function Command({
   command,
   allRaw,
+  isCompact,
   number,
 }: {
   command: CommandView;
   allRaw: boolean;
+  isCompact: boolean;
   number: number | null;
 }) {
   const [isRaw, setRaw] = useState(allRaw);
+  const height = isCompact ? "max-h-32" : number ? "max-h-52" : "max-h-80";
   return (
     <div className="relative flex">
       {number && (
@@ -49,7 +53,7 @@ function Command({
             Did not run
           </Badge>
         )}
-        <Fold key={String(isRaw)} height={number ? "max-h-52" : "max-h-80"} label="Unfold the command">
+        <Fold key={String(isRaw)} height={height} label="Unfold the command">
           {isRaw ? (
             <code className="block py-2 pr-14 pl-3 font-mono text-xs leading-[1.6] verbatim">
               {visible(command.raw)}

@@ -20,7 +20,7 @@ interface Props {
 
 function nameOf({ place: { turnIndex, part, message }, line }: Citation, now: number): string {
   if (part === "system") return `system prompt L${line}`;
-  if (part === "command") return `turn ${turnIndex} command`;
+  if (part === "command") return `turn ${turnIndex} command${line > 1 ? ` L${line}` : ""}`;
   if (part === "observation" && turnIndex === now) return `${message > 0 ? `#${message + 1} ` : ""}L${line}`;
   const shownBy = part === "result" ? turnIndex : turnIndex - 1;
   return `${shownBy === 0 ? "task" : `turn ${shownBy} result`} L${line}`;

@@ -17,7 +17,7 @@ import { CitationLink, QuotedLine } from "./citations";
 import type { Focus } from "./use-focus";
 
 // In characters. A longer original has its dropped sentences folded, and a long sentence cut.
-const MAX_UNFOLDED = 600;
+const MAX_UNFOLDED = 450;
 
 interface Props {
   turn: TurnView;
@@ -94,15 +94,10 @@ function Row({ children }: { children: ReactNode }) {
   return <div className="border-t py-1 leading-normal max-md:empty:hidden">{children}</div>;
 }
 
-/** Each paired sentence alone, and each run of dropped ones together. */
+/** Each paired sentence alone, then a row's dropped ones as one line. */
 function foldDropped(sentences: Sentence[]): Sentence[][] {
-  const runs: Sentence[][] = [];
-  for (const sentence of sentences) {
-    const last = runs.at(-1);
-    if (sentence.pair === null && last?.[0]?.pair === null) last.push(sentence);
-    else runs.push([sentence]);
-  }
-  return runs;
+  const paired = sentences.filter(({ pair }) => pair !== null).map((one) => [one]);
+  return [...paired, sentences.filter(({ pair }) => pair === null)].filter((run) => run.length > 0);
 }
 
 function PairLabel({ pair, otherwise }: { pair: number | null; otherwise: string }) {
@@ -131,7 +126,7 @@ function OriginalSentences({
   const [first] = run;
   if (!first) return null;
   const { start, pair, changed } = first;
-  const edges = [start, ...changed.flatMap((words) => [words.start, words.end]), run.at(-1)?.end];
+  const edges = [start, ...changed.flatMap((words) => [words.start, words.end]), first.end];
   const words = edges.slice(1).map((to, at) => {
     const piece = visible(thought.slice(edges[at], to));
     return at % 2 === 0 ? (
@@ -150,7 +145,7 @@ function OriginalSentences({
       <p
         className={clsx(
           pair === null && "text-muted",
-          !onUnfold ? "verbatim" : pair === null ? "truncate" : "line-clamp-3 wrap-anywhere",
+          !onUnfold ? "verbatim" : pair === null ? "truncate" : "line-clamp-2 wrap-anywhere",
         )}
       >
         {words}

@@ -85,7 +85,7 @@ export function TurnPanel({ turn, before, edit, focus, diffMode, resultShown, ha
             </KeyButton>
           )}
         </CardTitle>
-        {commands.length > 0 && <Commands commands={commands} />}
+        {commands.length > 0 && <Commands commands={commands} isCompact={!focus.isUnfolded} />}
         <Risks risks={turn.risks} />
         {resultShown && result.length > 0 && (
           <div ref={revealOnOpen}>

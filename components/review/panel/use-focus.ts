@@ -7,7 +7,7 @@ import type { TurnView } from "@/lib/review/turn-view";
 export interface Focus {
   finding: Finding | undefined;
   place: Place | null;
-  /** Whether the observation and the original thought are shown whole. */
+  /** Whether the observation, the original thought and the command are unfolded. */
   isUnfolded: boolean;
   toggleUnfolded: () => void;
   follow: (place: Place | null) => void;

@@ -44,6 +44,8 @@ const MAX_CANDIDATES = 40;
 const OBSERVATION_BONUS = 1.5;
 // About two uncommon words. An earlier line takes up room on screen, so it needs three.
 const MIN_WORDING_SCORE = { observation: 1.6, earlier: 2.6 };
+const LISTING_START = /^(?:[-dl][-rwxst]{9}.* |\.\/)?$/;
+const MAX_LISTED = 3;
 const MIN_JUDGE_EVIDENCE_LENGTH = 4;
 
 /** The lines that each sentence relies on, and the rewrite's specifics, each now placed on its cited line. */
@@ -54,6 +56,7 @@ export function citeLines(
   claims: JudgedClaim[],
 ): { cited: CitedLine[][]; specifics: Grounded[] } {
   const places = new Map<Grounded, Place>();
+  const named = new Set<string>();
   const judged = claims.flatMap((claim) => placeClaim(claim, rewrite, sources));
   const cited = sentences.map((sentence) => {
     const isIn = ({ part, start }: PartSentence): boolean =>
@@ -74,11 +77,18 @@ export function citeLines(
       if (!specific.place || specific.standing === "hindsight") continue;
       const place = bestPlace(specific, lines, candidates, sources) ?? specific.place;
       places.set(specific, place);
+      const isRepeated = sentence.part === "thought" && named.has(specific.text);
+      named.add(specific.text);
+      if (isRepeated) continue;
       if (isClaim || sources.observation.some((one) => isAt(one, place))) cite("specific", place);
     }
     for (const claim of judged.filter(isIn)) cite("judge", claim.place);
-    const similar = sentence.part === "obs" && similarLine(candidates, lines, sources);
-    return similar ? [...lines, similar] : lines;
+    if (sentence.part !== "obs") return lines;
+    const similar = [...similarLine(candidates, lines, sources), ...listedLines(candidates, sources)];
+    for (const { passage, start, end, hits } of similar)
+      if (!lines.some((line) => line.passage === passage && line.start === start))
+        lines.push({ passage, start, end, basis: "wording", marks: hits });
+    return lines;
   });
   return {
     cited,
@@ -131,14 +141,21 @@ function bestPlace(
   }
 }
 
-/** The line most like a sentence, if the lines that hold its specifics leave that much of it unexplained. */
-function similarLine(candidates: MatchingLine[], cited: Line[], sources: Sources): CitedLine | undefined {
+/** The line most like a sentence. An earlier one counts only if nothing else is cited. */
+function similarLine(candidates: MatchingLine[], cited: Line[], sources: Sources): MatchingLine[] {
   const best = candidates.find(({ passage, score, hits }) => {
     const where = sources.observation.includes(passage) ? "observation" : "earlier";
     return hits.length > 1 && score >= MIN_WORDING_SCORE[where] && (where === "observation" || !cited[0]);
   });
-  if (!best || cited.some((line) => isSameLine(line, best))) return;
-  return { passage: best.passage, start: best.start, end: best.end, basis: "wording", marks: best.hits };
+  return best ? [best] : [];
+}
+
+/** Entries of a listing, such as `ls` prints, that a sentence names in plain words: "the root has a src directory". */
+function listedLines(candidates: MatchingLine[], { observation }: Sources): MatchingLine[] {
+  const isEntry = ({ passage, start, end, hits }: MatchingLine): boolean =>
+    observation.includes(passage) &&
+    hits.some((hit) => hit.end >= end - 1 && LISTING_START.test(passage.text.slice(start, hit.start)));
+  return candidates.filter(isEntry).slice(0, MAX_LISTED);
 }
 
 /** The judge's word is not taken: both of its quotations must be found. */

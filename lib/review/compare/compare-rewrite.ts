@@ -2,7 +2,7 @@ import { compareFacts, type Facts } from "../../checks/compare-facts";
 import type { Grounded } from "../../checks/grounding";
 import type { Passage, Place } from "../../checks/record/passage";
 import { countLines } from "../../platform/text/clip";
-import type { RewriteText } from "../../trajectory/model/rewrite-text";
+import type { RewritePart, RewriteText } from "../../trajectory/model/rewrite-text";
 import { citeLines, type Basis, type CitedLine, type JudgedClaim, type Sources } from "./cite-lines";
 import { excerptObservation, piecesOf, type ExcerptLine, type Pieces } from "./excerpt";
 import { lineNumberOf } from "./matching-lines";
@@ -30,12 +30,12 @@ export interface Comparison {
   excerpts: ExcerptLine[][];
 }
 
-const MAX_QUOTED_PER_SENTENCE = 2;
-const QUOTED_LINE_LENGTH = 120;
+const MAX_QUOTED_PER_SENTENCE = { obs: 2, thought: 1, act: 1 };
+const QUOTED_LINE_LENGTH = 100;
 const TITLE_LENGTH = 80;
 // Rows of code that fit in a window of 1440 by 900, apart from titles and bars.
-const SCREEN_ROWS = 27;
-const MAX_COMMAND_ROWS = 9;
+const SCREEN_ROWS = 26;
+const MAX_COMMAND_ROWS = 8;
 const MIN_OBSERVATION_ROWS = 6;
 
 /** It knows of the checks and the judge only what it is given, so a blind queue gives it less. */
@@ -50,13 +50,13 @@ export function compareRewrite(
   const { cited, specifics } = citeLines(rewrite, sentences, sources, claims);
 
   const quoted: CitedLine[] = [];
-  const citationsOf = (lines: CitedLine[]): Citation[] => {
+  const citationsOf = (lines: CitedLine[], part: RewritePart): Citation[] => {
     const fresh = lines
       .filter((line) => !isOnScreen(line, sources))
       .filter(
         (line) => !quoted.some(({ passage, start }) => passage === line.passage && start === line.start),
       )
-      .slice(0, MAX_QUOTED_PER_SENTENCE);
+      .slice(0, MAX_QUOTED_PER_SENTENCE[part]);
     quoted.push(...fresh);
     return lines
       .map((line) => citationOf(line, fresh.includes(line)))
@@ -66,7 +66,7 @@ export function compareRewrite(
     original: row.original,
     rewrite: row.rewrite.map((one) => ({
       ...one,
-      citations: citationsOf(cited[sentences.indexOf(one)] ?? []),
+      citations: citationsOf(cited[sentences.indexOf(one)] ?? [], one.part),
     })),
   }));
   const comparison = {
@@ -91,7 +91,7 @@ function roomLeft(rows: Comparison["rows"], command: Passage): number {
     sentences.reduce((sum, { start, end }) => sum + Math.ceil((end - start) / length) + 0.3, 0.5);
   const texts = rows.reduce((sum, { original, rewrite }) => {
     const quoted = rewrite.flatMap(({ citations }) => citations).filter(({ pieces }) => pieces).length;
-    const left = Math.min(height(original, 50), 2.5 * original.filter(({ pair }) => pair).length + 2);
+    const left = Math.min(height(original, 45), 2.3 * original.filter(({ pair }) => pair).length + 3);
     return sum + Math.max(left, height(rewrite, 75) + 1.4 * quoted);
   }, 0);
   const commandRows = Math.min(MAX_COMMAND_ROWS, countLines(command.text) + command.text.length / 140);

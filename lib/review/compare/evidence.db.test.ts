@@ -52,6 +52,13 @@ test("the observation is folded to the line that is meant, even in the middle th
   expect(view.comparison.excerpts[0].slice(-2)).toMatchObject([{ failure: true }, { text: "done" }]);
 });
 
+test("an entry of a listing is cited by its plain name, and a name where it stands whole", async () => {
+  const output =
+    "drwxr-xr-x 2 me me 4096 backend\nthe backend is down\ndef _check_run_all():\ndef run_all():";
+  const view = await loadTurnView(await turnWith("The root has a backend. I saw run_all.", output));
+  expect(citedLines(view)).toEqual(["1 drwxr-xr-x 2 me me 4096 «backend»", "4 def «run_all»():"]);
+});
+
 test("a line of a megabyte is cut around its marks", async () => {
   const padding = "x ".repeat(300_000);
   const view = await loadTurnView(await turnWith("It won 431 and lost 977.", `${padding}431 ${padding}977`));

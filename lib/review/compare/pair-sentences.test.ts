@@ -23,7 +23,7 @@ test.each([
     ["Call `a. b()` first.", 'It said "Done. Bye" and left.', 'It printed "All passed!"', "Then it hung."],
     " ",
   ],
-  [["Perfect! The tests pass.", "Hmm... maybe not."], " "],
+  [["Perfect! The tests pass.", "Hmm... maybe not.", "Grep for @router. with line numbers."], " "],
   [["Plan:", "1. Read it.", "2) Fix it", "- Test it"], "\n"],
   [["See this:", "```py\nx = 1. \n\ny = a.b\n```", "It is wrong.", "```\nnever. Closed\nat all"], "\r\n"],
   [["测试失败了。", "再试一次。"], ""],

@@ -7,7 +7,8 @@ const FENCED = /^[ \t]*```[^]*?(?:\n[ \t]*```[ \t]*$|(?![^]))/gm;
 const INLINE_CODE = /`[^`\n]{1,400}`/g;
 const QUOTED = /"[^"\n]{1,400}"|“[^”\n]{1,400}”/g;
 const LIST_MARKER = /^[ \t]*(?:#+ )?(?:\*\*)?(?:Step )?\d{1,2}[.)](?=\s)/gm;
-const ABBREVIATION = /\b(?:e\.g|i\.e|vs|cf|approx)\.|\.{3}(?= [a-z])|\betc\.(?= [a-z])/g;
+const ABBREVIATION =
+  /\b(?:e\.g|i\.e|vs|cf|approx)\.|\.{3}(?= [a-z])|\betc\.(?= [a-z])|\.(?= (?:and|or|with|in|to|for) )/g;
 const SENTENCE_END = /[.!?][)"”*]{0,3}(?=\s)|[。！？]|\n/g;
 // "Perfect!" belongs with what it exclaims at.
 const EXCLAMATION = /^(?:\p{L}+ )?\p{L}+!$/u;
