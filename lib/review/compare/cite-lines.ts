@@ -80,7 +80,8 @@ export function citeLines(
       const isRepeated = sentence.part === "thought" && named.has(specific.text);
       named.add(specific.text);
       if (isRepeated) continue;
-      if (isClaim || sources.observation.some((one) => isAt(one, place))) cite("specific", place);
+      const wasJustSeen = sources.observation.some((one) => isAt(one, place));
+      if (wasJustSeen || (isClaim && !mayBeChance(specific))) cite("specific", place);
     }
     for (const claim of judged.filter(isIn)) cite("judge", claim.place);
     if (sentence.part !== "obs") return lines;
@@ -98,6 +99,10 @@ export function citeLines(
 
 const isAt = ({ address }: Passage, { turnIndex, part, message }: Address): boolean =>
   address.turnIndex === turnIndex && address.part === part && address.message === message;
+
+/** A long run has every digit somewhere, as it has the pieces of most code. */
+const mayBeChance = ({ text, kind, standing }: Grounded): boolean =>
+  text.length === 1 || (kind === "code" && standing === "derived");
 
 const isSameLine = (one: Line, other: Line): boolean =>
   one.passage === other.passage && one.start === other.start;

@@ -59,6 +59,19 @@ test("an entry of a listing is cited by its plain name, and a name where it stan
   expect(citedLines(view)).toEqual(["1 drwxr-xr-x 2 me me 4096 «backend»", "4 def «run_all»():"]);
 });
 
+test("a lone digit is not cited from an earlier turn", async () => {
+  const run = textRun([
+    { command: "cat a", output: "x == 0 and y" },
+    { command: "pwd", output: "/" },
+    SUBMIT,
+  ]);
+  const trajectoryId = await importRun(run);
+  await giveRewrite(trajectoryId, 3, "It returned 0 and ended.");
+  const view = await loadTurnView({ trajectoryId, turnIndex: 3 });
+  expect(view.rewrite.specifics[0].place.turnIndex).toBe(2);
+  expect(citations(view)).toEqual([[]]);
+});
+
 test("a line of a megabyte is cut around its marks", async () => {
   const padding = "x ".repeat(300_000);
   const view = await loadTurnView(await turnWith("It won 431 and lost 977.", `${padding}431 ${padding}977`));
