@@ -42,6 +42,10 @@ type PartSentence = Range & { part: RewritePart };
 const MAX_CANDIDATES = 40;
 // Between lines that match alike, the one just seen is the likelier source.
 const OBSERVATION_BONUS = 1.5;
+// Unless the sentence says that the task is.
+const TASK_BONUS = 3;
+const MENTIONS_TASK = /\bthe (?:issue|task|PR|report)\b/i;
+const TASK: Address = { turnIndex: 1, part: "observation", message: 0 };
 // About two uncommon words. An earlier line takes up room on screen, so it needs three.
 const MIN_WORDING_SCORE = { observation: 1.6, earlier: 2.6 };
 const LISTING_START = /^(?:[-dl][-rwxst]{9}.* |\.\/)?$/;
@@ -120,8 +124,11 @@ function addMark(lines: CitedLine[], basis: Basis, place: Place | undefined, sou
 
 function rankLines(text: string, sentence: Range, { observation, earlier }: Sources): MatchingLine[] {
   const terms = termsOf(text, sentence);
-  const rank = ({ passage, score }: MatchingLine): number =>
-    observation.includes(passage) ? score * OBSERVATION_BONUS : score;
+  const isOfTask = MENTIONS_TASK.test(text.slice(sentence.start, sentence.end));
+  const rank = ({ passage, score }: MatchingLine): number => {
+    if (isOfTask && isAt(passage, TASK)) return score * TASK_BONUS;
+    return observation.includes(passage) ? score * OBSERVATION_BONUS : score;
+  };
   return [...observation, ...earlier]
     .flatMap((passage) => matchingLines(passage, terms))
     .sort((a, b) => rank(b) - rank(a))
