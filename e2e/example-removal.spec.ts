@@ -26,7 +26,7 @@ test("the example goes in one click, unless it was worked on, and never takes th
   await page.goto("/");
   await remove.click();
   const dialog = page.getByRole("dialog", { name: "Remove the example?" });
-  await expect(dialog).toContainText("Kept, since you imported them: 1 trajectory");
+  await expect(dialog).toContainText("Kept, since you imported or chose them: 1 trajectory");
   await expectAccessible(page);
   await dialog.getByRole("button", { name: "Keep it" }).click();
   expect(await filmroom.cli("list")).toHaveLength(13);

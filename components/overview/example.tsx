@@ -61,7 +61,7 @@ function ConfirmRemoval({
       />
       <p className="text-muted">
         {removal.kept > 0 &&
-          `Kept, since you imported them: ${plural(removal.kept, "trajectory")} now in ${name}. `}
+          `Kept, since you imported or chose them: ${plural(removal.kept, "trajectory")} now in ${name}. `}
         Frozen datasets stay exactly as they are.
       </p>
       <ErrorNotice error={error} />
