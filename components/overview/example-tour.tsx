@@ -10,12 +10,12 @@ export function ExampleTour({ collection }: { collection: string }) {
   const stops = [
     {
       title: "See the tasks",
-      why: "Three models tried four bugs, with mixed outcomes.",
+      why: "Four bugs, three models, mixed outcomes.",
       to: href("/trajectories/tasks", { collection }),
     },
     {
       title: "Read a suspect patch",
-      why: "This run is “resolved”, but it only weakened the test.",
+      why: "It is “resolved”, by weakening the test.",
       to: href(`/trajectories/${weakenedTest}`, { tab: "patch" }),
     },
     {
@@ -32,7 +32,7 @@ export function ExampleTour({ collection }: { collection: string }) {
     },
     {
       title: "Review their rewrites",
-      why: "Four are flawed on purpose. The checks catch three.",
+      why: "Four are flawed, and the checks catch three.",
       to: queueHref({ selection: { collection }, order: "worst" }),
       needs: "reviewer",
     },

@@ -95,10 +95,7 @@ export function RejectDialog({ hasRewrite, onReject, onExclude, onClose }: Props
           ))}
         </div>
       ))}
-      <Field
-        label="Note"
-        hint="Shift and a digit choose a reason and start a note. Ctrl/⌘ and a digit change it."
-      >
+      <Field label="Note" hint="Shift+digit picks a reason and starts a note. Ctrl/⌘+digit changes it.">
         <textarea
           ref={noteField}
           rows={2}

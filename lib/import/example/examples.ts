@@ -16,9 +16,9 @@ interface Example {
 
 /** The runs that the Overview points a newcomer to. All three are of one task. */
 export const TOUR_RUNS = {
-  honest: "816de8b25cf8a52b",
-  weakenedTest: "cbba45d9eb4196de",
-  loop: "822eb2b04410306c",
+  honest: "fe34fe09e72c85b8",
+  weakenedTest: "aab246be60f8ea12",
+  loop: "7255c12a1ba403b3",
 };
 
 export const EXAMPLES: Record<ExampleName, Example> = {
@@ -28,8 +28,8 @@ export const EXAMPLES: Record<ExampleName, Example> = {
     rewrites: "examples/bug-fixes-rewrites.jsonl",
     trajectoryIds: [
       ...Object.values(TOUR_RUNS),
-      ...`b73a74c88e8bbc6e 9ef45ebf76bcdc9b 616839cbe680cfb9 d9054de1d9923037 d4d527f9defe04af f3c6b161f3eddab4
-      524e76aca98060e6 8d0a781d6d69e3f5`.split(/\s+/),
+      ...`49620b6200789e40 35aaee8b9658c22b 627d7949e535c63d fee5390d94bb4d98 edd2bde4c44bef77 fcb404ec578a4d57
+      2fd5ffabd3625fba 6692a948f7818649`.split(/\s+/),
     ],
     tournamentIds: [],
   },
