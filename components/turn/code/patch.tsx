@@ -31,7 +31,7 @@ export function Patch({ patch }: { patch: RunPatch }) {
   const { trajectoryId, source, files, fileCount } = patch;
   const isCut = fileCount > files.length || files.some(({ omitted }) => omitted > 0);
   return (
-    <section aria-label="Patch" className="min-w-0 space-y-3">
+    <div className="min-w-0 space-y-3">
       <PatchHeading patch={patch} />
       {fileCount > 0 && (
         <Card className="overflow-clip">
@@ -39,7 +39,7 @@ export function Patch({ patch }: { patch: RunPatch }) {
         </Card>
       )}
       {isCut && source === "submitted" && <WholePatch trajectoryId={trajectoryId} />}
-    </section>
+    </div>
   );
 }
 
