@@ -18,7 +18,7 @@ export function AdapterCard({ id, result, model, hasTournaments }: Props) {
       <div className="flex flex-wrap items-center gap-2">
         <p className="flex-1 basis-72">
           <span className="font-semibold">A standard PEFT adapter, with its model card.</span>{" "}
-          <span className="text-muted">Unzip it, and serve it beside its base:</span>
+          <span className="text-muted">Unzip it, set VLLM_API_KEY, and serve it beside its base:</span>
         </p>
         {hasTournaments && (
           <>

@@ -31,9 +31,13 @@ const PAPER: RunSettings = {
   seed: 0,
 };
 
+const ATTENTION_AND_MLP = [...PAPER.targetModules, "gate_proj", "up_proj", "down_proj"];
+
 const SMALL: RunSettings = {
   ...PAPER,
-  model: "Qwen/Qwen3-4B-Instruct-2507",
+  model: "Qwen/Qwen3.5-4B",
+  // Only one layer in four has the usual attention.
+  targetModules: ATTENTION_AND_MLP,
   precision: "auto",
   leastGpuGib: 7,
   learningRate: 1e-4,
@@ -49,7 +53,7 @@ const CPU_DEMO: RunSettings = {
   leastGpuGib: 0,
   // Generating dropout masks would take a tenth of the time on a CPU.
   dropout: 0,
-  targetModules: [...PAPER.targetModules, "gate_proj", "up_proj", "down_proj"],
+  targetModules: ATTENTION_AND_MLP,
   learningRate: 1e-3,
   warmup: 0.1,
   accumulation: 1,
@@ -69,7 +73,7 @@ export const RUN_PRESETS = {
     about: "A 135M model, in minutes. Too small to play well.",
     settings: CPU_DEMO,
   },
-  small: { label: "Small GPU", about: "A 4B model in 4 bits, for one consumer GPU.", settings: SMALL },
+  small: { label: "Small GPU", about: "Qwen 3.5 4B in 4 bits, for one consumer GPU.", settings: SMALL },
   paper: { label: "Paper", about: "Qwen3-Coder-30B in 4 bits, with the paper's settings.", settings: PAPER },
 };
 export type RunPreset = keyof typeof RUN_PRESETS;

@@ -5,7 +5,7 @@ import type { Prisma } from "../platform/db/generated/client";
 import { newestFirst, type Paging } from "../platform/db/paging";
 import { FilmroomError } from "../platform/errors";
 import { jobStateOf, type JobState } from "../platform/jobs/read-jobs";
-import { resultSchema, type RunResult, type TrainingStep } from "./result";
+import { storedResultSchema, withSafeServing, type RunResult, type TrainingStep } from "./result";
 import { BACKEND_NAMES, runSettingsSchema, type BackendName, type RunSettings } from "./settings";
 
 /** A bundle is `waiting` until its results are imported. */
@@ -83,12 +83,12 @@ export function loadCurve(id: string): Promise<TrainingStep[]> {
 
 function parseRun(row: Prisma.RunGetPayload<{ include: typeof include }>): TrainingRun {
   const { id, dataset, preset, phase, notices, secondsLeft } = row;
-  const result = resultSchema.nullable().parse(row.result);
+  const settings = runSettingsSchema.parse(row.settings);
+  const result = row.result === null ? null : withSafeServing(storedResultSchema.parse(row.result), settings);
   return {
-    ...{ id, dataset, preset, phase, notices, secondsLeft, result },
+    ...{ id, dataset, preset, phase, notices, secondsLeft, settings, result },
     backend: z.enum(BACKEND_NAMES).parse(row.backend),
     commands: z.enum(COMMAND_FORMS).parse(row.commands),
-    settings: runSettingsSchema.parse(row.settings),
     status: statusOf(row),
     job: jobStateOf(row.job),
     lastStep: row.steps[0] ?? null,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { runSettingsSchema } from "./settings";
+import { runSettingsSchema, type RunSettings } from "./settings";
 
 export const stepSchema = z.object({
   step: z.int32().min(1),
@@ -46,13 +46,34 @@ export const resultSchema = z.object({
   versions: z.record(z.string(), z.string()),
   /** The command that serves the adapter with vLLM. */
   serve: z.string(),
+  /** The most tokens that a prompt and its reply can have together, as that command serves it. */
+  servedTokens: z.int().min(1),
   samples: z.int(),
   evaluation: evaluationSchema.nullable(),
 });
 export type RunResult = z.infer<typeof resultSchema>;
 
+/** The trainer of 0.1.0 set no served length, and its bundles can still be imported. */
+export const storedResultSchema = resultSchema.partial({ servedTokens: true });
+
+const REQUIRE_KEY = 'VLLM_API_KEY="${VLLM_API_KEY:?set it to a secret of your choice}"';
+const HERMES = " --enable-auto-tool-choice --tool-call-parser hermes";
+
+/** A result of 0.1.0 gets a command like today's: its own listened on every interface, with no key. */
+export function withSafeServing(
+  { servedTokens, ...result }: z.infer<typeof storedResultSchema>,
+  { model, maxTokens }: RunSettings,
+): RunResult {
+  if (servedTokens !== undefined) return { ...result, servedTokens };
+  const isQwen3 = model.startsWith("Qwen/Qwen3");
+  const tokens = isQwen3 ? Math.max(maxTokens, 32_768) : maxTokens;
+  const tools = isQwen3 && !result.serve.includes("--tool-call-parser") ? HERMES : "";
+  const serve = `${REQUIRE_KEY} ${result.serve} --host 127.0.0.1 --max-model-len ${tokens}${tools}`;
+  return { ...result, serve, servedTokens: tokens };
+}
+
 /** The trainer's `result.json`. Its settings are those that really ran, since a bundle's can be edited. */
-export const resultFileSchema = resultSchema.extend({
+export const resultFileSchema = storedResultSchema.extend({
   config: z.object({
     run: z.string(),
     dataset: z.object({ contentHash: z.string() }),

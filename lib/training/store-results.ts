@@ -10,7 +10,7 @@ import { db } from "../platform/db/client";
 import { describeError, FilmroomError } from "../platform/errors";
 import { syncTree, writeFolder } from "../platform/files";
 import { getRun, type TrainingRun } from "./read-runs";
-import { resultFileSchema, resultSchema } from "./result";
+import { resultFileSchema, storedResultSchema } from "./result";
 import { runPath } from "./run-files";
 
 // Nothing else is unpacked, so no name in an archive can choose where a file goes.
@@ -44,7 +44,7 @@ export async function storeResults(archive: string, expected?: string): Promise<
     await tx.runStep.createMany({ data: steps.map((step) => ({ ...step, runId })) });
     const job = { update: { done: steps.length, total: steps.length } };
     const data = {
-      result: resultSchema.parse(result),
+      result: storedResultSchema.parse(result),
       settings,
       notices,
       phase: null,

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from filmroom_trainer.config import Config, read_config
 from filmroom_trainer.devices import take_place
-from filmroom_trainer.hub import describe_model
+from filmroom_trainer.hub import read_tokenizer
 from filmroom_trainer.rows import read_rows
 from filmroom_trainer.samples import Sample, encode
 from filmroom_trainer.template import Template
@@ -87,7 +87,7 @@ TRAINERS = {"filmroom": with_filmroom, "trl": with_trl}
 def measure(bundle: Path, name: str) -> None:
     config = read_config(bundle / "config.json")
     config.settings = config.settings.model_copy(update={"accumulation": 1, "epochs": 1, "checkpoint_every": STEPS})
-    template = Template(describe_model(config.settings.model)[1])
+    template = Template(read_tokenizer(config.settings.model))
     samples = [encode(row, template) for row, _ in zip(read_rows(bundle / "data", "train"), range(STEPS), strict=False)]
     with tempfile.TemporaryDirectory() as folder:
         speed = TRAINERS[name](config, samples, Path(folder))

@@ -5,7 +5,6 @@ import logging
 import re
 import sys
 import traceback
-import warnings
 from pathlib import Path
 
 from .events import RunError, emit
@@ -18,7 +17,9 @@ def explain(error: Exception) -> str:
     if isinstance(error, RunError):
         return str(error)
     if isinstance(error, ImportError):
-        return f"This Python lacks a package ({error}). Install the trainer's requirements.txt in it."
+        return (
+            f"This Python lacks a package, or has an older one ({error}). Install the trainer's requirements.txt in it."
+        )
     if isinstance(error, MemoryError) or re.search("out of memory|can't allocate memory", str(error), re.IGNORECASE):
         return (
             "The run ran out of memory. Use 4-bit and gradient checkpointing, freeze the dataset with a lower token "
@@ -34,8 +35,7 @@ def main() -> int:
     parser.add_argument("bundle", type=Path, help="a folder with config.json and data/")
     parser.add_argument("output", type=Path)
     arguments = parser.parse_args()
-    # Both give advice that does not apply here, and the first would undo the pin in requirements.txt.
-    warnings.filterwarnings("ignore", "Support for Transformers <")
+    # Its advice does not apply here.
     logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
     stop = StopSignal()
     try:

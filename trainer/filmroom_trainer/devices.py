@@ -25,6 +25,10 @@ class Place:
     def name(self) -> str:
         return torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else "CPU"
 
+    @property
+    def card_gib(self) -> float | None:
+        return torch.cuda.mem_get_info(self.device)[1] / GIB if self.device.type == "cuda" else None
+
     def free_gib(self) -> float:
         if self.device.type == "cuda":
             return torch.cuda.mem_get_info(self.device)[0] / GIB

@@ -108,4 +108,4 @@ def _generate(model: PeftModel, template: Template, sample: Sample, most: int) -
 
 
 def _decode(template: Template, tokens: list[int]) -> str:
-    return template.tokenizer.decode(tokens, clean_up_tokenization_spaces=False)
+    return str(template.tokenizer.decode(tokens, clean_up_tokenization_spaces=False))

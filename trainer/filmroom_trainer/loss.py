@@ -43,9 +43,14 @@ def sample_backward(model: PeftModel, sample: Sample, share: float, seed: int) -
     return torch.cat([token_losses(model, sequence, scale) for sequence in sample.sequences]).sum() * scale
 
 
-def step_backward(model: PeftModel, samples: Sequence[Sample], place: Place, seed: int = 0) -> float:
-    """Leaves the gradient of sum(w * loss) / sum(w) over a step's samples in every process, and gives that loss."""
-    total = sum(sample.weight for sample in samples)
+def step_backward(
+    model: PeftModel, samples: Sequence[Sample], mean_weight: float, place: Place, seed: int = 0
+) -> float:
+    """Leaves the gradient of sum(w * loss) / (n * mean_weight) in every process, and gives that value.
+
+    `mean_weight` is the whole training split's. The step's own would cancel the weight of a lone sample.
+    """
+    total = len(samples) * mean_weight
     loss = torch.zeros((), device=place.device)
     for at in range(place.rank, len(samples), place.processes):
         loss += sample_backward(model, samples[at], samples[at].weight / total, seed + at)
@@ -80,5 +85,5 @@ def _states(model: PeftModel, tokens: Tensor) -> Tensor:
 
 def _logits(model: PeftModel, states: Tensor) -> Tensor:
     logits: Tensor = model.get_output_embeddings()(states).float()
-    cap = getattr(model.config, "final_logit_softcapping", None)
+    cap = getattr(model.config.get_text_config(), "final_logit_softcapping", None)
     return torch.tanh(logits / cap) * float(cap) if cap else logits

@@ -1,23 +1,27 @@
+import re
 from typing import cast
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model
-from transformers import AutoModelForCausalLM, BitsAndBytesConfig
+from transformers import PreTrainedModel
 
 from .config import Settings
 from .devices import Place
 from .events import RunError
+from .four_bit import four_bit_config
+from .hub import model_class, read_model_config
 from .loss import check_head
 
 
 def load_model(settings: Settings, place: Place) -> PeftModel:
-    base = AutoModelForCausalLM.from_pretrained(
+    config = read_model_config(settings.model)
+    quantises = settings.four_bit and not hasattr(config, "quantization_config")
+    base = model_class(config).from_pretrained(
         settings.model,
         dtype=place.dtype,
         device_map={"": place.device},
-        attn_implementation="sdpa",
         trust_remote_code=False,
-        **({"quantization_config": _four_bit(place)} if settings.four_bit else {}),
+        **({"quantization_config": four_bit_config(place.dtype)} if quantises else {}),
     )
     for module in base.modules():
         # On some CPUs, bitsandbytes would repack a weight at its first evaluation, in a form with no backward pass.
@@ -25,18 +29,14 @@ def load_model(settings: Settings, place: Place) -> PeftModel:
             module.support_avx512bf16_for_cpu = False  # type: ignore[assignment]
     # PEFT's prepare_model_for_kbit_training is left out: it would widen all that is not quantised to 32 bits.
     if settings.gradient_checkpointing:
-        base.gradient_checkpointing_enable({"use_reentrant": False})
+        base.activation_checkpointing_enable()
     lora = LoraConfig(
         task_type="CAUSAL_LM",
         r=settings.rank,
         lora_alpha=settings.alpha,  # type: ignore[arg-type]
         lora_dropout=settings.dropout,
-        target_modules=settings.target_modules,
+        target_modules=lora_targets(base, settings.target_modules),
     )
-    names = {name.rpartition(".")[2] for name, _ in base.named_modules()}
-    if missing := sorted(set(settings.target_modules) - names):
-        linear = {name.rpartition(".")[2] for name, one in base.named_modules() if isinstance(one, torch.nn.Linear)}
-        raise RunError(f"The model has no {', '.join(missing)}. Choose among {', '.join(sorted(linear))}.")
     # Every process must start from the same adapter.
     torch.manual_seed(settings.seed)
     model = cast(PeftModel, get_peft_model(base, lora))
@@ -44,10 +44,14 @@ def load_model(settings: Settings, place: Place) -> PeftModel:
     return model
 
 
-def _four_bit(place: Place) -> BitsAndBytesConfig:
-    return BitsAndBytesConfig(
-        load_in_4bit=True,
-        bnb_4bit_quant_type="nf4",
-        bnb_4bit_use_double_quant=True,
-        bnb_4bit_compute_dtype=place.dtype,
-    )
+def lora_targets(base: PreTrainedModel, wanted: list[str]) -> list[str] | str:
+    """Only the language model's layers. One that also sees or hears has others of the same names."""
+    decoder = base.get_decoder()
+    linear = {name.rpartition(".")[2] for name, one in decoder.named_modules() if isinstance(one, torch.nn.Linear)}
+    names = {name.rpartition(".")[2] for name, _ in decoder.named_modules()} | {"lm_head"}
+    if missing := sorted(set(wanted) - names):
+        raise RunError(f"The model has no {', '.join(missing)}. Choose among {', '.join(sorted(linear))}.")
+    if decoder is base.base_model:
+        return wanted
+    path = next(name for name, one in base.named_modules() if one is decoder)
+    return rf"{re.escape(path)}\.(.*\.)?({'|'.join(wanted)})"

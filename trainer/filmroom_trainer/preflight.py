@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import torch
-from transformers import AutoModelForCausalLM, PretrainedConfig
+from transformers import PreTrainedConfig, PreTrainedModel
 
 from .config import Settings
 from .devices import GIB, Place
 from .events import RunError
+from .four_bit import is_experts
 from .loss import CHUNK
 from .rows import Row
 from .samples import Sample, encode
@@ -42,8 +43,9 @@ def fit(given: Iterable[list[Row]], template: Template, limit: int) -> Fitted:
     return Fitted(samples, overlong, fenced, unthinking)
 
 
-def token_limit(settings: Settings, config: PretrainedConfig) -> int:
-    return min(settings.max_tokens, getattr(config, "max_position_embeddings", None) or settings.max_tokens)
+def context_length(config: PreTrainedConfig, wanted: int) -> int:
+    """As many of the wanted tokens as the model can read."""
+    return min(wanted, getattr(config.get_text_config(), "max_position_embeddings", None) or wanted)
 
 
 def check_lengths(train: Fitted, validation: Fitted, settings: Settings, limit: int) -> list[str]:
@@ -72,24 +74,19 @@ def check_lengths(train: Fitted, validation: Fitted, settings: Settings, limit: 
     return notices
 
 
-def needed_gib(config: PretrainedConfig, settings: Settings, dtype: torch.dtype, tokens: int) -> float:
+def needed_gib(model: PreTrainedModel, settings: Settings, dtype: torch.dtype, tokens: int) -> float:
     """A low estimate, from the model's shapes alone."""
-    with torch.device("meta"):
-        model = AutoModelForCausalLM.from_config(config)
     head = model.get_output_embeddings()
     linear = sum(
         module.weight.numel()
         for module in model.modules()
         if isinstance(module, torch.nn.Linear) and module is not head
     )
-    if settings.four_bit and any(part.dim() == 3 and "experts" in name for name, part in model.named_parameters()):
-        raise RunError(
-            "This version of transformers keeps the model's experts at 16 bits, whatever is asked. Use the versions "
-            "in the trainer's requirements.txt, or turn 4-bit off."
-        )
-    quantised = linear if settings.four_bit else 0
+    # Without checkpointing, every layer's experts stay widened until the backward pass.
+    experts = sum(one.numel() for name, one in model.named_parameters() if is_experts(name, one))
+    quantised = linear + experts * settings.gradient_checkpointing if settings.four_bit else 0
     weights = quantised * QUANTISED_BYTES + (model.num_parameters() - quantised) * dtype.itemsize
-    shape = config.get_text_config()
+    shape = model.config.get_text_config()
     layers = shape.num_hidden_layers
     widths = layers + LAYER_WIDTHS if settings.gradient_checkpointing else layers * LAYER_WIDTHS
     logits = 3 * CHUNK * shape.vocab_size * 4

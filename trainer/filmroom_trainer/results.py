@@ -2,7 +2,6 @@
 
 import json
 import platform
-import shlex
 import zipfile
 from importlib import metadata
 from pathlib import Path
@@ -13,7 +12,6 @@ from .evaluate import Evaluation
 from .files import move_into_place, sync
 
 LIBRARIES = ("torch", "transformers", "peft", "accelerate", "bitsandbytes")
-VLLM_RANKS = (16, 32, 64, 128, 256, 320, 512)
 
 
 class Result(Data):
@@ -21,6 +19,7 @@ class Result(Data):
     device: str
     versions: dict[str, str]
     serve: str
+    served_tokens: int
     protocol: str
     notices: list[str]
     samples: int
@@ -34,14 +33,6 @@ def library_versions() -> dict[str, str]:
         "python": platform.python_version(),
         **{name: installed[name] for name in LIBRARIES if name in installed},
     }
-
-
-def serve_command(config: Config, parses_qwen_calls: bool) -> str:
-    rank = next((rank for rank in VLLM_RANKS if rank >= config.settings.rank), config.settings.rank)
-    words = ["vllm", "serve", config.settings.model, "--enable-lora", "--max-lora-rank", str(rank)]
-    words += ["--lora-modules", f"filmroom-{config.run}=./adapter"]
-    tools = ["--enable-auto-tool-choice", "--tool-call-parser", "qwen3_coder"]
-    return shlex.join(words + tools if parses_qwen_calls else words)
 
 
 def write_results(output: Path, result: Result) -> None:

@@ -9,10 +9,11 @@ from .config import Config
 from .devices import take_place
 from .evaluate import evaluate
 from .events import emit, phase
-from .hub import describe_model
+from .hub import read_model_config, read_tokenizer, without_weights
 from .model import load_model
-from .results import Result, library_versions, serve_command, write_results
+from .results import Result, library_versions, write_results
 from .rows import read_rows, verify
+from .serving import plan_serving
 from .stopping import StopSignal
 from .template import Template
 from .train import train
@@ -23,13 +24,13 @@ def run(config: Config, data: Path, output: Path, stop: StopSignal) -> None:
     phase("Checking the dataset and the machine")
     verify(data, config.dataset.content_hash)
     place = take_place(settings)
-    model_config, tokenizer = describe_model(settings.model)
-    template = Template(tokenizer)
-    limit = preflight.token_limit(settings, model_config)
+    shape = without_weights(read_model_config(settings.model))
+    template = Template(read_tokenizer(settings.model))
+    limit = preflight.context_length(shape.config, settings.max_tokens)
     training, validation = (preflight.fit(read_rows(data, split), template, limit) for split in ("train", "validation"))
     notices = preflight.check_lengths(training, validation, settings, limit)
     longest = max(max(sample.lengths) for sample in training.samples)
-    preflight.check_memory(preflight.needed_gib(model_config, settings, place.dtype, longest), place)
+    preflight.check_memory(preflight.needed_gib(shape, settings, place.dtype, longest), place)
     emit("notices", notices=notices)
 
     phase("Loading the model")
@@ -48,13 +49,15 @@ def run(config: Config, data: Path, output: Path, stop: StopSignal) -> None:
         traceback.print_exc()
         evaluation = None
         notices.append(f"The evaluation failed, and the log has the rest: {error!s:.200}")
+    serving = plan_serving(config, shape, template, longest, place.card_gib)
     result = Result(
         config=config,
         device=f"{place.processes} x {place.name}" if place.processes > 1 else place.name,
         versions=library_versions(),
-        serve=serve_command(config, "<function=" in (template.call_opening or "")),
+        serve=serving.command,
+        served_tokens=serving.tokens,
         protocol=mode(sample.protocol for sample in training.samples),
-        notices=notices,
+        notices=notices + serving.notices,
         samples=len(training.samples),
         steps=steps,
         evaluation=evaluation,

@@ -2,6 +2,7 @@ import math
 import random
 import time
 from pathlib import Path
+from statistics import fmean
 
 import torch
 from peft import PeftModel
@@ -45,6 +46,7 @@ def train(
         state.restore(checkpoint)
     plan = plan_steps(samples, settings)
     tokens = [sum(sum(sample.lengths) for sample in step) for step in plan]
+    mean_weight = fmean(sample.weight for sample in samples)
     first = len(state.steps)
     emit("plan", steps=len(plan), done=first)
 
@@ -57,8 +59,14 @@ def train(
     try:
         for done in range(first, len(plan)):
             step_began = time.monotonic()
-            loss = step_backward(model, plan[done], place, settings.seed + done * settings.accumulation)
-            norm = float(torch.nn.utils.clip_grad_norm_(parameters, settings.max_grad_norm))
+            weighted = step_backward(
+                model, plan[done], mean_weight, place, settings.seed + done * settings.accumulation
+            )
+            step_weight = fmean(sample.weight for sample in plan[done]) / mean_weight
+            # Clipping every step to one length would cancel the weights again.
+            norm = float(torch.nn.utils.clip_grad_norm_(parameters, settings.max_grad_norm * step_weight))
+            # Without the step's weight, so that the chart's steps can be compared.
+            loss = weighted / step_weight
             if not math.isfinite(loss + norm):
                 raise RunError(f"The loss stopped being a number at step {done + 1}. Lower the learning rate.")
             with stop.held():

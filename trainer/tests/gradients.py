@@ -1,20 +1,24 @@
-"""Computes a step's gradient. Run by torchrun, it saves each process's for the test that started it."""
+"""Computes a step's gradient, or a whole run. Run by torchrun, it saves each process's gradient."""
 
+import json
 import sys
 from pathlib import Path
 
 import torch
 from tiny import SETTINGS, byte_tokenizer, uneven_rows
 
-from filmroom_trainer.config import Settings
+from filmroom_trainer.config import Settings, read_config
 from filmroom_trainer.devices import take_place
 from filmroom_trainer.loss import step_backward
 from filmroom_trainer.model import load_model
 from filmroom_trainer.rows import Row
+from filmroom_trainer.run import run
 from filmroom_trainer.samples import encode
+from filmroom_trainer.stopping import StopSignal
 from filmroom_trainer.template import Template
 
 SHARED_COUNTS = (8, 3, 1)
+MEAN_WEIGHT = 1.7
 
 
 def samples_of(rows):
@@ -39,8 +43,14 @@ def taken_gradient(model):
     return gradient
 
 
-def stepped(model, place, samples):
-    return step_backward(model, samples, place), taken_gradient(model)
+def stepped(model, place, samples, mean_weight=MEAN_WEIGHT):
+    return step_backward(model, samples, mean_weight, place), taken_gradient(model)
+
+
+def finished(bundle, stop=None):
+    (output := bundle / "output").mkdir(exist_ok=True)
+    run(read_config(bundle / "config.json"), bundle / "data", output, stop or StopSignal())
+    return json.loads((output / "result.json").read_text())
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from gradients import SHARED_COUNTS, loaded, samples_of, stepped, taken_gradient
+from gradients import MEAN_WEIGHT, SHARED_COUNTS, loaded, samples_of, stepped, taken_gradient
 from tiny import FORGETFUL, SHAPE, byte_tokenizer, reply, row, uneven_rows, user, write_model
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
@@ -30,7 +30,7 @@ def one_big_batch(model, samples):
     weights = torch.tensor([sample.weight for sample in samples])
     counts = [len(sample.sequences) for sample in samples]
     means = [own[mask].mean() for own, mask in zip(losses.split(counts), trained.split(counts), strict=True)]
-    loss = (weights * torch.stack(means)).sum() / weights.sum()
+    loss = (weights * torch.stack(means)).sum() / (len(samples) * MEAN_WEIGHT)
     loss.backward()
     return loss.item(), taken_gradient(model)
 
@@ -40,7 +40,7 @@ def assert_same(found, expected):
     assert (found[1] - expected[1]).norm() < 1e-5 * expected[1].norm()
 
 
-@pytest.mark.parametrize("count", [8, 3])
+@pytest.mark.parametrize("count", [8, 3, 1])
 def test_a_full_or_short_step_equals_one_big_batch(model_folder, count):
     model, place = loaded(model_folder)
     samples = samples_of(uneven_rows(count))
@@ -86,7 +86,9 @@ def test_changing_one_weight_changes_the_gradient_and_scaling_all_does_not(model
     before = stepped(model, place, samples)
     _, heavier = stepped(model, place, [*samples[:3], replace(samples[3], weight=1)])
     assert (heavier - before[1]).norm() > 0.05 * before[1].norm()
-    assert_same(stepped(model, place, [replace(one, weight=7 * one.weight) for one in samples]), before)
+    assert_same(
+        stepped(model, place, [replace(one, weight=7 * one.weight) for one in samples], 7 * MEAN_WEIGHT), before
+    )
 
 
 def test_a_sample_of_32000_tokens_projects_only_its_trained_ones_a_chunk_at_a_time(tmp_path):

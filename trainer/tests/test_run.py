@@ -3,29 +3,22 @@ import os
 import zipfile
 from contextlib import redirect_stdout
 
-import bitsandbytes
 import pytest
 import torch
-from gradients import loaded, samples_of
+from gradients import finished, samples_of
 from peft import PeftModel
 from safetensors.torch import load_file
-from tiny import SETTINGS, mixture, uneven_rows, write_bundle, write_model
+from tiny import SETTINGS, uneven_rows, write_bundle
 from transformers import AutoModelForCausalLM, Qwen3MoeConfig
 
 from filmroom_trainer import train
 from filmroom_trainer.__main__ import explain
-from filmroom_trainer.config import Settings, read_config
+from filmroom_trainer.config import Settings
 from filmroom_trainer.devices import Place
 from filmroom_trainer.events import RunError
+from filmroom_trainer.hub import without_weights
 from filmroom_trainer.preflight import check_memory, needed_gib
-from filmroom_trainer.run import run
 from filmroom_trainer.stopping import Stopped, StopSignal
-
-
-def finished(bundle, stop=None):
-    (output := bundle / "output").mkdir(exist_ok=True)
-    run(read_config(bundle / "config.json"), bundle / "data", output, stop or StopSignal())
-    return json.loads((output / "result.json").read_text())
 
 
 def test_the_adapter_learns_and_loads_in_plain_peft(model_folder, tmp_path):
@@ -100,15 +93,18 @@ def test_a_failed_evaluation_costs_neither_the_adapter_nor_the_checkpoint(model_
     assert (again["steps"], again["evaluation"]["samples"]) == (first["steps"], 1)
 
 
-def test_four_bits_reach_the_experts_of_a_qwen3_mixture_and_train(tmp_path):
-    folder = write_model(tmp_path / "model", mixture())
-    model, _ = loaded(folder, fourBit=True, precision="bf16")
-    experts = [one for name, one in model.named_parameters() if ".experts." in name]
-    assert len(experts) == 2 * 4 * 3
-    assert all(isinstance(one, bitsandbytes.nn.Params4bit) and one.dtype == torch.uint8 for one in experts)
-    rows = uneven_rows(4)
-    result = finished(write_bundle(tmp_path / "run", folder, rows, rows, fourBit=True, precision="bf16", epochs=8))
-    assert result["evaluation"]["adapter"]["loss"] < result["evaluation"]["base"]["loss"] - 0.1
+@pytest.mark.parametrize("clipped_at", [1e-3, 1e3])
+def test_weights_scale_the_gradient_with_accumulation_1_clipped_or_not(model_folder, tmp_path, monkeypatch, clipped_at):
+    norms = []
+
+    def measure(optimizer):
+        norms.append(float(torch.nn.utils.get_total_norm(one.grad for one in optimizer.param_groups[0]["params"])))
+
+    monkeypatch.setattr(torch.optim.AdamW, "step", measure)
+    rows = [{**uneven_rows(1)[0], "weight": weight} for weight in (0.5, 2)]
+    result = finished(write_bundle(tmp_path, model_folder, rows, accumulation=1, maxGradNorm=clipped_at))
+    assert max(norms) / min(norms) == pytest.approx(4, rel=1e-3)
+    assert result["steps"][0]["loss"] == pytest.approx(result["steps"][1]["loss"])
 
 
 def test_overlong_samples_are_refused_or_counted_and_never_cut(model_folder, tmp_path):
@@ -142,9 +138,9 @@ def test_changed_data_is_refused(model_folder, tmp_path):
 
 def test_memory_is_judged_from_shapes_and_running_out_is_explained():
     # The shapes of the paper's model, whose 30.5 billion weights take 57 GiB at 16 bits.
-    config = Qwen3MoeConfig(num_hidden_layers=48, head_dim=128)
+    shape = without_weights(Qwen3MoeConfig(num_hidden_layers=48, head_dim=128))
     needs = [
-        needed_gib(config, Settings.model_validate({**SETTINGS, "model": "m", "fourBit": bits}), torch.bfloat16, 1)
+        needed_gib(shape, Settings.model_validate({**SETTINGS, "model": "m", "fourBit": bits}), torch.bfloat16, 1)
         for bits in (False, True)
     ]
     assert needs == pytest.approx([57, 16], abs=1)

@@ -74,7 +74,7 @@ def served_prompts(given, tokenizer):
     history = []
     for message in given["messages"]:
         if message.get("weight"):
-            yield tokenizer.apply_chat_template(history, tools=given["tools"], add_generation_prompt=True)
+            yield tokenizer.apply_chat_template(history, tools=given["tools"], add_generation_prompt=True)["input_ids"]
         history.append(json.loads(json.dumps(message)))
         if "reasoning_content" in message:
             history[-1]["thinking"] = message["reasoning_content"]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
-from transformers import AutoModelForCausalLM, LlamaConfig, PreTrainedTokenizerFast, Qwen3MoeConfig
+from transformers import AutoModelForCausalLM, AutoModelForImageTextToText, LlamaConfig, PreTrainedTokenizerFast
 
 START, END = "<|im_start|>", "<|im_end|>"
 CALLS = (
@@ -79,13 +79,10 @@ def byte_tokenizer(renders_calls=True, template=None):
 
 def write_model(folder, config=None):
     torch.manual_seed(0)
-    AutoModelForCausalLM.from_config(config or LlamaConfig(**SHAPE)).save_pretrained(folder)
+    kind = AutoModelForImageTextToText if getattr(config, "vision_config", None) else AutoModelForCausalLM
+    kind.from_config(config or LlamaConfig(**SHAPE)).save_pretrained(folder)
     byte_tokenizer().save_pretrained(folder)
     return str(folder)
-
-
-def mixture():
-    return Qwen3MoeConfig(**SHAPE, num_experts=4, num_experts_per_tok=2, moe_intermediate_size=64)
 
 
 def reply(thought, command, weight=1):

@@ -3,6 +3,7 @@ export const STUDENTS = [
   { name: "qwen3-coder", label: "Qwen3-Coder 30B", id: "Qwen/Qwen3-Coder-30B-A3B-Instruct" },
   { name: "qwen3-thinking", label: "Qwen3-Thinking 30B", id: "Qwen/Qwen3-30B-A3B-Thinking-2507" },
   { name: "qwen3.5", label: "Qwen 3.5 35B", id: "Qwen/Qwen3.5-35B-A3B" },
+  { name: "qwen3.5-4b", label: "Qwen 3.5 4B", id: "Qwen/Qwen3.5-4B" },
   { name: "qwen3.6", label: "Qwen 3.6 35B", id: "Qwen/Qwen3.6-35B-A3B" },
   { name: "nemotron", label: "Nemotron 3 Nano 30B", id: "nvidia/NVIDIA-Nemotron-3-Nano-30B-A3B-BF16" },
   { name: "glm-4.7", label: "GLM-4.7-Flash", id: "zai-org/GLM-4.7-Flash" },
