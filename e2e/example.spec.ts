@@ -87,3 +87,16 @@ test("on the example, with no model, a small spot check passes and lets its batc
   await expect(page.getByLabel("Turns that carry loss")).toHaveValue("audited");
   await expect(page.getByText("78 turns from 9 trajectories will carry loss.")).toBeVisible();
 });
+
+test("a place's tabs keep the filter, and a tab that does not apply is in the menu", async ({ page }) => {
+  await page.goto("/behavior?where=turns:>3&by=outcome");
+  const tabs = page.getByRole("navigation", { name: "Tabs" });
+  await tabs.getByRole("link", { name: "Explorer" }).click();
+  await expect(page).toHaveURL("/trajectories?where=turns%3A%3E3");
+
+  await page.goto("/checks");
+  await expect(tabs.getByRole("link")).toHaveText(["Queue", "Findings", "Spot checks"]);
+  await page.getByRole("button", { name: "Menu" }).click();
+  await page.getByRole("link", { name: "Team" }).click();
+  await expect(tabs.getByRole("link", { name: "Team" })).toHaveAttribute("aria-current", "page");
+});

@@ -53,7 +53,7 @@ export default async function DatasetsPage({ searchParams }: { searchParams: Pro
           title={earlier ? `New version, from ${datasetLabel(earlier)}` : "New dataset"}
           selection={selection}
           start={start}
-          startName={earlier?.name ?? "react-sft"}
+          startName={earlier?.name ?? "sft"}
           takenNames={[...new Set(datasets.map(({ name }) => name))]}
           tokenizers={listTokenizers()}
         >

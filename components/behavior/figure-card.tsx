@@ -42,7 +42,7 @@ export function FigureCard({ figure, groups }: { figure: Figure; groups: SeriesG
             <tbody>
               {rows.map((row) => (
                 <tr key={row.label} className="border-t">
-                  <th scope="row" className="h-9 px-2 text-left font-normal wrap-anywhere">
+                  <th scope="row" className="h-9 px-2 py-1 text-left font-normal wrap-anywhere">
                     {row.label}
                   </th>
                   {groups.map((group, at) => (

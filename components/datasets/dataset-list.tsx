@@ -18,7 +18,7 @@ export function DatasetList({ datasets }: { datasets: Dataset[] }) {
           {datasets.map(({ id, name, version, parentVersion, createdAt, settings, manifest }) => (
             <tr key={id} className="tabular-nums">
               <td>
-                <Link className="wrap-anywhere link" href={`/datasets/${id}`}>
+                <Link className="wrap-break-word link" href={`/datasets/${id}`}>
                   {name}, version {version}
                 </Link>
                 {parentVersion && (
@@ -29,7 +29,7 @@ export function DatasetList({ datasets }: { datasets: Dataset[] }) {
                 <Time at={createdAt} />
               </td>
               <td>{settings.target === "react" ? "Rewrites" : "Original"}</td>
-              <td className="wrap-anywhere">{settings.tokenizer?.split("/")[1] ?? "–"}</td>
+              <td>{settings.tokenizer?.split("/")[1] ?? "–"}</td>
               <td className="capitalize">{settings.weights}</td>
               <td>{manifest ? formatCount(manifest.counts.samples) : "Not written"}</td>
               <td>{manifest && formatCount(manifest.counts.trainedTurns)}</td>

@@ -14,13 +14,15 @@ export function Histograms({
 }) {
   if (lengths.length === 0) return null;
   return (
-    <div className="grid grid-cols-2 gap-6 px-3 last:pb-3">
+    <div className="grid auto-cols-fr grid-flow-col gap-6 px-3 last:pb-3">
       <Bars
         title={`Samples by ${isEstimate ? "estimated " : ""}tokens`}
         bins={lengths}
         format={(tokens) => formatCount(Math.round(tokens))}
       />
-      <Bars title="Samples by weight" bins={weights} format={(weight) => weight.toFixed(2)} />
+      {weights.length > 1 && (
+        <Bars title="Samples by weight" bins={weights} format={(weight) => weight.toFixed(2)} />
+      )}
     </div>
   );
 }
@@ -51,7 +53,7 @@ function Bars({
           <div
             key={at}
             title={said[at]}
-            className="max-w-8 flex-1 rounded-t-xs bg-solid"
+            className="max-w-16 flex-1 rounded-t-xs bg-solid"
             style={{ height: count === 0 ? 0 : `${Math.max(3, (100 * count) / tallest)}%` }}
           />
         ))}

@@ -46,7 +46,7 @@ export function FacetList({ query, loading }: { query: string; loading: Promise<
     <aside
       aria-label="Facets"
       aria-busy={loaded?.query !== query}
-      className="grid content-start gap-x-6 gap-y-4 text-[13px] aria-busy:opacity-60 max-xl:grid-cols-[repeat(auto-fill,minmax(14rem,1fr))]"
+      className="grid content-start gap-x-6 gap-y-4 text-[0.8125rem] aria-busy:opacity-60 max-xl:grid-cols-[repeat(auto-fill,minmax(14rem,1fr))]"
     >
       {loaded?.facets === null && <p className="text-muted">The counts could not be loaded.</p>}
       {loaded?.facets?.map((facet) => (

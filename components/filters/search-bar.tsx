@@ -160,7 +160,7 @@ export function SearchBar({ selection, mistake: mistakeInAddress, guardsForms = 
             onBlur={() => (guardsForms && !isApplied ? apply(text) : setCaret(null))}
             className={clsx(
               CONTROL,
-              "h-9 w-full px-9! font-mono text-[13px] placeholder:font-sans",
+              "h-9 w-full px-9! font-mono text-[0.8125rem] placeholder:font-sans",
               mistake && "border-bad",
             )}
           />

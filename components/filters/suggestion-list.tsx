@@ -62,7 +62,7 @@ export function SuggestionList({ id, active, suggestions: { items, hint, isStale
               item.count === 0 && "text-muted",
             )}
           >
-            <span className="min-w-44 truncate font-mono text-[13px]">{item.text}</span>
+            <span className="min-w-44 truncate font-mono text-[0.8125rem]">{item.text}</span>
             <span className="flex-1 truncate text-xs text-muted">{item.about}</span>
             {item.count !== undefined && (
               <span className="text-xs text-muted tabular-nums">{formatCount(item.count)}</span>

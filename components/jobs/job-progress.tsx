@@ -78,7 +78,7 @@ export function JobProgress({ job: rendered }: { job: JobSummary }) {
   const rate = (job.done + job.failed) / job.seconds;
   const facts = [
     ...countsOf(job),
-    job.seconds > 1 && rate > 0 && pace(rate, job.unit),
+    job.isAtWork && job.seconds > 1 && rate > 0 && pace(rate, job.unit),
     job.cost > 0 && dollars(job.cost),
     job.status === "running" &&
       !job.waitingFor &&
@@ -89,7 +89,7 @@ export function JobProgress({ job: rendered }: { job: JobSummary }) {
   ];
   return (
     <div className="space-y-2">
-      <div className="flex min-h-8 items-center gap-2">
+      <div className="flex min-h-8 flex-wrap items-center gap-2">
         <Badge role="status" tone={tone}>
           {label}
         </Badge>

@@ -89,6 +89,7 @@ function nextStep({ totals, frozen, runs, hasChosen, hasTournaments }: Props): S
       label: "Train",
       what: `Train an adapter on ${frozen.name}`,
       why: "Or export it for a trainer of your own.",
+      or: { href: `/datasets/${frozen.id}`, label: "Open the dataset" },
     };
   }
   if (audited > 0) {
@@ -148,7 +149,7 @@ export function NextStep({ role, ...props }: Props & { role: Role }) {
       <div className="mr-2 flex-1 basis-72 wrap-anywhere">
         <h2 className="font-semibold">Next: {what}</h2>
         <p className="text-muted">
-          {why} {!mayOpen(role, href) && "That needs an admin."}
+          {why} {!mayOpen(role, href) && "Only an admin can start this here."}
         </p>
       </div>
       {or && <ButtonLink href={or.href}>{or.label}</ButtonLink>}

@@ -16,6 +16,7 @@ export function PlaceLinks({ isOffered, filterParameters }: Props) {
   const current = tabAt(path);
   const place = PLACES.find(({ tabs }) => tabs.some((tab) => tab === current));
   const tabs = place?.tabs.filter((tab) => tab === current || isOffered(tab)) ?? [];
+  const hasTabs = tabs.length > 1;
   const filter = new URLSearchParams([...parameters].filter(([name]) => filterParameters.includes(name)));
   const hrefOf = ({ href, keepsFilter }: Tab): string =>
     keepsFilter && filter.size > 0 ? `${href}?${filter}` : href;
@@ -38,16 +39,30 @@ export function PlaceLinks({ isOffered, filterParameters }: Props) {
   return (
     <div className="flex min-w-0 flex-1 items-center gap-2 self-stretch sm:gap-4">
       <nav aria-label="Places" className="shrink-0">
-        <div className="flex gap-0.5 @max-[74rem]:hidden">{placeLinks("rounded-md px-2 py-1.5")}</div>
-        <div className="@min-[74rem]:hidden">
+        <div className={clsx("flex gap-0.5", hasTabs ? "@max-[72rem]:hidden" : "@max-[54rem]:hidden")}>
+          {placeLinks("rounded-md px-2 py-1.5")}
+        </div>
+        <div className={hasTabs ? "@min-[72rem]:hidden" : "@min-[54rem]:hidden"}>
           <Popover key={path} label={menuLabel} align="start" isMenu>
+            {hasTabs && (
+              <div className="mb-1 border-b pb-1 sm:hidden">
+                {tabs.map((tab) => (
+                  <Link key={tab.href} href={hrefOf(tab)} className={MENU_ITEM}>
+                    {tab.label}
+                  </Link>
+                ))}
+              </div>
+            )}
             {placeLinks(MENU_ITEM)}
           </Popover>
         </div>
       </nav>
-      {tabs.length > 1 && (
-        <nav aria-label="Tabs" className="flex min-w-0 items-center gap-4 self-stretch overflow-x-auto">
-          <span className="h-5 border-l @max-[74rem]:hidden" />
+      {hasTabs && (
+        <nav
+          aria-label="Tabs"
+          className="flex min-w-0 items-center gap-4 self-stretch overflow-x-auto max-sm:hidden"
+        >
+          <span className="h-5 border-l @max-[72rem]:hidden" />
           {tabs.map((tab) => (
             <Link
               key={tab.href}

@@ -163,13 +163,16 @@ async function Contents({
         </Card>
       )}
       <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-2">
-        <FactList title="Contents" facts={contentFacts(manifest, settings)} />
+        <FactList
+          title="Contents"
+          facts={contentFacts(manifest, settings).filter(([, value]) => value !== "0")}
+        />
         <div className="space-y-4">
           <Card className="space-y-3 pt-3">
             <Histograms shape={manifest} isEstimate={!settings.tokenizer} />
             <Exclusions exclusions={manifest.exclusions} titles={titles} />
           </Card>
-          <FactList title="Settings" facts={settingFacts(settings)} />
+          <FactList title="Settings" facts={settingFacts(settings)} isFolded />
         </div>
       </div>
       <FrozenFunnels funnels={dataset.funnels} />

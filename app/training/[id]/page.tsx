@@ -1,4 +1,5 @@
 import { orNotFound } from "@/app/_server/page-input";
+import { shortName } from "@/components/behavior/series";
 import { DeleteButton } from "@/components/datasets/delete-button";
 import { FactList } from "@/components/datasets/fact-list";
 import { AdapterCard } from "@/components/training/adapter-card";
@@ -18,7 +19,7 @@ import { loadTitles } from "@/lib/trajectory/list-trajectories";
 import { guardPage } from "../../_server/person";
 import { deleteRunAction, planRunDeletionAction } from "../actions";
 
-export const metadata = { title: "Run" };
+export const metadata = { title: "Training run" };
 
 export default async function RunPage({ params }: { params: Promise<{ id: string }> }) {
   await guardPage("viewer");
@@ -29,11 +30,11 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
   const mayHaveResults = status === "waiting" || (backend === "ray" && status === "failed");
   return (
     <Page
-      title={`Run ${id}`}
+      title={`${shortName(settings.model)} on ${dataset.name}`}
       actions={
         <>
           <span className="text-muted">
-            {settings.model} on{" "}
+            Run {id}, on{" "}
             <Link className="link" href={`/datasets/${dataset.id}`}>
               {datasetLabel(dataset)}
             </Link>
