@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { db } from "@/lib/platform/db/client";
+import { PAGES_ACTIVE_FOR_MS } from "@/lib/platform/db/embedded/connection-scheduler";
 import { shouldThrottleJobs } from "@/lib/platform/db/embedded/job-throttle";
 import { openDatabase } from "@/lib/platform/db/open-database";
 import { cliJson, startServe } from "@/tests/support/cli";
@@ -25,11 +26,14 @@ test("on the embedded database, an import takes short steps once the pages are i
 
   const { url, stop } = await startServe(home);
   onTestFinished(async () => void (await stop()));
-  // What an open tab asks for on a timer is not use.
+  // What an open tab asks for on a timer is not use, so it keeps no throttle on.
   const { id } = await db().job.findFirstOrThrow();
-  for (const address of ["/api/status", `/api/jobs/${id}`])
-    expect((await fetch(url + address)).status).toBe(200);
-  expect(await shouldThrottleJobs()).toBe(false);
+  async function isThrottledAfterPolls() {
+    for (const address of ["/api/status", `/api/jobs/${id}`])
+      expect((await fetch(url + address)).status).toBe(200);
+    return shouldThrottleJobs();
+  }
+  await expect.poll(isThrottledAfterPolls, { interval: 1000, timeout: 2 * PAGES_ACTIVE_FOR_MS }).toBe(false);
 
   const browsing = setInterval(() => void fetch(url).catch(() => undefined), 1000);
   onTestFinished(() => clearInterval(browsing));

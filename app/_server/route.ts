@@ -33,7 +33,7 @@ export function route<Schema extends z.ZodType>(
   });
 }
 
-/** A route that pages call on a timer, which is no sign that someone is waiting for a page. */
+/** A route that pages or monitors call on a timer, which is no sign that someone is waiting for a page. */
 export function polled(answer: Handler): Handler {
   return (request, context) => asPolling(() => answer(request, context));
 }
