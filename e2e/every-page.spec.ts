@@ -36,6 +36,8 @@ function inspect(page: Page) {
 test("for each role, with data and without, no page is only a heading, too wide, or offers what it would refuse", async ({
   browser,
 }) => {
+  // It opens about 180 pages.
+  test.slow();
   const team = await startTeam({ FILMROOM_CODECLASH: "/absent", DOCKER_HOST: "unix:///absent" });
   const cli = async (...args: string[]) => (await cliJson(team.home, ...args)).json;
   const first = async (list: string) => (await team.admin.api("GET", list)).json.items[0].id as string;
