@@ -47,7 +47,7 @@ test("a bar on the behaviour page leads to its turns, and the trajectory says wh
     /turn 3.*Unchecked/,
   ]);
   await expect(page.getByRole("region", { name: "Round", exact: true })).toContainText(
-    /redWinner70blue25Draws 5.*\+<b>new line<\/b>/,
+    /redWinner70blue25Draws 5.*\+<b>new line<\/b>/s,
   );
 });
 
