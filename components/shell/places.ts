@@ -12,7 +12,7 @@ export interface Tab {
   needs?: Exclude<keyof ShellStatus, "jobs">;
 }
 
-export interface Place {
+interface Place {
   label: string;
   tabs: [Tab, ...Tab[]];
 }
