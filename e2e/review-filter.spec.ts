@@ -46,6 +46,7 @@ test("Shift+A takes only what the filter does, and the emptied queue says why", 
   await page.waitForURL(/turn=2/);
   await page.keyboard.press("Shift+A");
   await expect(page.getByRole("dialog")).toContainText(/match this queue’s filter, .*command:part2.py/);
+  await page.getByLabel("Include flagged turns (1)").check();
   await page.getByRole("button", { name: "Approve 1 turn" }).click();
   await expect(main).toContainText(
     "No pending turn matches the filter, though its trajectories have 3 others.",
