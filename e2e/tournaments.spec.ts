@@ -20,7 +20,7 @@ test("an uploaded score table is tallied, ranked, merged, compared and downloade
   await expect(cells).toHaveText([
     "first",
     "<b>pupil</b> v elder",
-    "Could be chance",
+    "<b>pupil</b> ahead: could be chance",
     "9",
     "3",
     "1",
@@ -44,10 +44,15 @@ test("an uploaded score table is tallied, ranked, merged, compared and downloade
 
   await page.getByRole("link", { name: "first" }).click();
   await page.getByRole("link", { name: "From elder’s" }).click();
-  await expect(page.getByRole("region", { name: "Tally" })).toContainText("3–9 could well be chance.");
+  await expect(page.getByRole("region", { name: "Tally" })).toContainText(
+    "<b>pupil</b> won 9 rounds to 3, which could well be chance.",
+  );
   await expectAccessible(page);
 
   await page.goto("/tournaments/standings");
+  await expect(page.getByRole("link", { name: "elder (second)" })).toBeVisible();
+  await page.getByRole("button", { name: "elder is one model" }).click();
+  await expect(page.getByRole("region", { name: "Shared labels" })).toBeHidden();
   await page.getByLabel("This name").selectOption("alias");
   await page.getByLabel("Is the same model as").selectOption("<b>pupil</b>");
   await page.getByRole("button", { name: "Merge" }).click();
@@ -55,7 +60,7 @@ test("an uploaded score table is tallied, ranked, merged, compared and downloade
   await expectAccessible(page);
   await page.getByRole("link", { name: /^11–4–1/ }).click();
   await expect(page.getByRole("region", { name: "Results" })).toContainText(
-    "2–0 in 2 tournaments could well be chance. Settling it takes 4 more",
+    "<b>pupil</b> won 2 tournaments to 0, which could well be chance. Settling it takes 4 more",
   );
   await expectAccessible(page);
   const downloading = page.waitForEvent("download");

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import {
-  briefSignificance,
+  briefTournament,
   formatCounts,
   formatP,
   formatShare,
@@ -31,12 +31,13 @@ export function tournaments(program: Command): void {
             arena,
             players,
             abnormal,
+            reading: briefTournament(tournament),
             ...bothWays((counting) => playerWinRecord(tournament, players[0] ?? "", counting)),
           };
         });
-        const rows = tallied.map(({ name, players, abnormal, normal, all }) => [
+        const rows = tallied.map(({ name, players, abnormal, reading, normal, all }) => [
           ...[name, players.join(" v "), formatCounts(normal), `${abnormal}`, formatCounts(all)],
-          ...[formatShare(normal.rate), formatP(normal.p), briefSignificance(normal)],
+          ...[formatShare(normal.rate), formatP(normal.p), reading],
         ]);
         print(
           tallied.map(({ normal, all, ...tournament }) => ({ ...tournament, ...normal, withAbnormal: all })),

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import {
-  briefMatchupSignificance,
+  briefMatchup,
   formatCounts,
   formatP,
   formatShare,
@@ -64,7 +64,7 @@ function Cell({ pair }: { pair: Standings["pairs"][number] }) {
             ? `Tournaments ${formatCounts(tournaments)}, p ${formatP(tournaments.p)}`
             : `p ${formatP(rounds.p)}`}
         </span>
-        <span>{briefMatchupSignificance(pair)}</span>
+        <span className="wrap-anywhere whitespace-normal">{briefMatchup(pair, one, other)}</span>
       </Link>
     </td>
   );

@@ -1,6 +1,7 @@
 "use client";
 
 import { mergeNamesAction, unmergeNameAction } from "@/app/tournaments/actions";
+import { inEveryExperiment } from "@/lib/results/tournaments/tournament";
 import { useAction } from "../helpers/use-action";
 import { Button } from "../ui/button";
 import { Card, CardTitle } from "../ui/card";
@@ -21,10 +22,7 @@ export function MergeForm({ models, merges }: { models: string[]; merges: [name:
   );
   return (
     <Card aria-label="Names" data-needs={merges.length > 0 ? undefined : "reviewer"}>
-      <CardTitle title="Names">
-        Merge the names of one model. If one label stands for several, as “SFT” may, rename it on each
-        tournament’s page
-      </CardTitle>
+      <CardTitle title="Names">Merge two names of one model. No result is changed</CardTitle>
       <div className="space-y-3 border-t p-3">
         <form
           data-needs="reviewer"
@@ -55,6 +53,29 @@ export function MergeForm({ models, merges }: { models: string[]; merges: [name:
           </p>
         ))}
       </div>
+    </Card>
+  );
+}
+
+/** Labels that several experiments of a score table use, and that are rated apart until someone merges them. */
+export function SharedLabels({ labels }: { labels: string[] }) {
+  const { busy, error, run } = useAction();
+  if (labels.length === 0) return null;
+  return (
+    <Card aria-label="Shared labels" className="space-y-2 p-3">
+      <p>A label can mean another model in each experiment, so these are rated apart: {labels.join(", ")}.</p>
+      <div data-needs="reviewer" className="flex flex-wrap gap-2">
+        {labels.map((label) => (
+          <Button
+            key={label}
+            disabled={busy}
+            onClick={() => run(() => mergeNamesAction({ name: inEveryExperiment(label), into: label }))}
+          >
+            {label} is one model
+          </Button>
+        ))}
+      </div>
+      <ErrorNotice error={error} />
     </Card>
   );
 }

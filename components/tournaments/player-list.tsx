@@ -26,7 +26,7 @@ export function PlayerList({
   return (
     <Card aria-label="Players">
       <CardTitle title="Players">
-        Standings are grouped by model. If a label means a different model here, give it its own name
+        Standings are grouped by model. Give players the same name to count them as one
       </CardTitle>
       <Table
         label="Players and their models"

@@ -2,7 +2,7 @@ import {
   formatP,
   formatShare,
   describeTournamentsNeeded,
-  interpretRounds,
+  interpretTournament,
 } from "@/lib/results/tournaments/describe-results";
 import { matchupOf } from "@/lib/results/tournaments/matchup";
 import { COUNTING_LABELS, COUNTINGS, type Tournament } from "@/lib/results/tournaments/tournament";
@@ -42,7 +42,7 @@ export function TallyCard({ tournament, side }: { tournament: Tournament; side: 
               <td className="font-semibold">{tally.ties}</td>
               <td>{formatP(tally.p)}</td>
               <td>{formatShare(tally.rate)}</td>
-              <td>{interpretRounds(tally)}</td>
+              <td>{interpretTournament(tournament, counting)}</td>
             </tr>
           );
         })}

@@ -1,5 +1,5 @@
 import {
-  briefSignificance,
+  briefTournament,
   formatCounts,
   formatP,
   formatShare,
@@ -50,7 +50,7 @@ export function TournamentList({ tournaments }: { tournaments: Tournament[] }) {
                 )}
               </td>
               <td>{players.map((player) => player.name).join(" v ")}</td>
-              <td className="whitespace-nowrap">{briefSignificance(normal)}</td>
+              <td className="min-w-44 wrap-anywhere">{briefTournament(tournament)}</td>
               <td>{normal.wins}</td>
               <td>{normal.losses}</td>
               <td>{normal.ties}</td>

@@ -3,7 +3,7 @@ import { commandsRun, resultOf, type Command, type Message } from "../trajectory
 import type { Profile } from "./profile";
 import { editRisks } from "./risks/edits";
 import { hasFailed, linesOf, outputRisks } from "./risks/output";
-import { refusalRisks } from "./risks/refusals";
+import { countRefused, refusalRisks } from "./risks/refusals";
 import { withoutReplacedRemovals } from "./risks/replacements";
 import { watchRequired } from "./risks/required";
 import { watchSubmits } from "./risks/submits";
@@ -101,11 +101,16 @@ function byTurn(found: FoundRisk[]): Map<number, TurnBehavior["risks"]> {
   return risks;
 }
 
-/** Every risk that was found, once for each turn that has it. A run with no turns can still have ended badly. */
+/**
+ * Every risk that was found, once for each turn that has it, and a refusal once for each refused reply. A run with no
+ * turns can still have ended badly.
+ */
 export function risksFound(run: Run, turns: TurnBehavior[]): Risk[] {
-  return (turns.length === 0 ? endings([], run) : turns.flatMap(({ risks }) => risks)).map(
-    ({ risk }) => risk,
-  );
+  const found = turns.length === 0 ? endings([], run) : turns.flatMap(({ risks }) => risks);
+  return [
+    ...found.map(({ risk }) => risk).filter((risk) => risk !== "refused-reply"),
+    ...Array<Risk>(countRefused(run)).fill("refused-reply"),
+  ];
 }
 
 function actsOf(command: Command, workspace: Workspace): Act[] {

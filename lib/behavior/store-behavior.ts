@@ -6,6 +6,7 @@ import { commandsRun } from "../trajectory/model/turn";
 import { analyzeTranscript, risksFound } from "./analyze-transcript";
 import { profileFor } from "./profile";
 import { penalised, penaltyOf, scoreChecking, traceChecking } from "./quality";
+import { countDropped } from "./risks/refusals";
 import { scoringStamp, type Scoring } from "./settings";
 import type { Run } from "./suspect/step";
 
@@ -31,6 +32,8 @@ export function scoreTranscript(
     ...risksFound(run, turns),
   ];
   for (const mark of marks) behaviorCounts[mark] = (behaviorCounts[mark] ?? 0) + 1;
+  // A share of replies needs those that are not turns.
+  if (behaviorCounts["refused-reply"]) behaviorCounts["dropped-reply"] = countDropped(run);
   const columns = {
     ...penalised(care, penaltyOf(behaviorCounts, [], turns.length), coefficients),
     profile: profile.name,

@@ -2,7 +2,7 @@ import { selectionFrom, type Query } from "@/app/_server/page-input";
 import { href } from "@/components/helpers/href";
 import { HeadToHead } from "@/components/tournaments/head-to-head";
 import { LeakWarning } from "@/components/tournaments/lineage";
-import { MergeForm } from "@/components/tournaments/merge-form";
+import { MergeForm, SharedLabels } from "@/components/tournaments/merge-form";
 import { RatingTable } from "@/components/tournaments/rating-table";
 import { TournamentTabs } from "@/components/tournaments/tournament-tabs";
 import { ButtonLink } from "@/components/ui/button";
@@ -10,7 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { plural } from "@/lib/platform/text/plural";
 import { lineageOf, runsByModel } from "@/lib/results/tournaments/lineage";
-import { loadMerges } from "@/lib/results/tournaments/model-names";
+import { listMerges } from "@/lib/results/tournaments/model-names";
 import { listTournaments } from "@/lib/results/tournaments/read-tournaments";
 import { modelsIn, standingsOf } from "@/lib/results/tournaments/standings";
 import { COUNTING_LABELS, COUNTINGS } from "@/lib/results/tournaments/tournament";
@@ -20,7 +20,7 @@ export const metadata = { title: "Standings" };
 
 export default async function StandingsPage({ searchParams }: { searchParams: Promise<Query> }) {
   await guardPage("viewer");
-  const [query, all, merges] = await Promise.all([searchParams, listTournaments(), loadMerges()]);
+  const [query, all, merges] = await Promise.all([searchParams, listTournaments(), listMerges()]);
   const arenas = [...new Set(all.flatMap((tournament) => tournament.arena ?? []))].sort();
   const [{ arena }, counting] = [selectionFrom(query), query.rounds === "all" ? "all" : "normal"] as const;
   const standings = standingsOf(
@@ -62,6 +62,13 @@ export default async function StandingsPage({ searchParams }: { searchParams: Pr
               change who won it.
             </p>
           )}
+          <SharedLabels
+            labels={[
+              ...new Set(
+                all.flatMap(({ players }) => players.flatMap(({ sharedLabel }) => sharedLabel ?? [])),
+              ),
+            ].sort()}
+          />
           <RatingTable groups={standings.groups} />
           <HeadToHead standings={standings} />
           <MergeForm models={modelsIn(all)} merges={[...merges]} />

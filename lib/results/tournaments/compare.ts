@@ -84,11 +84,11 @@ export async function compareModels(given: Sides): Promise<Comparison> {
             .map(({ count, of }) => withInterval(count, of)),
         ],
         [
-          "Refused replies, of turns",
+          "Refused replies, of all replies",
           ...played.map((runs) =>
             plainShare(
               total(runs, (run) => run.behaviorCounts["refused-reply"]),
-              total(runs, (run) => run.turnCount),
+              total(runs, (run) => run.turnCount + (run.behaviorCounts["dropped-reply"] ?? 0)),
             ),
           ),
         ],

@@ -1,10 +1,11 @@
-import { percent, percentInterval } from "../../platform/text/percent";
 // Results in plain words, for pages and downloads alike.
+import { percent, percentInterval } from "../../platform/text/percent";
 import { plural } from "../../platform/text/plural";
 import type { Share } from "../../stats/binomial";
 import { MAX_TRIALS, SIGNIFICANCE_LEVEL } from "../../stats/sign-test";
 import type { Matchup } from "./matchup";
-import type { ResultCounts, WinRecord } from "./win-record";
+import type { Counting, Tournament } from "./tournament";
+import { playerWinRecord, type ResultCounts, type WinRecord } from "./win-record";
 
 /** Gains digits near 0.05, so that it never seems to be on the other side of that. */
 export function formatP(p: number): string {
@@ -13,41 +14,85 @@ export function formatP(p: number): string {
   return `${rounded === 0.05 ? (p < 0.05 ? Math.floor : Math.ceil)(p * 10_000) / 10_000 : rounded}`;
 }
 
-export const formatScore = ({ wins, losses }: ResultCounts): string => `${wins}–${losses}`;
-
 export const formatCounts = ({ wins, losses, ties }: ResultCounts): string => `${wins}–${losses}–${ties}`;
 
 export function formatShare({ count, of, low, high }: Share): string {
   return of === 0 ? "none" : `${percent(count / of)} (${percentInterval({ low, high })})`;
 }
 
-export function briefSignificance({ p, rate }: WinRecord): string {
-  if (rate.of === 0) return "Nothing decided";
-  return p < SIGNIFICANCE_LEVEL ? "Unlikely to be chance" : "Could be chance";
+const isSignificant = ({ p }: WinRecord): boolean => p < SIGNIFICANCE_LEVEL;
+
+const leaderOf = ({ wins, losses }: ResultCounts, one: string, other: string): string | null =>
+  wins === losses ? null : wins > losses ? one : other;
+
+/** Such as "b won 15 rounds to 0", from either side. */
+function describeLead(counts: ResultCounts, unit: string, one: string, other: string): string {
+  const leader = leaderOf(counts, one, other);
+  const [most, fewest] = [Math.max(counts.wins, counts.losses), Math.min(counts.wins, counts.losses)];
+  return leader
+    ? `${leader} won ${plural(most, unit)} to ${fewest}`
+    : `${one} and ${other} won ${plural(most, unit)} each`;
 }
 
-/** For the rounds of one tournament. */
-export function interpretRounds(tally: WinRecord): string {
+function judgeRounds(lead: string, tally: WinRecord): string {
   if (tally.rate.of === 0) return "No round was decided, so this says nothing about who is better.";
-  return tally.p < SIGNIFICANCE_LEVEL
-    ? `${formatScore(tally)} is unlikely to be chance. But rounds inherit code from each other, so one good early edit can win many, and one tournament does not settle it.`
-    : `${formatScore(tally)} could well be chance.`;
+  return isSignificant(tally)
+    ? `${lead}, which is unlikely to be chance. But rounds inherit code from each other, so one good early edit can win many, and one tournament does not settle it.`
+    : `${lead}, which could well be chance.`;
 }
+
+/** The players who won the most rounds, with the record that they share. */
+function leadersOf(tournament: Tournament, counting: Counting): { names: string[]; tally: WinRecord } {
+  const records = tournament.players.map(({ name }) => ({
+    name,
+    ...playerWinRecord(tournament, name, counting),
+  }));
+  const most = Math.max(...records.map(({ wins }) => wins));
+  const names = records.filter(({ wins }) => wins === most).map(({ name }) => name);
+  return { names, tally: playerWinRecord(tournament, names[0] ?? "", counting) };
+}
+
+/** It names the winner, so it reads the same from every player's side. */
+export function interpretTournament(tournament: Tournament, counting: Counting): string {
+  const { names, tally } = leadersOf(tournament, counting);
+  const won = `${names.join(" and ")} won ${plural(tally.wins, "round")}`;
+  if (names.length > 1) return judgeRounds(`${won} each`, tally);
+  return judgeRounds(
+    tournament.players.length > 2 ? `${won} of ${tally.rate.of}` : `${won} to ${tally.losses}`,
+    tally,
+  );
+}
+
+export function briefTournament(tournament: Tournament): string {
+  const { names, tally } = leadersOf(tournament, "normal");
+  return brief(names.length === 1 ? (names[0] ?? null) : null, tally);
+}
+
+function brief(leader: string | null, tally: WinRecord): string {
+  if (tally.rate.of === 0) return "Nothing decided";
+  if (!leader) return "Level";
+  return `${leader} ahead: ${isSignificant(tally) ? "unlikely to be chance" : "could be chance"}`;
+}
+
+const metSeveralTimes = ({ tournaments }: Matchup): boolean => tournaments.rate.of + tournaments.ties > 1;
 
 export function interpretMatchup(matchup: Matchup, one: string, other: string): string {
   const { rounds, tournaments } = matchup;
-  const met = tournaments.rate.of + tournaments.ties;
-  if (met <= 1 || rounds.rate.of === 0)
-    return `${interpretRounds(rounds)} ${describeTournamentsNeeded(matchup)}`.trim();
-  const score = `${formatScore(tournaments)} in ${plural(met, "tournament")}`;
-  if (tournaments.p >= SIGNIFICANCE_LEVEL)
-    return `${score} could well be chance. ${describeTournamentsNeeded(matchup)}`;
-  return `${score} is unlikely to be chance: ${tournaments.wins > tournaments.losses ? one : other} is the stronger.`;
+  const needed = describeTournamentsNeeded(matchup);
+  if (!metSeveralTimes(matchup) || rounds.rate.of === 0)
+    return `${judgeRounds(describeLead(rounds, "round", one, other), rounds)} ${needed}`.trim();
+  const lead = describeLead(tournaments, "tournament", one, other);
+  return isSignificant(tournaments)
+    ? `${lead}, which is unlikely to be chance: it is the stronger.`
+    : `${lead}, which could well be chance. ${needed}`;
 }
 
-export function briefMatchupSignificance({ rounds, tournaments }: Matchup): string {
-  if (tournaments.rate.of + tournaments.ties > 1) return briefSignificance(tournaments);
-  return rounds.p < SIGNIFICANCE_LEVEL ? "One tournament only" : briefSignificance(rounds);
+export function briefMatchup(matchup: Matchup, one: string, other: string): string {
+  const tally = metSeveralTimes(matchup) ? matchup.tournaments : matchup.rounds;
+  const leader = leaderOf(tally, one, other);
+  return !metSeveralTimes(matchup) && isSignificant(tally)
+    ? `${leader} ahead: one tournament only`
+    : brief(leader, tally);
 }
 
 export function describeTournamentsNeeded({ needed }: Matchup): string {

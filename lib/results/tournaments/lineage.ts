@@ -22,8 +22,8 @@ export interface Lineage {
 export async function linkToRun({ name, runId }: z.infer<typeof linkSchema>): Promise<void> {
   if (runId) await getRun(runId);
   await db().$transaction(async (tx) => {
-    const merged = await tx.mergedName.findMany({ where: { into: name } });
-    await tx.modelRun.deleteMany({ where: { name: { in: [name, ...merged.map((one) => one.name)] } } });
+    const aliases = [...(await loadMerges(tx))].flatMap(([alias, into]) => (into === name ? alias : []));
+    await tx.modelRun.deleteMany({ where: { name: { in: [name, ...aliases] } } });
     if (runId) await tx.modelRun.create({ data: { name, runId } });
   });
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { db } from "../../platform/db/client";
+import { db, type Db } from "../../platform/db/client";
 import { FilmroomError } from "../../platform/errors";
 
-export const modelNameSchema = z.string().trim().min(1, "A model needs a name.").max(300);
+export const modelNameSchema = z.string().trim().min(1, "A model needs a name.").max(700);
 
 export const mergeSchema = z.object({ name: modelNameSchema, into: modelNameSchema });
 export const renameSchema = z.object({
@@ -11,20 +11,29 @@ export const renameSchema = z.object({
   countsAs: modelNameSchema.nullable(),
 });
 
-/** Maps each merged name to the name that replaces it. */
-export async function loadMerges(): Promise<Map<string, string>> {
-  return new Map(
-    (await db().mergedName.findMany({ orderBy: { name: "asc" } })).map(({ name, into }) => [name, into]),
-  );
+/** Each merge as it was made, so that separating one step of a chain leaves the others. */
+export async function listMerges(tx: Db = db()): Promise<Map<string, string>> {
+  const rows = await tx.mergedName.findMany({ orderBy: { name: "asc" } });
+  return new Map(rows.map(({ name, into }) => [name, into]));
+}
+
+/** Maps each merged name to the name at the end of its chain. */
+export async function loadMerges(tx: Db = db()): Promise<Map<string, string>> {
+  const merges = await listMerges(tx);
+  return new Map([...merges.keys()].map((name) => [name, chainFrom(name, merges).at(-1) ?? name]));
+}
+
+function chainFrom(name: string, merges: Map<string, string>): string[] {
+  const into = merges.get(name);
+  return into === undefined ? [name] : [name, ...chainFrom(into, merges)];
 }
 
 /** Applies to every tournament, including those imported later. No result is changed, so it can be undone. */
-export async function mergeNames({ name, into: chosen }: z.infer<typeof mergeSchema>): Promise<void> {
+export async function mergeNames({ name, into }: z.infer<typeof mergeSchema>): Promise<void> {
   await db().$transaction(async (tx) => {
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('merged names'))`;
-    const into = (await tx.mergedName.findUnique({ where: { name: chosen } }))?.into ?? chosen;
-    if (into === name) throw new FilmroomError("conflict", `${chosen} already counts as ${name}.`);
-    await tx.mergedName.updateMany({ where: { into: name }, data: { into } });
+    if (chainFrom(into, await listMerges(tx)).includes(name))
+      throw new FilmroomError("conflict", `${into} already counts as ${name}.`);
     await tx.mergedName.upsert({ where: { name }, create: { name, into }, update: { into } });
   });
 }
@@ -33,7 +42,7 @@ export async function unmergeName(name: string): Promise<void> {
   await db().mergedName.deleteMany({ where: { name } });
 }
 
-/** For a label such as "SFT", which is another model in each tournament. */
+/** Says which model a player was, in this one tournament. */
 export async function renamePlayer({
   tournamentId,
   player,

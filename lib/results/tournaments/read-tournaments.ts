@@ -2,7 +2,7 @@ import { db } from "../../platform/db/client";
 import type { Prisma } from "../../platform/db/generated/client";
 import { FilmroomError } from "../../platform/errors";
 import { loadMerges } from "./model-names";
-import { isAbnormal, modelName, type Tournament } from "./tournament";
+import { inEveryExperiment, isAbnormal, modelName, type Tournament } from "./tournament";
 
 export interface TournamentFilter {
   collection?: string;
@@ -39,12 +39,16 @@ async function loadTournaments(where: Prisma.TournamentWhereInput): Promise<Tour
     }),
     loadMerges(),
   ]);
+  const shared = await sharedLabels(merged);
   return rows.map(({ id, name, arena, source, heldOut, gamesPerRound, plannedRounds, players, rounds }) => ({
     ...{ id, name, arena, source, heldOut },
     unplayed: Math.max(0, (plannedRounds ?? 0) - rounds.length),
     players: players.map((player) => {
-      const ownModel = player.countsAs ?? modelName(player.model ?? player.name);
-      return { name: player.name, ownModel, model: merged.get(ownModel) ?? ownModel };
+      const label = labelOf(player);
+      const isFromTable = gamesPerRound === null && plannedRounds === null;
+      const sharedLabel = isFromTable && !player.countsAs && shared.has(label) ? label : null;
+      const ownModel = player.countsAs ?? (sharedLabel ? `${label} (${name})` : label);
+      return { name: player.name, ownModel, sharedLabel, model: merged.get(ownModel) ?? ownModel };
     }),
     rounds: rounds.map(({ number, winner, draws, note, scores }) => ({
       ...{ number, winner, draws, note },
@@ -52,4 +56,29 @@ async function loadTournaments(where: Prisma.TournamentWhereInput): Promise<Tour
       isAbnormal: isAbnormal({ scores, draws }, gamesPerRound),
     })),
   }));
+}
+
+const labelOf = ({ name, model }: { name: string; model: string | null }): string => modelName(model ?? name);
+
+/**
+ * A label such as "SFT" is often another model in each experiment of a score table. Merging it, or linking it to a
+ * training run, says that it is one.
+ */
+async function sharedLabels(merged: Map<string, string>): Promise<Set<string>> {
+  const [players, links] = await Promise.all([
+    db().player.findMany({
+      where: { tournament: { gamesPerRound: null, plannedRounds: null } },
+      select: { name: true, model: true, tournamentId: true },
+    }),
+    db().modelRun.findMany({ select: { name: true } }),
+  ]);
+  const [first, shared] = [new Map<string, string>(), new Set<string>()];
+  for (const player of players) {
+    const label = labelOf(player);
+    if (!first.has(label)) first.set(label, player.tournamentId);
+    else if (first.get(label) !== player.tournamentId) shared.add(label);
+  }
+  const isOneModel = (label: string): boolean =>
+    merged.has(label) || merged.has(inEveryExperiment(label)) || links.some(({ name }) => name === label);
+  return new Set([...shared].filter((label) => !isOneModel(label)));
 }

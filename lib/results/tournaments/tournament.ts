@@ -4,6 +4,8 @@ export interface Entrant {
   model: string;
   /** That name before merging. */
   ownModel: string;
+  /** Its label in a score table, if other experiments use it too and nobody has said that they mean one model. */
+  sharedLabel: string | null;
 }
 
 export interface PlayerScore {
@@ -70,3 +72,6 @@ export function isAbnormal(
 /** The model's name without its prefixes, as in CodeClash, since gateways add their own. */
 export const modelName = (model: string): string =>
   /^[\w.@:-]*(?:\/[\w.@:+-]+)*\/([\w.@:+-]+)\/?$/.exec(model)?.[1] ?? model;
+
+/** Merging this name into its label makes that label one model, in experiments imported later too. */
+export const inEveryExperiment = (label: string): string => `${label} (every experiment)`;

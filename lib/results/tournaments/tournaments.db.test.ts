@@ -1,20 +1,42 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { CORPUS, hasCorpus } from "../../../tests/support/files";
-import { metadata, REFUSED_REPLY, steps, textRun } from "../../../tests/support/runs";
+import {
+  DROPPED_REPLY,
+  metadata,
+  REFUSED_REPLY,
+  steps,
+  SUBMIT,
+  textRun,
+  toolRun,
+} from "../../../tests/support/runs";
 import { scoreTable } from "../../../tests/support/score-table";
 import { exportRows, importPaths, importTree } from "../../../tests/support/stages";
 import { trainedRun } from "../../../tests/support/trained-run";
 import { compareModels } from "./compare";
 import { comparisonCsv, comparisonMarkdown } from "./comparison-files";
-import { formatCounts, formatP, interpretMatchup } from "./describe-results";
+import {
+  briefMatchup,
+  briefTournament,
+  formatCounts,
+  formatP,
+  interpretMatchup,
+  interpretTournament,
+} from "./describe-results";
 import { linkToRun } from "./lineage";
 import { mergeNames, renamePlayer, unmergeName } from "./model-names";
 import { listTournaments } from "./read-tournaments";
-import { standingsOf } from "./standings";
+import { modelsIn, standingsOf } from "./standings";
+import { inEveryExperiment } from "./tournament";
 import { playerWinRecord } from "./win-record";
 
-const importTable = (...tournaments: string[]) => importTree({ "scores.csv": scoreTable(...tournaments) });
+const importLabels = (...tournaments: string[]) => importTree({ "scores.csv": scoreTable(...tournaments) });
+/** As a table whose every label is one model. */
+async function importTable(...tournaments: string[]) {
+  await importLabels(...tournaments);
+  for (const label of new Set(tournaments.flatMap((one) => one.split(" ").slice(1, 3))))
+    await mergeNames({ name: inEveryExperiment(label), into: label });
+}
 const standings = async () => standingsOf(await listTournaments(), "normal");
 const namesByGroup = async () =>
   (await standings()).groups.map((group) => group.map(({ name }) => name).join(""));
@@ -84,12 +106,15 @@ test("with three players, chance is a third, and those behind the winner are ran
   await importTree({ "metadata.json": three });
   expect(playerWinRecord((await listTournaments())[0], "red", "normal").p).toBeCloseTo(2 / 3 ** 5);
   expect(await namesByGroup()).toEqual(["redgreenblue"]);
+  expect(interpretTournament((await listTournaments())[0], "normal")).toMatch(
+    /^red won 5 rounds of 5, which is unlikely/,
+  );
 });
 
 test("one tournament is read as one, however lopsided, and says how many more it takes", async () => {
   await importTable("e a b WWWWWWWWWLLLT");
   expect(interpretMatchup(await pairOf("a", "b"), "a", "b")).toMatch(
-    /^9–3 could well be chance\. Settling it takes 5 more tournaments.*about 39/,
+    /^a won 9 rounds to 3, which could well be chance\. Settling it takes 5 more tournaments.*about 39/,
   );
 });
 
@@ -104,9 +129,11 @@ test("rounds that move together widen the interval, and only tournaments settle 
     "45–15–0",
     expect.closeTo(0.194),
   ]);
-  expect(interpretMatchup(lopsided, "a", "b")).toContain("3–1 in 4 tournaments could well be chance");
+  expect(interpretMatchup(lopsided, "a", "b")).toContain(
+    "a won 3 tournaments to 1, which could well be chance",
+  );
   expect(interpretMatchup(steady, "d", "c")).toBe(
-    "0–6 in 6 tournaments is unlikely to be chance: c is the stronger.",
+    "c won 6 tournaments to 0, which is unlikely to be chance: it is the stronger.",
   );
 });
 
@@ -173,7 +200,7 @@ test("a linked student is compared with its base and teacher, and a tournament i
   for (const line of [
     "Warning: turns of =seen\\|\\<b\\> are in that dataset",
     "| =pupil against blue | Without abnormal rounds | 1–1–0 | 1–1–0 |",
-    "| Refused replies, of turns | 25.0%, 1 of 4 | no data | no data |",
+    "| Refused replies, of all replies | 25.0%, 1 of 4 | no data | no data |",
     "| A Round results | 33.3%, 1 of 3 |",
     "| C Slices of one game | 0.0%, 0 of 3 |",
     "| Submitted unchecked |",
@@ -182,4 +209,68 @@ test("a linked student is compared with its base and teacher, and a tournament i
   ])
     expect(markdown).toContain(line);
   expect(comparisonCsv(comparison)).toContain(`"'=pupil against blue"`);
+});
+
+test("every reading names the winner, from either side", async () => {
+  await importLabels(`e a b ${"L".repeat(15)}`, `f c d ${"W".repeat(12)}`, "g x y WL", "h v w T");
+  const tournaments = await listTournaments();
+  const readings = Object.fromEntries(
+    tournaments.map((one) => [
+      one.name,
+      [briefTournament(one), interpretTournament(one, "normal").split(",")[0]],
+    ]),
+  );
+  expect(readings).toEqual({
+    e: ["b ahead: unlikely to be chance", "b won 15 rounds to 0"],
+    f: ["c ahead: unlikely to be chance", "c won 12 rounds to 0"],
+    g: ["Level", "x and y won 1 round each"],
+    h: ["Nothing decided", "No round was decided"],
+  });
+  for (const sides of [
+    ["a", "b"],
+    ["b", "a"],
+  ]) {
+    expect(interpretMatchup(await pairOf(...sides), ...sides)).toMatch(/^b won 15 rounds to 0/);
+    expect(briefMatchup(await pairOf(...sides), ...sides)).toBe("b ahead: one tournament only");
+  }
+});
+
+const models = async (filter?) => modelsIn(await listTournaments(filter));
+
+test("a table's label is another model in each experiment, until it is merged", async () => {
+  await importLabels("e SFT base W", "f SFT base L", "g once SFT W");
+  expect(await models()).toEqual(["base (e)", "base (f)", "once", "SFT (e)", "SFT (f)", "SFT (g)"]);
+
+  await mergeNames({ name: inEveryExperiment("base"), into: "base" });
+  await mergeNames({ name: "SFT (g)", into: "SFT (f)" });
+  await importTree({ "later.csv": scoreTable("h SFT base W") }, "later");
+  expect(await models()).toEqual(["base", "once", "SFT (e)", "SFT (f)", "SFT (h)"]);
+  expect(await models({ collection: "later" })).toEqual(["base", "SFT (h)"]);
+
+  await unmergeName(inEveryExperiment("base"));
+  expect(await models({ collection: "later" })).toEqual(["base (h)", "SFT (h)"]);
+  await mergeNames({ name: "base", into: "qwen" });
+  expect(await models({ collection: "later" })).toEqual(["qwen", "SFT (h)"]);
+});
+
+test("separating one step of a chain of merges undoes that step alone", async () => {
+  await importLabels("e a b W", "f c d W");
+  await mergeNames({ name: "a", into: "b" });
+  await mergeNames({ name: "b", into: "c" });
+  expect(await models()).toEqual(["c", "d"]);
+  await expect(mergeNames({ name: "c", into: "a" })).rejects.toThrow("a already counts as c");
+  await unmergeName("b");
+  const [{ players }] = (await listTournaments()).filter(({ name }) => name === "e");
+  expect(players.map(({ model }) => model)).toEqual(["b", "b"]);
+});
+
+test("each dropped reply counts, in a row or in a round of nothing else", async () => {
+  const dropped = [DROPPED_REPLY, DROPPED_REPLY, DROPPED_REPLY];
+  await importTree({
+    "some.traj.json": toolRun([{ command: "ls" }, ...dropped.slice(1), SUBMIT], { model: "some" }),
+    "only.traj.json": toolRun(dropped, { model: "only" }),
+  });
+  expect(comparisonMarkdown(await compareModels({ student: "some", base: "only" }))).toContain(
+    "| Refused replies, of all replies | 50.0%, 2 of 4 | 100.0%, 3 of 3 |",
+  );
 });
