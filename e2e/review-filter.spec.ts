@@ -98,10 +98,10 @@ test("the rail of a long trajectory is a window, with a way past each end", asyn
   const rail = page.getByRole("navigation", { name: "Turns" });
   await rail.getByRole("button", { name: "120 later" }).click();
   await onTurn(page, 101);
-  await rail.getByRole("button", { name: "70 later" }).click();
-  await onTurn(page, 151);
-  await expect(rail.getByRole("button")).toHaveCount(121);
+  await rail.getByRole("button", { name: "20 later" }).click();
+  await onTurn(page, 201);
+  await expect(rail.getByRole("button")).toHaveCount(71);
   await expect(rail.locator("[aria-current]")).toBeInViewport();
-  await rail.getByRole("button", { name: "100 earlier" }).click();
-  await onTurn(page, 100);
+  await rail.getByRole("button", { name: "150 earlier" }).click();
+  await onTurn(page, 150);
 });
