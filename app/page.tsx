@@ -15,6 +15,7 @@ import { listDatasets } from "@/lib/datasets/read-datasets";
 import { collectionOfExample } from "@/lib/import/example/examples";
 import { countReadByOlderReaders } from "@/lib/import/reread/start-reread";
 import { lastBackupFailure } from "@/lib/platform/backup/last-failure";
+import { evaluationOf } from "@/lib/results/tasks/training-data";
 import { tournamentsExist } from "@/lib/results/tournaments/read-tournaments";
 import { listOpenSpotChecks } from "@/lib/review/spot-checks/read-spot-checks";
 import { listRuns } from "@/lib/training/read-runs";
@@ -40,6 +41,7 @@ export default async function OverviewPage() {
   const finished = runs.find(({ status }) => status === "done");
   const trainedOn = datasets.find(({ id }) => id === finished?.dataset.id);
   const trained = finished && trainedOn && { runId: finished.id, dataset: trainedOn };
+  const evaluation = finished && (await evaluationOf(finished.id));
   const examples = collections.filter(({ isExample }) => isExample).map(({ name }) => name);
   // The tour gives way once the user has runs of their own.
   const toured =
@@ -82,10 +84,10 @@ export default async function OverviewPage() {
       {toured && <ExampleTour collection={toured} />}
       {older > 0 && <OlderReadings count={older} />}
       <JobNotices jobs={jobs} />
-      <Pipeline {...{ totals, kept, frozen, trained }} />
+      <Pipeline {...{ totals, kept, frozen, trained, evaluation }} />
       <OpenChecks checks={spotChecks} />
       <NextStep
-        {...{ role, totals, frozen, hasTournaments }}
+        {...{ role, totals, frozen, evaluation, hasTournaments }}
         runs={runs.filter(({ dataset }) => dataset.id === frozen?.id)}
         hasChosen={collections.some(({ isMade }) => isMade)}
       />

@@ -10,6 +10,7 @@ import { bulk } from "./commands/bulk";
 import { check } from "./commands/check";
 import { clearRiskCommand } from "./commands/clear-risk";
 import { collection } from "./commands/collection";
+import { compare } from "./commands/compare";
 import { dataset } from "./commands/dataset";
 import { doctor } from "./commands/doctor";
 import { example } from "./commands/example";
@@ -73,6 +74,7 @@ const COMMANDS = [
   exportCommand,
   train,
   run,
+  compare,
   play,
   tournaments,
   worker,

@@ -34,14 +34,14 @@ const ENDPOINTS = {
   viewer: `searchTrajectories getTrajectory listRecipes listVerdicts listDatasets getDataset downloadExport listRuns getRun
     downloadFromRun listOutcomeReports listJobs getJob
     listBulkActions listHoldOuts
-    listTasks
+    listTasks compareOnTasks
     planDatasetDeletion planRunDeletion
     listCollections getCollection getQuestion listAnswers`,
   reviewer: `importFile importRewrites giveVerdict retractVerdict freezeDataset freezeControl startExport clearRisk restoreRisk
     loadExample markNotDuplicate importLabels assignOutcomeReport
     applyBulkAction undoBulkAction holdOutTasks releaseTaskList holdOutRepositories releaseRepository
     freezeVersion
-    makeCollection previewCollection remakeCollection`,
+    makeCollection previewCollection remakeCollection makeNextRound`,
   admin:
     "deleteDataset deleteRun rereadSources saveRecipe startRewrite startJudge startAsk startRun cancelRun resumeRun importResults controlJob",
 };
@@ -51,7 +51,7 @@ const ACTIONS = {
   viewer: "changePassword createToken revokeToken signOut",
   reviewer: `importUpload assignReport loadExample renameCollection saveView clearRisk dismissGroup saveChange previewBulk giveBulkVerdict retractBulk
     setReviewer startSpotCheck endSpotCheck undoAnswer freezeDataset freezeControl exportDataset holdOut
-    makeCollection remakeCollection
+    makeCollection remakeCollection makeNextRound
     markBadAction withdrawVerdict
     saveTickedRows applyBulkChange undoBulkChange releaseTaskList holdOutRepositories releaseRepositories
     markNotDuplicate holdOutTournament mergeNames unmergeName renamePlayer linkToRun`,

@@ -12,7 +12,7 @@ const FIXED_PAGES = readdirSync(APP, { recursive: true, encoding: "utf8" })
 
 // Fields that only choose what is shown.
 const FOR_READING =
-  /^(Search and filter|With |Compare with|Overlay run|Student$|Its base$|Its teacher$|Find|Search)/;
+  /^(Search and filter|With |Compare with|Overlay run|Student$|Its base$|Its dataset$|Its teacher$|Find|Search)/;
 
 /** What is wrong with the page that is open, and where its links lead. */
 function inspect(page: Page) {

@@ -1,6 +1,7 @@
 import { ArrowRight } from "lucide-react";
 import type { Role } from "@/lib/platform/auth/roles";
 import { plural } from "@/lib/platform/text/plural";
+import type { Evaluation } from "@/lib/results/tasks/training-data";
 import type { TrainingRun } from "@/lib/training/read-runs";
 import { rewrittenCount } from "@/lib/trajectory/model/status";
 import type { Totals } from "@/lib/turns/count-turns";
@@ -16,6 +17,8 @@ interface Props {
   /** The latest dataset, and the training runs on it. */
   frozen?: { id: string; name: string };
   runs: Pick<TrainingRun, "id" | "status">[];
+  /** Of the latest training run that finished. */
+  evaluation?: Evaluation;
   /** A collection has been made from others. */
   hasChosen: boolean;
   hasTournaments: boolean;
@@ -30,7 +33,7 @@ interface Suggestion {
   or?: { href: string; label: string };
 }
 
-function nextStep({ totals, frozen, runs, hasChosen, hasTournaments }: Props): Suggestion {
+function nextStep({ totals, frozen, runs, evaluation, hasChosen, hasTournaments }: Props): Suggestion {
   const { pending, flagged, disputed, unwritten, approved, audited } = totals;
   const finished = runs.find(({ status }) => status === "done");
   const underWay = runs.find(({ status }) => ["queued", "running", "waiting"].includes(status));
@@ -66,6 +69,14 @@ function nextStep({ totals, frozen, runs, hasChosen, hasTournaments }: Props): S
       why: "Its page shows the loss, and then the adapter.",
     };
   }
+  if (frozen && finished && evaluation?.tasks) {
+    return {
+      href: `/results/tasks?first=${encodeURIComponent(evaluation.model)}`,
+      label: "Its results",
+      what: `Compare the adapter of ${frozen.name} with its base`,
+      why: "See what it gained and lost, and collect the next round from what it failed.",
+    };
+  }
   if (frozen && finished && hasTournaments) {
     return {
       href: `/training/${finished.id}/play`,
@@ -79,7 +90,7 @@ function nextStep({ totals, frozen, runs, hasChosen, hasTournaments }: Props): S
       href: "/import",
       label: "Import its runs",
       what: `Evaluate the adapter of ${frozen.name}`,
-      why: "Run it on tasks that it was not trained on, and import the runs with their report.",
+      why: "Run it and its base on tasks that it was not trained on, and import the runs with their reports.",
       or: { href: `/training/${finished.id}`, label: "Get the adapter" },
     };
   }

@@ -1,6 +1,7 @@
 import { datasetLabel } from "@/lib/datasets/dataset-label";
 import type { Dataset } from "@/lib/datasets/read-datasets";
 import { formatCount, plural } from "@/lib/platform/text/plural";
+import type { Evaluation } from "@/lib/results/tasks/training-data";
 import { rewrittenCount } from "@/lib/trajectory/model/status";
 import type { Selection } from "@/lib/trajectory/selection/selection";
 import type { Totals } from "@/lib/turns/count-turns";
@@ -17,6 +18,8 @@ interface Props {
   frozen?: Dataset;
   /** The latest training run that finished. */
   trained?: { runId: string; dataset: Dataset };
+  /** Of that run. */
+  evaluation?: Evaluation;
 }
 
 const turnsIn = (dataset?: Dataset): number => dataset?.manifest?.counts.trainedTurns ?? 0;
@@ -28,7 +31,7 @@ const counted = (counts: Record<string, number>): string =>
     .join(" · ");
 
 /** How many turns have reached each stage. */
-export function Pipeline({ totals, kept, frozen, trained }: Props) {
+export function Pipeline({ totals, kept, frozen, trained, evaluation }: Props) {
   const { unwritten, flagged, pending, audited, bulk, rejected } = totals;
   const dropped = totals.trajectories - kept.trajectories;
   const stages = [
@@ -86,6 +89,15 @@ export function Pipeline({ totals, kept, frozen, trained }: Props) {
           <div className="text-xs wrap-anywhere text-muted">{note}</div>
         </Link>
       ))}
+      {evaluation && evaluation.tasks > 0 && (
+        <Link
+          href={href("/results/tasks", { first: evaluation.model })}
+          className="col-span-full bg-surface px-4 py-2 text-xs wrap-anywhere text-muted hover:bg-sunken"
+        >
+          <span className="mr-2 font-medium text-ink">Evaluated</span> {evaluation.model} resolved{" "}
+          {formatCount(evaluation.resolved)} of {plural(evaluation.tasks, "task")} at least once
+        </Link>
+      )}
     </nav>
   );
 }

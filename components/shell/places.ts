@@ -42,7 +42,10 @@ export const PLACES: Place[] = [
   single("/training", "Training"),
   {
     label: "Results",
-    tabs: [{ href: "/tournaments", label: "Tournaments", needs: "hasTournaments" }],
+    tabs: [
+      { href: "/results/tasks", label: "Tasks", needs: "hasTasks" },
+      { href: "/tournaments", label: "Tournaments", needs: "hasTournaments" },
+    ],
   },
 ];
 

@@ -1,4 +1,5 @@
 import { Download } from "lucide-react";
+import type { Evaluation } from "@/lib/results/tasks/training-data";
 import type { RunResult } from "@/lib/training/result";
 import { href } from "../helpers/href";
 import { buttonClass, ButtonLink } from "../ui/button";
@@ -8,11 +9,15 @@ import { Link } from "../ui/link";
 interface Props {
   id: string;
   result: RunResult;
-  model: string;
+  evaluation: Evaluation;
   hasTournaments: boolean;
 }
 
-export function AdapterCard({ id, result, model, hasTournaments }: Props) {
+export function AdapterCard({ id, result, evaluation: { model, tasks }, hasTournaments }: Props) {
+  const results =
+    hasTournaments && tasks === 0
+      ? href("/tournaments/compare", { student: model })
+      : href("/results/tasks", { first: model });
   return (
     <Card aria-label="Adapter" className="space-y-2 p-4">
       <div className="flex flex-wrap items-center gap-2">
@@ -20,12 +25,8 @@ export function AdapterCard({ id, result, model, hasTournaments }: Props) {
           <span className="font-semibold">A standard PEFT adapter, with its model card.</span>{" "}
           <span className="text-muted">Unzip it, set VLLM_API_KEY, and serve it beside its base:</span>
         </p>
-        {hasTournaments && (
-          <>
-            <ButtonLink href={href("/tournaments/compare", { student: model })}>Its results</ButtonLink>
-            <ButtonLink href={`/training/${id}/play`}>Play a tournament</ButtonLink>
-          </>
-        )}
+        <ButtonLink href={results}>Its results</ButtonLink>
+        {hasTournaments && <ButtonLink href={`/training/${id}/play`}>Play a tournament</ButtonLink>}
         <a href={`/api/runs/${id}/adapter`} download className={buttonClass("primary")}>
           <Download /> Download the adapter
         </a>

@@ -9,6 +9,8 @@ export interface ShellStatus {
     /** The oldest of them, with a running one ahead of the rest. */
     first: { id: string; title: string; done: number; total: number } | null;
   };
+  /** Some run is not a game's round. */
+  hasTasks: boolean;
   hasTournaments: boolean;
   /** More than one person reviews, or has an account that may. */
   hasTeam: boolean;
@@ -26,6 +28,7 @@ export async function loadShellStatus(): Promise<ShellStatus> {
         'paused', count(*) FILTER (WHERE status = 'paused'),
         'first', (SELECT json_build_object('id', id, 'title', title, 'done', done, 'total', total) FROM unfinished
           ORDER BY status <> 'running', status = 'paused', "createdAt" LIMIT 1)) FROM unfinished) AS jobs,
+      EXISTS (SELECT FROM "Trajectory" WHERE "tournamentId" IS NULL AND round IS NULL) AS "hasTasks",
       EXISTS (SELECT FROM "Tournament") AS "hasTournaments",
       (SELECT count(*) > 1 FROM (
         SELECT name FROM "User" WHERE role <> 'viewer'

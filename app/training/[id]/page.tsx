@@ -12,7 +12,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { datasetLabel } from "@/lib/datasets/dataset-label";
-import { modelOfRun } from "@/lib/results/tournaments/lineage";
+import { evaluationOf } from "@/lib/results/tasks/training-data";
 import { tournamentsExist } from "@/lib/results/tournaments/read-tournaments";
 import { watchRun } from "@/lib/training/watch-run";
 import { loadTitles } from "@/lib/trajectory/list-trajectories";
@@ -56,7 +56,7 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
             hasTournaments={await tournamentsExist()}
             id={id}
             result={result}
-            model={await modelOfRun(id)}
+            evaluation={await evaluationOf(id)}
           />
         )}
         {result?.evaluation && <EvaluationTable runs={[watched.run]} />}

@@ -6,6 +6,12 @@ import { queryOf, selectionSchema } from "../../trajectory/selection/selection";
 
 export const rulesSchema = z.object({
   selection: selectionSchema.default({}),
+  from: z
+    .string()
+    .min(1)
+    .max(20_000)
+    .optional()
+    .describe("What the funnel calls the trajectories that it starts from"),
   perTask: ordinalSchema.optional().describe("At most this many trajectories of one task"),
   perRepository: ordinalSchema.optional().describe("At most this many of one repository"),
   max: ordinalSchema.optional().describe("At most this many in all"),

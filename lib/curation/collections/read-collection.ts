@@ -59,7 +59,7 @@ function countOf(steps: CountedStep[], kind: string): Counted {
   return { count, step };
 }
 
-export function funnelOf(from: string, { seed }: Rules, steps: CountedStep[]): Funnel {
+export function funnelOf(source: string, { seed, from = source }: Rules, steps: CountedStep[]): Funnel {
   const dropped = steps.slice(
     0,
     steps.findIndex(({ kind }) => kind === "kept"),

@@ -6,6 +6,7 @@ import { HOLD_OUTS } from "./hold-outs";
 import { JOBS } from "./jobs";
 import { OUTCOMES } from "./outcomes";
 import { QUESTIONS } from "./questions";
+import { RESULTS } from "./results";
 import { REWRITES } from "./rewrites";
 import { RUNS } from "./runs";
 import { TASKS } from "./tasks";
@@ -24,6 +25,7 @@ export const ENDPOINTS: Record<string, Endpoint[]> = {
   verdicts: VERDICTS,
   datasets: DATASETS,
   runs: RUNS,
+  results: RESULTS,
   jobs: JOBS,
 };
 
