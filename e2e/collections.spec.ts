@@ -61,7 +61,7 @@ test("an uploaded archive is reported by kind, and its odd characters show", asy
   await expect(page.getByText("runs.zip/game.log")).toBeVisible();
 
   await page.getByRole("link", { name: "Browse them" }).click();
-  await page.getByRole("link", { name: "odd", exact: true }).click();
+  await page.getByRole("link", { name: "Odd.", exact: true }).click();
   await expect(page.getByRole("region", { name: "Turn 1" })).toContainText("nul␀here red \uFFFD");
   await expect(page.getByText("red", { exact: true })).toHaveCSS("color", "rgb(185, 28, 44)");
 });
