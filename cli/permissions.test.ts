@@ -27,7 +27,7 @@ const ROUTES = {
     GET/v1/[[...path]] POST/v1/[[...path]] PUT/v1/[[...path]] PATCH/v1/[[...path]] DELETE/v1/[[...path]]`,
   reviewer: `POST/datasets/preview POST/review/advance POST/review/leave POST${TURN}/check PUT/uploads/[id]
     POST/spot-check-preview`,
-  admin: "GET/play-config POST/rewrite-estimate",
+  admin: "GET/play-config GET/play-script POST/rewrite-estimate",
 };
 
 const ENDPOINTS = {

@@ -105,6 +105,10 @@ test("a bundle trains elsewhere, its results are imported and give a CodeClash c
     new RegExp(`rounds: 7.*hosted_vllm/filmroom-${id}`, "s"),
   );
 
+  await expect(page.getByRole("list", { name: "Prompts and limits" })).toContainText("Both players get");
+  const script = await page.request.get("/api/play-script");
+  expect(await script.text()).toBe(readFileSync("trainer/play.py", "utf8"));
+
   const other = await filmroom.cli("train", "lessons", "--preset", "cpu-demo", "--on", "bundle");
   await page.goto("/training");
   for (const run of [id, other.run]) await page.getByLabel(`Overlay run ${run}`).check();

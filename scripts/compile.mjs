@@ -10,7 +10,16 @@ const SHARED_INPUTS = [
   "tsconfig.json",
   "scripts/compile.mjs",
 ];
-const WEB_INPUTS = ["app", "components", "public", "proxy.ts", "next.config.ts", "postcss.config.mjs"];
+const PLAY_SCRIPT = "trainer/play.py";
+const WEB_INPUTS = [
+  "app",
+  "components",
+  "public",
+  "proxy.ts",
+  "next.config.ts",
+  "postcss.config.mjs",
+  PLAY_SCRIPT,
+];
 
 /** The CLI, the worker and the embedded database's process. */
 export async function compileNode() {
@@ -71,6 +80,7 @@ export async function compileWeb() {
     }
     copyFollowingLinks(path.join(root, ".next/static"), path.join(web, ".next/static"));
     copyFollowingLinks(path.join(root, "public"), path.join(web, "public"));
+    copyFollowingLinks(path.join(root, PLAY_SCRIPT), path.join(web, PLAY_SCRIPT));
   });
 }
 

@@ -19,6 +19,9 @@ const environmentSchema = z.object({
   FILMROOM_REVIEWER: text,
   FILMROOM_PYTHON: text,
   FILMROOM_CODECLASH: text,
+  VLLM_API_KEY: text,
+  HOSTED_VLLM_API_KEY: text,
+  OPPONENT_API_KEY: text,
   FILMROOM_RAY_ADDRESS: url(/^https?$/, "must be an http or https address"),
   RAY_AUTH_TOKEN: text,
   DATABASE_URL: z.preprocess(

@@ -1,13 +1,14 @@
 #!/usr/bin/env node
-// Stands in for `codeclash run CONFIG -o DIR`, which needs Docker. It writes CodeClash's layout in CodeClash's order,
+// Stands in for CodeClash's `python play.py CONFIG DIR`, which needs Docker. It writes CodeClash's layout in its order,
 // and finishes a round only once the folder in ROUND_GATES has a file of its number. A file that says "crash" ends it.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "yaml";
 
-const [command, file, , output] = process.argv.slice(2);
-if (command === "--help") process.exit(0);
+const [script, file, output] = process.argv.slice(2);
+if (script === "-c") process.exit(0);
+if (!existsSync(script)) throw new Error(`There is no ${script}`);
 const config = parse(readFileSync(file, "utf8"), { version: "1.1" });
 const { game, tournament, players } = config;
 const names = players.map(({ name }) => name);
@@ -52,7 +53,10 @@ for (let round = 0; round <= tournament.rounds; round++) {
     for (const player of players) trajectory(player, round, ["ls"]);
     const gate = path.join(process.env.ROUND_GATES, `${round}`);
     while (!existsSync(gate)) await sleep(50);
-    if (readFileSync(gate, "utf8") === "crash") throw new Error("No readable games");
+    if (readFileSync(gate, "utf8") === "crash") {
+      console.error("The tournament stopped: ValueError: No readable games");
+      process.exit(1);
+    }
     for (const player of players) {
       trajectory(player, round, ["ls", "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"]);
       write(`players/${player.name}/changes_r${round}.json`, {

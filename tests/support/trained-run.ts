@@ -6,7 +6,15 @@ import { newRunSchema, startRun } from "../../lib/training/start-run";
 export async function trainedRun(datasetId: string, protocol = "bash"): Promise<string> {
   const settings = { ...RUN_PRESETS["cpu-demo"].settings, model: "maker/blue" };
   const { id } = await startRun(newRunSchema.parse({ datasetId, preset: "cpu-demo", settings }), "command");
-  const result = { protocol, device: "CPU", versions: {}, serve: "", samples: 1, evaluation: null };
+  const result = {
+    protocol,
+    device: "CPU",
+    versions: {},
+    serve: "",
+    servedTokens: 32_768,
+    samples: 1,
+    evaluation: null,
+  };
   await db().run.update({ where: { id }, data: { result, job: { update: { status: "done" } } } });
   return id;
 }

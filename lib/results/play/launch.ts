@@ -2,8 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { open } from "node:fs/promises";
 import { environmentWithout } from "../../platform/config";
+import { FilmroomError } from "../../platform/errors";
+import { packagePath } from "../../platform/package-path";
 import { playPath } from "./play-folder";
-import { codeClashProgram } from "./requirements";
+import { codeClashPython } from "./requirements";
 
 // When its input closes, however Filmroom ended, the watcher interrupts CodeClash so that it can remove its containers,
 // and then kills what is left. Otherwise it would go on spending with nobody to stop it.
@@ -17,13 +19,20 @@ export interface Launched {
   stop: () => void;
 }
 
+export const playScript = (): string => packagePath("trainer/play.py");
+
 export async function launchCodeClash(jobId: string): Promise<Launched> {
+  const python = await codeClashPython();
+  if (!python) throw new FilmroomError("unavailable", "CodeClash was not found.");
   const log = await open(playPath(jobId, "log.txt"), "a");
-  const command = [codeClashProgram(), "run", playPath(jobId, "config.yaml"), "-o", playPath(jobId, "logs")];
+  const command = [python, playScript(), playPath(jobId, "config.yaml"), playPath(jobId, "logs")];
   const child = spawn("/bin/sh", ["-c", WATCHDOG_SCRIPT, "sh", ...command], {
     cwd: playPath(jobId),
-    // CodeClash would show GITHUB_TOKEN to the players inside their containers.
-    env: { ...environmentWithout("DATABASE_URL", "RAY_AUTH_TOKEN", "GITHUB_TOKEN"), PYTHONUNBUFFERED: "1" },
+    env: {
+      ...environmentWithout("DATABASE_URL", "RAY_AUTH_TOKEN", "GITHUB_TOKEN"),
+      PYTHONUNBUFFERED: "1",
+      PYTHONUTF8: "1",
+    },
     stdio: ["pipe", log.fd, log.fd],
     detached: true,
   });

@@ -3,11 +3,18 @@ import path from "node:path";
 import { readTournament } from "../../import/tournaments/codeclash-metadata";
 import { homePath } from "../../platform/config";
 import { fileTail } from "../../platform/files";
+import { maskSecrets } from "../../platform/secrets/masker";
 
 export const playPath = (jobId: string, part: "config.yaml" | "log.txt" | "logs" | "" = ""): string =>
   homePath("tournaments", jobId, part);
 
 export const playLog = (jobId: string): Promise<string> => fileTail(playPath(jobId, "log.txt"));
+
+/** The error that ended the tournament, which play.py writes last. */
+export async function playFailure(jobId: string): Promise<string | undefined> {
+  const line = [...(await playLog(jobId)).matchAll(/^The tournament stopped: (.+)$/gm)].at(-1)?.[1];
+  return line && maskSecrets(line);
+}
 
 export interface PlayProgress {
   tournamentId: string;

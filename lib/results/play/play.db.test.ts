@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -10,49 +10,54 @@ import { exportRows, finish, importRun, trajectories } from "../../../tests/supp
 import { trainedRun } from "../../../tests/support/trained-run";
 import { renameCollection } from "../../import/collections";
 import { cancelJob } from "../../platform/jobs/control-job";
-import { getRun } from "../../training/read-runs";
 import { getJob } from "../../workflows/jobs";
 import { lineageOf } from "../tournaments/lineage";
 import { listTournaments } from "../tournaments/read-tournaments";
 import { loadRoundWork } from "../tournaments/round-work";
-import { codeClashConfig } from "./config";
-import { playLog } from "./play-folder";
+import { playLog, playPath } from "./play-folder";
 import { playSchema } from "./request";
 import { startPlay } from "./start-play";
 
-async function aRun(protocol?: string) {
-  await importRun(textRun(steps(2)));
-  return trainedRun((await exportRows({ target: "original" })).dataset.id, protocol);
+const KEY = "the-student-key";
+
+/** Lists its models as vLLM does, and notes the keys that it is sent. */
+async function modelServer(data: object[], key?: string) {
+  const keys: (string | undefined)[] = [];
+  const server = createServer(({ headers }, response) => {
+    keys.push(headers.authorization);
+    response.statusCode = !key || headers.authorization === `Bearer ${key}` ? 200 : 401;
+    response.end(JSON.stringify({ data }));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  return { address: `http://127.0.0.1:${server.address().port}/v1`, keys };
 }
 
 /** A machine with stand-ins for CodeClash, Docker and the adapter's server. */
 async function machine({ docker = "exit 0" } = {}) {
-  const runId = await aRun();
-  const folder = folderWith({ docker: `#!/bin/sh\n${docker}` });
+  await importRun(textRun(steps(2)));
+  const runId = await trainedRun((await exportRows({ target: "original" })).dataset.id);
+  const folder = folderWith({ docker: `#!/bin/sh\n${docker}`, codeclash: "#!/bin/sh" });
   chmodSync(path.join(folder, "docker"), 0o755);
-  const codeClash = path.resolve("tests/support/codeclash.mjs");
+  symlinkSync(path.resolve("tests/support/codeclash.mjs"), path.join(folder, "python3"));
   const variables = {
     PATH: `${folder}:${process.env.PATH}`,
-    FILMROOM_CODECLASH: codeClash,
+    FILMROOM_CODECLASH: "",
+    VLLM_API_KEY: KEY,
     ROUND_GATES: folder,
     GITHUB_TOKEN: "set",
   };
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
-  const served = [{ id: `filmroom-${runId}` }];
-  const server = createServer((_, response) => response.end(JSON.stringify({ data: served }))).listen(
-    0,
-    "127.0.0.1",
-  );
-  await once(server, "listening");
-  onTestFinished(() => void server.close());
+  const served = [
+    { id: `filmroom-${runId}`, parent: "maker/blue", max_model_len: null },
+    { id: "maker/blue", max_model_len: 12_000 },
+  ];
+  const { address } = await modelServer(served, KEY);
   return {
     runId,
     served,
-    start: () =>
-      startPlay(
-        playSchema.parse({ runId, rounds: 2, address: `http://127.0.0.1:${server.address().port}/v1` }),
-        "command",
-      ),
+    start: (request = {}) =>
+      startPlay(playSchema.parse({ runId, rounds: 2, address, ...request }), "command"),
     allow: (round: number, word = "") => writeFileSync(path.join(folder, `${round}`), word),
   };
 }
@@ -125,35 +130,43 @@ test("an empty cost limit is refused, and not read as none", () => {
   );
 });
 
-test("an adapter that is not served is noticed before anything starts", async () => {
+test("CodeClash's own error is the job's", async () => {
+  const { start, allow } = await machine();
+  allow(1, "crash");
+  expect((await getJob(await finish(await start()))).error).toBe(
+    "CodeClash stopped after 0 of 2 rounds. ValueError: No readable games",
+  );
+});
+
+test("an adapter or a base that is not served is noticed before anything starts", async () => {
   const { start, served } = await machine();
+  served.pop();
+  await expect(start()).rejects.toThrow("it does not list maker/blue");
   served[0].id = "another";
   await expect(start()).rejects.toThrow("it does not list filmroom-");
 });
 
-test("the config asks both players for the protocol that was trained, and sends no maker's key to a given address", async () => {
-  const modelsFor = async (protocol, request = {}) => {
-    const runId = await aRun(protocol);
-    const config = codeClashConfig(await getRun(runId), playSchema.parse({ runId, ...request }));
-    return parse(config, { version: "1.1" }).players.map(({ config }) => config.model);
-  };
-  const [student, base] = await modelsFor("bash");
-  expect(base).toEqual({
-    ...student,
-    model_name: "hosted_vllm/maker/blue",
-    model_class: "litellm_textbased",
-  });
-  expect(new RegExp(student.action_regex, "s").exec("THOUGHT: So.\n\n```bash\nls\npwd\n```")![1]).toBe(
-    "ls\npwd",
-  );
+test.each([
+  ["", "it wants a key"],
+  ["wrong", "it refuses the key in VLLM_API_KEY"],
+  ["two\nlines", "VLLM_API_KEY has a character that no key can have"],
+])("the key %j is refused before anything starts", async (key, cause) => {
+  const { start } = await machine();
+  vi.stubEnv("VLLM_API_KEY", key);
+  await expect(start()).rejects.toThrow(cause);
+});
 
-  const [calling, hosted] = await modelsFor("tool-calls", { opponent: "anthropic/claude" });
-  expect([calling.model_class, hosted.model_name, hosted.model_kwargs]).toEqual([
-    undefined,
-    "anthropic/claude",
-    undefined,
-  ]);
-  const [, own] = await modelsFor("bash", { opponent: "openai/x", opponentAddress: "http://127.0.0.1:1/v1" });
-  expect(own.model_name).toBe("hosted_vllm/openai/x");
-  await expect(modelsFor("other")).rejects.toThrow("cannot read");
+test("the limits fit the shortest context that is really served, and no file or other server gets the key", async () => {
+  const { start, allow } = await machine();
+  const other = await modelServer([{ id: "rival", max_model_len: 8000 }]);
+  for (const round of [1, 2]) allow(round);
+  const replyLimitIn = async (request = {}) => {
+    const jobId = await finish(await start(request));
+    const config = readFileSync(playPath(jobId, "config.yaml"), "utf8");
+    expect(config + (await playLog(jobId))).not.toContain(KEY);
+    return parse(config).players[0].config.model.model_kwargs.max_tokens;
+  };
+  expect(await replyLimitIn()).toBe(3000);
+  expect(await replyLimitIn({ opponent: "rival", opponentAddress: other.address })).toBe(2000);
+  expect(other.keys).toEqual([undefined, undefined]);
 });

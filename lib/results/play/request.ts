@@ -3,9 +3,6 @@ import { BASIC_CONTROLS, defineJob } from "../../platform/jobs/job-type";
 import { baseUrlSchema } from "../../platform/llm/model";
 import { runIdSchema } from "../../training/run-files";
 
-// CodeClash has more, and any name is passed on. These are only put in the right letter case.
-const ARENAS = ["BattleSnake", "CoreWar", "Halite", "HuskyBench", "RoboCode", "RobotRumble"];
-
 /** Forms and commands give numbers as text. Empty text must not become 0, which means no limit. */
 const number = z.preprocess(
   (given) => (typeof given === "string" && /^\d+(\.\d+)?$/.test(given.trim()) ? Number(given) : given),
@@ -29,10 +26,14 @@ export const playSchema = z
       .string()
       .trim()
       .regex(/^[A-Za-z]\w{0,59}$/, "must be the name of a CodeClash arena")
-      .transform((name) => ARENAS.find((known) => known.toLowerCase() === name.toLowerCase()) ?? name)
       .default("BattleSnake"),
     rounds: whole(100).default(15),
-    games: whole(100_000).default(1000),
+    /** In a round. By default, the arena's own number. */
+    games: whole(100_000).optional(),
+    /** For the players on servers of your own. */
+    temperature: number.pipe(z.number().min(0).max(2)).default(0.2),
+    /** By default, fitted to the served length. */
+    replyTokens: whole(1_000_000).optional(),
     /** In dollars, for a player in a round. 0 is no limit. */
     costLimit: number.pipe(z.number().min(0).max(1000)).default(1),
   })

@@ -1,59 +1,49 @@
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { readFile, realpath } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
-import { z } from "zod";
 import { environment } from "../../platform/config";
-import { describeError, FilmroomError, systemCode } from "../../platform/errors";
-import { servedName } from "../tournaments/lineage";
-import type { PlayRequest } from "./request";
+import { systemCode } from "../../platform/errors";
 
 const TIMEOUT_MS = 30_000;
+// Finding the module is quick. Importing it takes many seconds.
+const FIND_COMMAND = `import importlib.util, os, sys
+folder = importlib.util.find_spec("codeclash").submodule_search_locations[0]
+sys.exit(not os.path.exists(folder + "/cli/app.py"))`;
 
-export function codeClashProgram(): string {
+/** The Python that CodeClash is installed in: the one that its command names, or else the one beside it. */
+export async function codeClashPython(): Promise<string | null> {
   const named = environment().FILMROOM_CODECLASH ?? "codeclash";
-  return named.includes("/") ? path.resolve(/* turbopackIgnore: true */ named) : named;
+  const folders = named.includes("/") ? ["."] : (process.env.PATH ?? "").split(path.delimiter);
+  const program = folders
+    .map((folder) => path.resolve(/* turbopackIgnore: true */ folder, named))
+    .find(existsSync);
+  if (!program) return null;
+  const script = await readFile(program, "utf8").catch(() => "");
+  const beside = path.join(/* turbopackIgnore: true */ path.dirname(await realpath(program)), "python3");
+  return /^#!(\/\S*\/python[\d.]*)\s/.exec(script)?.[1] ?? beside;
 }
 
 /** What this machine lacks for a tournament, each with its remedy. */
 export async function missingPrograms(): Promise<string[]> {
-  const fault = (program: string, option: string): Promise<"absent" | "broken" | null> =>
-    promisify(execFile)(program, [option], { timeout: TIMEOUT_MS }).then(
+  const fault = (program: string, ...options: string[]): Promise<"absent" | "broken" | null> =>
+    promisify(execFile)(program, options, { timeout: TIMEOUT_MS }).then(
       () => null,
       (error: unknown) => (systemCode(error) === "ENOENT" ? "absent" : "broken"),
     );
+  const python = await codeClashPython();
   const [codeClash, docker] = await Promise.all([
-    fault(codeClashProgram(), "--help"),
+    python && fault(python, "-c", FIND_COMMAND),
     fault("docker", "info"),
   ]);
   const remedies = [
-    codeClash === "absent" &&
+    !python &&
       "CodeClash was not found. Install it, and put codeclash on PATH or name it in FILMROOM_CODECLASH.",
-    codeClash === "broken" && `CodeClash does not start. Run ${codeClashProgram()} --help to see why.`,
+    !!codeClash &&
+      `${python} has no CodeClash from July 2026 or later. Name the codeclash of its virtual environment in FILMROOM_CODECLASH.`,
     docker === "absent" && "Docker is not installed.",
     docker === "broken" && "Docker's engine does not answer. Start it, or give this user access to it.",
   ];
   return remedies.filter((remedy) => remedy !== false);
-}
-
-const modelsSchema = z.object({ data: z.array(z.object({ id: z.string() })) });
-
-/** Otherwise CodeClash would find out only after building its image and playing round 0. */
-export async function requireStudentServed({ address, runId }: PlayRequest): Promise<void> {
-  let cause = `it does not list ${servedName(runId)}`;
-  try {
-    const response = await fetch(`${address}/models`, {
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-      redirect: "error",
-    });
-    // The server wants an API key, which only CodeClash sends.
-    if (response.status === 401 || response.status === 403) return;
-    const listed = modelsSchema.safeParse(await response.json().catch(() => null)).data;
-    if (listed?.data.some(({ id }) => id === servedName(runId))) return;
-  } catch (error) {
-    cause = describeError(error instanceof Error ? (error.cause ?? error) : error);
-  }
-  throw new FilmroomError(
-    "unavailable",
-    `The adapter is not served at ${address}: ${cause}. Serve it with the command on its training run's page.`,
-  );
 }

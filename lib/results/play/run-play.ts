@@ -8,7 +8,8 @@ import { handle, type JobContext } from "../../platform/jobs/job-type";
 import { getRun } from "../../training/read-runs";
 import { codeClashConfig } from "./config";
 import { launchCodeClash } from "./launch";
-import { finishedFiles, playPath, readPlayProgress, type PlayProgress } from "./play-folder";
+import { finishedFiles, playFailure, playPath, readPlayProgress, type PlayProgress } from "./play-folder";
+import { checkServers } from "./players";
 import { playCollection, playJob, type PlayRequest } from "./request";
 
 const POLL_MS = 1000;
@@ -19,9 +20,11 @@ export const playHandler = handle(playJob, async (request, job) => {
   const catchUp = () => importFinished(request, job);
   if (existsSync(playPath(job.id, "config.yaml"))) return keptAfterRestart(await catchUp(), request.rounds);
 
-  const config = codeClashConfig(await getRun(request.runId), request);
+  const served = await checkServers(await getRun(request.runId), request);
+  const { config, notes } = await codeClashConfig(request, served);
   // If a power cut lost this file, the job would pay for the tournament again.
   await writeFileDurably(playPath(job.id, "config.yaml"), config);
+  await writeFile(playPath(job.id, "log.txt"), `${notes.join("\n")}\n`);
   const { status, stop } = await launchCodeClash(job.id);
   try {
     const ended = status.then(() => true);
@@ -33,9 +36,10 @@ export const playHandler = handle(playJob, async (request, job) => {
   await syncTree(playPath(job.id));
   job.signal.throwIfAborted();
   if (exit === 0 && played) return { tournamentId: played.tournamentId };
+  const cause = (await playFailure(job.id)) ?? `It ended with status ${exit}, and its log may say why.`;
   throw new FilmroomError(
     "unavailable",
-    `CodeClash stopped after ${played?.finished ?? 0} of ${request.rounds} rounds, with status ${exit}. Its log says why.`,
+    `CodeClash stopped after ${played?.finished ?? 0} of ${request.rounds} rounds. ${cause}`,
   );
 });
 

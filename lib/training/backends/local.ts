@@ -7,7 +7,14 @@ import { FilmroomError } from "../../platform/errors";
 import { runPath } from "../run-files";
 import type { Backend, TrainingContext } from "./backend";
 
-const SECRETS = ["DATABASE_URL", "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "RAY_AUTH_TOKEN"];
+const SECRETS = [
+  "DATABASE_URL",
+  "ANTHROPIC_API_KEY",
+  "OPENAI_API_KEY",
+  "RAY_AUTH_TOKEN",
+  "VLLM_API_KEY",
+  "OPPONENT_API_KEY",
+];
 
 export const local: Backend = {
   check: (training) => launch(training, ["--check"]),
