@@ -65,7 +65,7 @@ export function PairList({ comparison, show, after = 0, hrefOf }: Props) {
         <Table label="Tasks" headings={["Task", "Change", first.name, second.name, open]}>
           {pairs.slice(start, start + PAGE_SIZE).map((pair) => (
             <tr key={pair.task}>
-              <td className="min-w-48 wrap-anywhere">
+              <td className="min-w-56 wrap-anywhere">
                 <Link className="mr-1.5 font-medium hover:underline" href={taskHref(pair.task)}>
                   {pair.title}
                 </Link>

@@ -47,7 +47,11 @@ export function SidesForm({ models, datasets, ...sides }: Props) {
       {side("Compare with", "second")}
       {datasets.length > 0 && (
         <Field label="Its dataset">
-          <Select name="dataset" className="w-56" defaultValue={dataset}>
+          <Select
+            name="dataset"
+            className="w-56"
+            defaultValue={datasets.find(({ id, name }) => dataset === id || dataset === name)?.id}
+          >
             <option value="">That of its training run</option>
             {datasets.map((one) => (
               <option key={one.id} value={one.id}>

@@ -66,7 +66,7 @@ export function ResultCard({ comparison }: Props) {
             p is from {test === "mcnemar" ? "the exact McNemar test" : "a sign-flip test"}.{" "}
             {hasRepeats && "A task that was run several times counts once, by its share of resolved runs. "}
             {datasets.length > 0
-              ? `Tasks were looked for in the dataset ${datasets.map(datasetLabel).join(" and ")}.`
+              ? `Checked against the dataset “${datasets.map(datasetLabel).join("” and “")}”.`
               : "No dataset is known for either model, so tasks that one was trained on would go unnoticed."}
           </p>
         </>

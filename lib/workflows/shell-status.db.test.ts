@@ -5,6 +5,7 @@ import { loadShellStatus } from "./shell-status";
 test("the indicator counts unfinished jobs, and names one that is running", async () => {
   expect(await loadShellStatus()).toEqual({
     jobs: { active: 0, paused: 0, first: null },
+    hasTasks: false,
     hasTournaments: false,
     hasTeam: false,
   });

@@ -102,11 +102,15 @@ export default async function TaskResultsPage({ searchParams }: { searchParams: 
       {typeof comparison === "string" && <Notice tone="bad">{comparison}</Notice>}
       {typeof comparison === "object" && (
         <>
-          {comparison.warnings.map((warning) => (
-            <Notice key={warning} tone="warn">
-              {warning}
+          {comparison.warnings.length > 0 && (
+            <Notice tone="warn">
+              {comparison.warnings.map((warning) => (
+                <p key={warning} className="not-first:mt-1">
+                  {warning}
+                </p>
+              ))}
             </Notice>
-          ))}
+          )}
           <div className="grid items-start gap-4 *:min-w-0 lg:grid-cols-[3fr_2fr] lg:*:only:col-span-2">
             <ResultCard comparison={comparison} />
             {comparison.tasks > 0 && <MeasuresCard comparison={comparison} />}

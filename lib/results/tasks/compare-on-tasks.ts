@@ -43,7 +43,9 @@ export async function compareOnTasks(request: ComparisonRequest): Promise<Compar
   const { paired, unpaired } = pairRuns(runs);
   const newTasks = paired.filter((task) => inDataset(task) !== "task");
   const newRepositories = paired.filter((task) => !inDataset(task));
-  const withUnscored = pairRuns(runs, ["harness-error", "no-outcome"]).paired;
+  const withUnscored = pairRuns(runs, ["harness-error", "no-outcome"]).paired.filter(
+    (task) => inDataset(task) !== "task",
+  );
   const measures = (side: "first" | "second"): Measures => ({
     name: sides[side].name,
     models: modelsOf(runs[side]),
@@ -57,7 +59,7 @@ export async function compareOnTasks(request: ComparisonRequest): Promise<Compar
     withoutSeenTasks: newTasks.length < paired.length ? resultOf(newTasks) : null,
     withoutSeenRepositories: newRepositories.length < newTasks.length ? resultOf(newRepositories) : null,
     withUnscoredAsFailed:
-      paired.length > 0 && countRuns(withUnscored) > countRuns(paired) ? resultOf(withUnscored) : null,
+      newTasks.length > 0 && countRuns(withUnscored) > countRuns(newTasks) ? resultOf(withUnscored) : null,
     unpaired,
     pairs: paired
       .map((task) => pairOf(task, inDataset(task)))
@@ -135,7 +137,7 @@ function attemptsOf(runs: Run[], showsResolved: boolean): Attempts {
 }
 
 function leakWarnings(pairs: Pair[], datasets: Dataset[]): string[] {
-  const names = datasets.map(datasetLabel).join(" or ");
+  const names = datasets.map((dataset) => `"${datasetLabel(dataset)}"`).join(" or ");
   const count = (kind: Pair["inDataset"]): number =>
     pairs.filter(({ inDataset }) => inDataset === kind).length;
   const [tasks, related] = [count("task"), count("repository")];

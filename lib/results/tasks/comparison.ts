@@ -127,7 +127,9 @@ export const comparisonSchema = resultSchema.extend({
     .describe("Those that the tasks were looked for in"),
   withoutSeenTasks: resultSchema.nullable(),
   withoutSeenRepositories: resultSchema.nullable(),
-  withUnscoredAsFailed: resultSchema.nullable(),
+  withUnscoredAsFailed: resultSchema
+    .nullable()
+    .describe("Without tasks in the dataset too, as the reading is"),
   unpaired: z.array(unpairedSchema),
   pairs: z.array(pairSchema).describe("Regressions first"),
 });

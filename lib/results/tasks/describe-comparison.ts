@@ -23,7 +23,9 @@ function conclusion({ tasks, gained, regressed, p, interval, verdict }: Result, 
     const differing = gained + regressed === 0 ? "none" : `only ${gained + regressed}`;
     return `Too few tasks differ to tell which is better: ${differing} of ${formatCount(tasks)}, and it takes at least 6. The true difference could be anywhere from ${span}.`;
   }
-  const evidence = `it gained ${plural(gained, "task")} and lost ${formatCount(regressed)} (p ${formatP(p)
+  const evidence = `it gained ${plural(gained, "task")} and regressed on ${formatCount(regressed)} (p ${formatP(
+    p,
+  )
     .replace(/^(?!<)/, "= ")
     .replace("<", "< ")})`;
   if (verdict !== "unclear")
@@ -44,11 +46,10 @@ export function readingOf(comparison: Omit<Comparison, "reading" | "warnings">):
   if (withoutSeenTasks?.tasks === 0)
     return "Every paired task is in the dataset that was trained on, so these figures say nothing of new tasks. Run both on held-out tasks.";
   const result = withoutSeenTasks ?? comparison;
-  const isFragile =
-    isClaim(comparison) && (withUnscoredAsFailed ?? comparison).verdict !== comparison.verdict;
+  const isFragile = (withUnscoredAsFailed ?? result).verdict !== result.verdict;
   return [
     withoutSeenTasks &&
-      `This leaves out the ${plural(tasks - withoutSeenTasks.tasks, "task")} in the dataset.`,
+      `This reading leaves out the ${plural(tasks - withoutSeenTasks.tasks, "task")} in the dataset.`,
     conclusion(result, first.name),
     isClaim(result) && isFragile && "That does not hold if errors and missing outcomes count as failures.",
   ]
@@ -70,7 +71,8 @@ export function resultRows(comparison: Comparison): string[][] {
     row("All paired tasks", comparison),
     ...VARIANTS.flatMap((variant) => {
       const result = comparison[variant];
-      return result ? [row(VARIANT_NAMES[variant], result)] : [];
+      const isNarrowed = variant === "withUnscoredAsFailed" && comparison.withoutSeenTasks;
+      return result ? [row(`${VARIANT_NAMES[variant]}${isNarrowed ? ", on new tasks" : ""}`, result)] : [];
     }),
   ];
 }

@@ -7,6 +7,7 @@ import { FilmroomError } from "../../platform/errors";
 import { formatCount, plural } from "../../platform/text/plural";
 import { isHeldOut } from "../../trajectory/selection/conditions";
 import { requireKnownNames } from "../../trajectory/selection/known-names";
+import { modelName } from "../tournaments/tournament";
 import type { NextRoundRequest } from "./comparison";
 import { faultOf, isResolved, keyOf } from "./pair-runs";
 import { findSide, loadRuns, modelsOf, type Run } from "./sides";
@@ -87,17 +88,19 @@ async function byUsualTeacher(
 ): Promise<Candidate[]> {
   const students = modelsOf(studentRuns);
   const known = (await datasetsOf(students, request)).flatMap(({ manifest }) => manifest?.teachers ?? []);
-  const ofKnown = candidates.filter(({ model }) => model && known.includes(model));
-  if (ofKnown.length > 0) return ofKnown;
-  const solved = candidates.filter(({ outcome }) => outcome === "resolved");
-  const [best] = modelsOf(solved)
-    .filter((model) => !students.includes(model))
-    .map((model) => ({
-      model,
-      tasks: new Set(solved.flatMap((run) => (run.model === model ? run.key : []))).size,
-    }))
-    .sort((a, b) => b.tasks - a.tasks);
-  return candidates.filter(({ model }) => model === best?.model);
+  // One teacher may have been reached through several gateways.
+  const runsOf = (teachers: string[]): Candidate[] => {
+    const names = new Set(teachers.map(modelName));
+    return candidates.filter(
+      ({ model }) => model && !students.includes(model) && names.has(modelName(model)),
+    );
+  };
+  const solvedIn = (runs: Candidate[]): number =>
+    new Set(runs.flatMap(({ key, outcome }) => (outcome === "resolved" ? key : []))).size;
+  const others = modelsOf(candidates)
+    .map((model) => runsOf([model]))
+    .sort((a, b) => solvedIn(b) - solvedIn(a));
+  return [runsOf(known), ...others].find((runs) => solvedIn(runs) > 0) ?? [];
 }
 
 export async function makeNextRound({ name, ...request }: NextRoundRequest): Promise<ChangedCollection> {

@@ -39,7 +39,9 @@ describe("pairing", () => {
     });
     expect(comparison.p).toBeCloseTo(22 / 1024, 12);
     expect(comparison.difference).toBeCloseTo(8 / 12, 12);
-    expect(comparison.reading).toMatch(/^student is better .* gained 9 tasks and lost 1 \(p = 0.021\)/);
+    expect(comparison.reading).toMatch(
+      /^student is better .* gained 9 tasks and regressed on 1 \(p = 0.021\)/,
+    );
     expect(comparison.first).toMatchObject({
       costPerResolved: 0.3,
       turnsPerResolved: 2.4,
@@ -156,11 +158,11 @@ test("tasks and repositories in the student's dataset are found, even once the t
     ...{ tasks: 4, gained: 3, withoutSeenTasks: { tasks: 2, gained: 1 } },
     withoutSeenRepositories: { tasks: 1, regressed: 1 },
     warnings: [
-      expect.stringMatching(/^2 of 4 .* set, version 1/),
+      expect.stringMatching(/^2 of 4 .* "set, version 1"/),
       expect.stringMatching(/^1 of 4 .* repository/),
     ],
   });
-  expect(comparison.reading).toMatch(/^This leaves out the 2 tasks in the dataset\. .* only 2 of 2/);
+  expect(comparison.reading).toMatch(/^This reading leaves out the 2 tasks in the dataset\. .* only 2 of 2/);
   expect(await compare({ first: second, second: first })).toMatchObject({ withoutSeenTasks: { tasks: 2 } });
   expect(await evaluationOf(runId)).toEqual({ model: `filmroom-${runId}`, tasks: 4, resolved: 3 });
 
