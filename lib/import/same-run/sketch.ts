@@ -36,8 +36,12 @@ export function sketchOf(run: Transcript): string {
     .filter(({ sourceMasked }) => !sourceMasked)
     .map((turn) => {
       const result = resultOf(turn, run)
-        .map((message) =>
-          unwrapOutput(message).body.replace(/^(OBSERVATION:|EXECUTION RESULT of \[\w+\]:)/, ""),
+        // A copy in another format may lack the exit codes, and must still have the same sketch.
+        .map(({ text }) =>
+          unwrapOutput({ text, returnCode: null }).body.replace(
+            /^(OBSERVATION:|EXECUTION RESULT of \[\w+\]:)/,
+            "",
+          ),
         )
         .join("");
       return [

@@ -22,21 +22,26 @@ export interface MatchCount {
 const CHARACTERS_BEFORE = 24;
 const CHARACTERS_AFTER = 100;
 
-/** Colour codes and mini-swe-agent's wrapping, which no page shows. */
-const NOT_SHOWN = "\x1b\\[[0-9;]*[A-Za-z]|<returncode>-?[0-9]+</returncode>|</?output>";
+/** Colour codes and a scaffold's wrapping, which no page shows. */
+const NOT_SHOWN = [
+  "\x1b\\[[0-9;]*[A-Za-z]",
+  "<returncode>-?[0-9]+</returncode>|</?output>",
+  "^((Chunk ID:|Wall time:|Exit code:|Process exited with code|Original token count:) [^\n]*\n)+Output:",
+  '^\\{"output": ?"|", ?("metadata": ?\\{)?"exit_code":[^{}]*\\}+$',
+].join("|");
 
 const joined = (list: Sql): Sql => sql`(
-  SELECT regexp_replace(string_agg(item->>'text', E'\n'), ${NOT_SHOWN}, '', 'g') FROM jsonb_array_elements(${list}) item)`;
+  SELECT string_agg(regexp_replace(item->>'text', ${NOT_SHOWN}, '', 'g'), E'\n') FROM jsonb_array_elements(${list}) item)`;
 
 /** Rows of `turn`, `place` (their order in a turn), `part`, `text`, and the `needle` that was found. */
 function matching(id: string, text: string): Sql {
-  // A tool call is stored as JSON and drawn without its escapes.
+  // A tool call, and some scaffolds' results, are stored as JSON and drawn without escapes.
   const escaped = JSON.stringify(text).slice(1, -1);
   return sql`
     SELECT * FROM (
       SELECT turn, place, part, text, CASE
         WHEN strpos(lower(text), lower(${text})) > 0 THEN lower(${text})
-        WHEN part = 'command' AND strpos(lower(text), lower(${escaped})) > 0 THEN lower(${escaped}) END AS needle
+        WHEN part IN ('command', 'result') AND strpos(lower(text), lower(${escaped})) > 0 THEN lower(${escaped}) END AS needle
       FROM (
         SELECT shown.* FROM "TrajectoryText" x JOIN "Trajectory" t ON t.id = x."trajectoryId", LATERAL (VALUES
           (0, 0, 'system', x.system), (0, 1, 'task', x.task),
