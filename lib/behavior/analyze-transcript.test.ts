@@ -9,9 +9,11 @@ import {
   PATCHER,
   SUBMIT,
   tagsOf,
+  transcriptOf,
   write,
   type Given,
 } from "../../tests/support/behavior";
+import { analyzeTranscript } from "./analyze-transcript";
 import { profileSchema } from "./profile";
 
 describe("one command", () => {
@@ -260,4 +262,16 @@ describe("product or scratch", () => {
       `python -c "import ast; ast.parse(open('bot.py').read())"`,
     ],
   ])("%s is no check, but %s is", (scratch, check) => expect(tagsOf([scratch, check])).toBe("other, check"));
+});
+
+describe("a file has one path", () => {
+  test("in pi, whose every command starts in the project's root", () => {
+    const run = { ...transcriptOf(["cd app && make", "cd app && make", EDIT]), format: "pi" };
+    expect(analyzeTranscript(run, generic).at(-1)?.files).toEqual(["main.py"]);
+  });
+
+  test("in a project at /workspace/repo", () => {
+    const turns = analyze([EDIT, `cd /workspace/repo && ${EDIT}`], generic);
+    expect(turns.map(({ files }) => files)).toEqual([["main.py"], ["main.py"]]);
+  });
 });

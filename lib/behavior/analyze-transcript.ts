@@ -33,6 +33,8 @@ const FRESH_SHELL_TOOLS = new Set([
 export function traceCommands(transcript: Run, workspace: Workspace) {
   const submitRisks = watchSubmits();
   const freshShells =
+    // pi's tool has the same name as those that keep their shell.
+    transcript.format === "pi" ||
     /_FINAL_OUTPUT|new subshell/.test(transcript.task) ||
     transcript.turns.some(({ observation }) =>
       observation.some(({ text }) => text.startsWith("<returncode>")),

@@ -31,7 +31,7 @@ export const action = (text: string): Command => ({
 });
 export const call = (tool: string, given: object): Command => action(`${tool} ${JSON.stringify(given)}`);
 
-function transcriptOf(given: Given[], task = "Improve it."): Transcript {
+export function transcriptOf(given: Given[], task = "Improve it."): Transcript {
   const steps = given.map((one): Step =>
     typeof one === "string" ? { run: one } : "run" in one ? one : { run: [one] },
   );

@@ -5,7 +5,7 @@ import { TEMPORARY } from "./file-names";
 
 /** Where benchmarks put the project. SWE-agent and OpenHands name its folder `owner__repo`. */
 const USUAL_ROOT =
-  /^(?:(?:\/workspace)?\/[\w.-]{1,60}__[\w.-]{1,60}|\/(?:workspace|testbed|app|repo|project|code))(?=\/|$)/;
+  /^(?:(?:\/workspace)?\/(?:[\w.-]{1,60}__[\w.-]{1,60}|repo)|\/(?:workspace|testbed|app|project|code))(?=\/|$)/;
 const MAX_PATH_LENGTH = 300;
 
 /** The first folder that the agent entered by its full path, unless that is a temporary one of its own. */

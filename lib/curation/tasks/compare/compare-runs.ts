@@ -38,7 +38,9 @@ async function loadTurns({ id, arena, format }: TrajectoryRow, range: TurnRange)
     loadScoring(),
   ]);
   const profile = profileFor(profiles, { arena, format, task: transcript.task });
-  const activities = activitiesOf(traceCommands(transcript, new Workspace(profile, transcript)));
+  const activities = activitiesOf(
+    traceCommands({ ...transcript, format }, new Workspace(profile, transcript)),
+  );
   return outline.map((turn, at) => ({ ...turn, trajectoryId: id, activities: activities[at] ?? [] }));
 }
 

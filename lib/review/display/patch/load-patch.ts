@@ -36,7 +36,7 @@ export async function loadPatch(trajectoryId: string): Promise<RunPatch> {
   ]);
   if (!row) throw noSuchTrajectory(trajectoryId);
   const { submission, task } = transcript;
-  const edits = editsByFile(transcript, profileFor(profiles, { ...row, task }));
+  const edits = editsByFile({ ...transcript, format: row.format }, profileFor(profiles, { ...row, task }));
   const common = { trajectoryId, answer: null };
 
   const submitted = readPatch(submission ?? "");
