@@ -14,7 +14,7 @@ import { tabHref } from "../tabs";
 /** What the run changed, whether its tests passed and where it went wrong, each a link to the place. */
 export function Summary({ trajectoryId, landmarks }: { trajectoryId: string; landmarks: Landmarks }) {
   const { changedFiles, lastCheck, stops, risks } = landmarks;
-  const names = changedFiles.first.map((file) => visible(file.split("/").at(-1) ?? file)).join(", ");
+  const names = visible(shortNames(changedFiles.first).join(", "));
   const [gravest] = risks
     .filter(({ cleared }) => !cleared)
     .sort((one, other) => gravestFirst(one.risk, other.risk));
@@ -30,7 +30,9 @@ export function Summary({ trajectoryId, landmarks }: { trajectoryId: string; lan
         </Fact>
       ) : (
         <Fact icon={FileDiff}>
-          {stops.edit.count > 0 ? plural(stops.edit.count, "edit") : "No edit found"}
+          {stops.edit.count > 0
+            ? `${plural(stops.edit.count, "edit")}, no changed file found`
+            : "No edit found"}
         </Fact>
       )}
       {lastCheck ? (
@@ -59,6 +61,14 @@ export function Summary({ trajectoryId, landmarks }: { trajectoryId: string; lan
         </Fact>
       )}
     </ul>
+  );
+}
+
+/** Files of one name keep their whole paths. */
+function shortNames(paths: string[]): string[] {
+  const names = paths.map((path) => path.split("/").at(-1) ?? path);
+  return names.map((name, at) =>
+    names.indexOf(name) === names.lastIndexOf(name) ? name : (paths[at] ?? name),
   );
 }
 

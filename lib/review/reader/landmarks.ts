@@ -3,7 +3,7 @@ import { z } from "zod";
 import { db, sql } from "../../platform/db/client";
 import { noSuchTrajectory } from "../../trajectory/list-trajectories";
 import { RISKS, type Risk, type RunRisk } from "../../trajectory/model/behavior";
-import { readPatch } from "../display/diffs/read-patch";
+import { listChangedFiles, loadEdits, type Edits } from "./changes";
 import { loadResults, type TurnRange, type TurnResult } from "./turn-results";
 
 export const stopKindSchema = z.enum(["edit", "failure", "risk"]);
@@ -20,7 +20,7 @@ export interface Landmarks {
   /** Runs of turns that only repeat earlier ones, in order. */
   loops: TurnRange[];
   risks: RiskSummary[];
-  /** Those in the submitted patch, or without one those that its edits name. */
+  /** Those in its patch, or without one those that its edits changed. */
   changedFiles: { count: number; first: string[] };
   /** The last test run, or without one the last check of any kind. */
   lastCheck: (TurnResult & { isBeforeEdit: boolean }) | null;
@@ -31,20 +31,21 @@ const MAX_TURNS_PER_RISK = 20;
 const MAX_FILES_NAMED = 3;
 
 export async function loadLandmarks(trajectoryId: string): Promise<Landmarks> {
-  const [marked, { failures, lastCheck }, risks, changedFiles] = await Promise.all([
-    loadMarkedTurns(trajectoryId),
+  const [risky, scan, risks] = await Promise.all([
+    loadRiskyTurns(trajectoryId),
     scanResults(trajectoryId),
     summarizeRisks(trajectoryId),
-    summarizeChangedFiles(trajectoryId),
   ]);
-  const { edit, failure, risk } = stopsAmong(marked, failures);
-  const lastEdit = [...marked].findLast(([, { isEdit }]) => isEdit)?.[0] ?? 0;
+  const { lastCheck, edits } = scan;
+  const { edit, failure, risk } = stopsAmong(risky, scan);
+  const files = await listChangedFiles(trajectoryId, edits);
   const tally = (turns: number[]) => ({ count: turns.length, first: turns[0] ?? null });
   return {
     stops: { edit: tally(edit), failure: tally(failure), risk: tally(risk) },
-    loops: longestLoops(marked),
-    lastCheck: lastCheck && { ...lastCheck, isBeforeEdit: lastEdit > lastCheck.turnIndex },
-    ...{ risks, changedFiles },
+    loops: longestLoops(risky),
+    lastCheck: lastCheck && { ...lastCheck, isBeforeEdit: edits.lastMade > lastCheck.turnIndex },
+    changedFiles: { count: files.length, first: files.slice(0, MAX_FILES_NAMED) },
+    risks,
   };
 }
 
@@ -53,46 +54,41 @@ export async function findStop(
   trajectoryId: string,
   { kind, turn, direction }: { kind: StopKind; turn: number; direction: "next" | "previous" },
 ): Promise<number | null> {
-  const [marked, { failures }] = await Promise.all([
-    loadMarkedTurns(trajectoryId),
-    scanResults(trajectoryId),
-  ]);
-  const stops = stopsAmong(marked, failures)[kind];
+  const [risky, scan] = await Promise.all([loadRiskyTurns(trajectoryId), scanResults(trajectoryId)]);
+  const stops = stopsAmong(risky, scan)[kind];
   const found =
     direction === "next" ? stops.find((stop) => stop > turn) : stops.findLast((stop) => stop < turn);
   return found ?? null;
 }
 
-/** By number and in order, the turns that made an edit or have a risk that nobody has cleared. */
-type MarkedTurns = Map<number, { isEdit: boolean; risks: Risk[] }>;
+/** By number and in order, the turns that have a risk that nobody has cleared. */
+type RiskyTurns = Map<number, Risk[]>;
 
-async function loadMarkedTurns(trajectoryId: string): Promise<MarkedTurns> {
-  const rows = await db().$queryRaw<{ turnIndex: number; isEdit: boolean; risks: Risk[] }[]>`
-    SELECT b."turnIndex", 'edit' = ANY(b.tags) AS "isEdit",
-      array(SELECT risk FROM unnest(b.risks) risk WHERE NOT risk = ANY(t."clearedRisks")) AS risks
+async function loadRiskyTurns(trajectoryId: string): Promise<RiskyTurns> {
+  const rows = await db().$queryRaw<{ turnIndex: number; risks: Risk[] }[]>`
+    SELECT b."turnIndex", array(SELECT risk FROM unnest(b.risks) risk WHERE NOT risk = ANY(t."clearedRisks")) AS risks
     FROM "TurnBehavior" b JOIN "Trajectory" t ON t.id = b."trajectoryId"
-    WHERE t.id = ${trajectoryId} AND ('edit' = ANY(b.tags) OR NOT b.risks <@ t."clearedRisks") ORDER BY 1`;
-  return new Map(rows.map(({ turnIndex, ...turn }) => [turnIndex, turn]));
+    WHERE t.id = ${trajectoryId} AND NOT b.risks <@ t."clearedRisks" ORDER BY 1`;
+  return new Map(rows.map(({ turnIndex, risks }) => [turnIndex, risks]));
 }
 
 /** A loop is one stop, unless a new risk turns up inside it. */
-function stopsAmong(marked: MarkedTurns, failures: number[]): Record<StopKind, number[]> {
-  const risksIn = (turn: number): Risk[] => marked.get(turn)?.risks ?? [];
+function stopsAmong(risky: RiskyTurns, { failures, edits }: ResultScan): Record<StopKind, number[]> {
+  const risksIn = (turn: number): Risk[] => risky.get(turn) ?? [];
   const continuesLoop = (turn: number): boolean =>
     risksIn(turn).includes("loop") && risksIn(turn - 1).includes("loop");
-  const turns = [...marked.keys()];
   return {
-    edit: turns.filter((turn) => marked.get(turn)?.isEdit && !continuesLoop(turn)),
+    edit: edits.turns.filter((turn) => !continuesLoop(turn)),
     failure: failures.filter((turn) => !continuesLoop(turn)),
-    risk: turns.filter((turn) =>
+    risk: [...risky.keys()].filter((turn) =>
       risksIn(turn).some((risk) => !continuesLoop(turn) || !risksIn(turn - 1).includes(risk)),
     ),
   };
 }
 
-function longestLoops(marked: MarkedTurns): TurnRange[] {
+function longestLoops(risky: RiskyTurns): TurnRange[] {
   const loops: TurnRange[] = [];
-  for (const [turn, { risks }] of marked) {
+  for (const [turn, risks] of risky) {
     if (!risks.includes("loop")) continue;
     const last = loops.at(-1);
     if (last?.to === turn - 1) last.to = turn;
@@ -118,25 +114,10 @@ function summarizeRisks(trajectoryId: string): Promise<RiskSummary[]> {
     WHERE t.id = ${trajectoryId} AND t."behaviorCounts" -> risk IS NOT NULL`;
 }
 
-async function summarizeChangedFiles(trajectoryId: string): Promise<Landmarks["changedFiles"]> {
-  const [text, rows] = await Promise.all([
-    db().trajectoryText.findUnique({ where: { trajectoryId }, select: { submission: true } }),
-    db().$queryRaw<{ file: string }[]>`
-      SELECT file FROM "TurnBehavior" b, unnest(b.files) file WHERE b."trajectoryId" = ${trajectoryId} AND 'edit' = ANY(b.tags)
-      GROUP BY file ORDER BY count(*) DESC, min(b."turnIndex")`,
-  ]);
-  const edited = new Set(rows.map(({ file }) => file));
-  // A patch may also hold scratch files, which are named last.
-  const submitted = readPatch(text?.submission ?? "")
-    ?.map(({ path }) => path)
-    .sort((one, other) => Number(edited.has(other)) - Number(edited.has(one)));
-  const files = submitted ?? [...edited];
-  return { count: files.length, first: files.slice(0, MAX_FILES_NAMED) };
-}
-
 interface ResultScan {
   lastCheck: TurnResult | null;
   failures: number[];
+  edits: Edits;
 }
 
 const TURNS_PER_QUERY = 1000;
@@ -157,13 +138,15 @@ async function scanResults(id: string): Promise<ResultScan> {
   const known = scans.get(key);
   if (known) return known;
 
-  const scan: ResultScan = { failures: [], lastCheck: null };
+  const failures: number[] = [];
+  let lastCheck = null as TurnResult | null;
   for (let from = 1; from <= stamp.turnCount; from += TURNS_PER_QUERY) {
     for (const result of await loadResults(id, { from, to: from + TURNS_PER_QUERY - 1 })) {
-      if (result.failed) scan.failures.push(result.turnIndex);
-      if (result.tests || (result.isCheck && !scan.lastCheck?.tests)) scan.lastCheck = result;
+      if (result.failed) failures.push(result.turnIndex);
+      if (result.tests || (result.isCheck && !lastCheck?.tests)) lastCheck = result;
     }
   }
+  const scan = { failures, lastCheck, edits: await loadEdits(id, failures) };
   scans.set(key, scan);
   for (const old of [...scans.keys()].slice(0, -MAX_SCANS_KEPT)) scans.delete(old);
   return scan;

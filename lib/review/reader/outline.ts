@@ -28,12 +28,16 @@ const MAX_THOUGHT_SHOWN = 80;
 
 const startOf = (thought: string): string => thought.slice(0, MAX_THOUGHT_SHOWN).replace(/\s+/g, " ").trim();
 
-/** An edit says most about a turn, and an update of the to-do list least. */
+const ONLY_MOVES = /^cd +[^\s;&|]+\s*$/;
+
+/** An edit says most about a turn, and a `cd` or an update of the to-do list least. */
 function mainCommand(commands: Command[]): Command | undefined {
-  const kinds = commands.map((command) => readCall(command).action.kind);
-  return (
-    commands[kinds.indexOf("edit")] ?? commands[kinds.findIndex((kind) => kind !== "todos")] ?? commands[0]
+  const actions = commands.map((command) => readCall(command).action);
+  const edit = actions.findIndex(({ kind }) => kind === "edit");
+  const telling = actions.findIndex(
+    (action) => action.kind !== "todos" && !(action.kind === "shell" && ONLY_MOVES.test(action.text)),
   );
+  return commands[edit] ?? commands[telling] ?? commands[0];
 }
 
 /** Its cost depends on the range, and not on the run's length. */

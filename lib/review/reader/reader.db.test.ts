@@ -42,7 +42,100 @@ test("an outline's window says how each of its turns went", async () => {
   ]);
 });
 
+/** A chat with calls of any tool, whose results have no exit code unless one is given. */
+const chatRun = (turns: { calls: [name: string, input: object][]; output?: string; code?: number }[]) => ({
+  messages: [
+    { role: "user", content: "Fix the walls." },
+    ...turns.flatMap(({ calls, output = "", code }, turn) => [
+      {
+        role: "assistant",
+        content: "",
+        tool_calls: calls.map(([name, input], at) => ({
+          id: `call_${turn}_${at}`,
+          type: "function",
+          function: { name, arguments: JSON.stringify(input) },
+        })),
+      },
+      ...calls.map((_, at) => ({
+        role: "tool",
+        tool_call_id: `call_${turn}_${at}`,
+        content: output,
+        extra: { returncode: code },
+      })),
+    ]),
+  ],
+});
+const bash = (command: string): [string, object] => ["bash", { command }];
+const replace = (path: string): [string, object] => [
+  "str_replace_editor",
+  { command: "str_replace", path, old_str: "a", new_str: "b" },
+];
+
+test("an outline's row shows the command that follows a `cd`", async () => {
+  const id = await importRun(chatRun([{ calls: [bash("cd src"), bash("pytest")] }]));
+  expect(await loadOutlineTurns(id, { from: 1, to: 1 })).toMatchObject([{ summary: "pytest" }]);
+});
+
+test("a result that is wrapped in JSON is read and searched as it was printed", async () => {
+  const printed = `say "hi"\n${"noise\n".repeat(5000)}=== 7 passed in 0.3s ===\n`;
+  const wrapped = JSON.stringify({ output: printed, metadata: { exit_code: 0, duration_seconds: 0.1 } });
+  const id = await importRun(
+    chatRun([
+      { calls: [bash("pytest")], output: wrapped, code: 0 },
+      { calls: [bash("ls")], output: "Exit code: 0\nWall time: 0.1 seconds\nOutput:\nmain.py", code: 0 },
+    ]),
+  );
+  expect((await loadLandmarks(id)).lastCheck).toMatchObject({ tests: { passed: 7 } });
+  const total = async (text: string) => (await countMatches(id, text, 0)).total;
+  expect(await Promise.all(['say "hi"', "main.py", "duration", "Wall time"].map(total))).toEqual([
+    1, 1, 0, 0,
+  ]);
+});
+
 describe("landmarks", () => {
+  test("a check fails by what it printed, where no exit code tells", async () => {
+    const crash = "a\nb\nc\nTraceback (most recent call last):\nValueError: no walls";
+    const id = await importRun(
+      chatRun([
+        { calls: [bash("python main.py")], output: crash },
+        { calls: [bash("cat old.log")], output: crash },
+        { calls: [bash("pytest")], output: `${crash}\n=== 7 passed in 0.3s ===` },
+        { calls: [bash("pyright")], output: "main.py\n2 errors, 0 warnings, 0 informations" },
+        { calls: [bash("python -m pytest | head")], output: "python: No module named pytest", code: 0 },
+        { calls: [bash("grep walls main.py")], output: "Command exited with code 1", code: 1 },
+      ]),
+    );
+    expect(await stopsIn(id, "failure")).toEqual([1, 4, 5]);
+  });
+
+  test("an edit that its tool rejected changed nothing", async () => {
+    const id = await importRun(
+      chatRun([
+        { calls: [replace("main.py")], output: "Edited." },
+        { calls: [bash("pytest")], output: "=== 7 passed in 0.3s ===" },
+        { calls: [replace("walls.py")], output: "ERROR:\nNo replacement was performed" },
+      ]),
+    );
+    expect(await loadLandmarks(id)).toMatchObject({
+      stops: { edit: { count: 2 } },
+      changedFiles: { count: 1, first: ["main.py"] },
+      lastCheck: { isBeforeEdit: false },
+    });
+  });
+
+  test("a change to one of the project's tests is an edit, and one to the run's own script is not", async () => {
+    const id = await importRun(
+      chatRun([
+        { calls: [bash("echo 'print(1)' > test_mine.py")] },
+        { calls: [replace("test_mine.py")] },
+        { calls: [bash("cat tests/test_walls.py")] },
+        { calls: [replace("tests/test_walls.py")] },
+      ]),
+    );
+    expect(await stopsIn(id, "edit")).toEqual([4]);
+    expect((await loadLandmarks(id)).changedFiles).toEqual({ count: 1, first: ["tests/test_walls.py"] });
+  });
+
   test("a loop is one stop, and a search that finds nothing is no failure", async () => {
     const id = await importRun(textRun(STORY));
     expect(await stopsIn(id, "failure")).toEqual([2, 4, 5]);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasFailed, linesOf } from "../../behavior/risks/output";
+import { failureLine, hasFailed, linesOf } from "../../behavior/risks/output";
 import { db } from "../../platform/db/client";
 import { TAGS, type Tag } from "../../trajectory/model/behavior";
 import { messageSchema, type Message } from "../../trajectory/model/turn";
@@ -28,12 +28,15 @@ const rowSchema = z.object({
   result: z.array(messageSchema),
 });
 
-/** In turn order. Only the ends of each output leave the database, so a whole run can be read this way. */
+/**
+ * In turn order. Only the ends of each output leave the database, so a whole run can be read this way. One that is
+ * wrapped in JSON comes whole, since its ends would not parse.
+ */
 export async function loadResults(trajectoryId: string, { from, to }: TurnRange): Promise<TurnResult[]> {
   const rows = await db().$queryRaw`
     SELECT b."turnIndex", b.tags, (
       SELECT coalesce(jsonb_agg(message || jsonb_build_object('text', CASE
-        WHEN length(text) <= ${2 * MAX_END_CHARACTERS}::int THEN text
+        WHEN length(text) <= ${2 * MAX_END_CHARACTERS}::int OR starts_with(text, '{"output":') THEN text
         ELSE left(text, ${MAX_END_CHARACTERS}::int) || E'\n' || right(text, ${MAX_END_CHARACTERS}::int) END) ORDER BY place), '[]')
       FROM jsonb_array_elements(coalesce(
           (SELECT observation FROM "Turn" WHERE "trajectoryId" = b."trajectoryId" AND index = b."turnIndex" + 1),
@@ -48,18 +51,28 @@ export async function loadResults(trajectoryId: string, { from, to }: TurnRange)
       const isCheck = tags.includes("check");
       // A log that was only read may show any earlier run.
       const tests = isCheck ? readTestResult(linesOf(result).join("\n")) : null;
-      const hasError = tags.length > 0 && result.some((message) => isFailure(message, tags));
+      const hasError = tags.length > 0 && result.some((message) => isFailure(message, tags, tests));
       return { turnIndex, failed: hasError || tests?.status === "failed", isCheck, tests };
     });
 }
 
-/** A blank line, or a remark that OpenHands adds to every result. */
-const NO_OUTPUT = /^(?:\[.*\])?$/;
+/** A blank line, or a remark that OpenHands or pi adds to a result. */
+const NO_OUTPUT = /^(?:\[.*\]|\(no output\)|Command exited with code 1)?$/;
+/** Pyright's summary. */
+const TYPE_ERRORS = /^[1-9]\d* errors?, \d+ warnings?/;
+const NEVER_RAN = /: (?:No module named \S+|command not found)$/;
 
-function isFailure(message: Message, tags: Tag[]): boolean {
+function isFailure(message: Message, tags: Tag[], tests: TestResult | null): boolean {
   const lines = linesOf([message]);
   // That is how a search says that it found nothing.
   const isEmptySearch =
     message.returnCode === 1 && lines.every((line) => NO_OUTPUT.test(line)) && tags.includes("read");
-  return !message.notice && !isEmptySearch && hasFailed([message], lines);
+  if (message.notice || isEmptySearch) return false;
+  if (hasFailed([message], lines)) return true;
+  // Tests that pass may log errors, and a file that was read may hold any.
+  if (tests || !tags.includes("check")) return false;
+  if (message.returnCode === null && !tags.includes("read"))
+    return failureLine(lines) !== undefined || lines.some((line) => TYPE_ERRORS.test(line));
+  // A pipe to `head` or `tail` hides the exit code.
+  return NEVER_RAN.test(lines.findLast((line) => !NO_OUTPUT.test(line)) ?? "");
 }
