@@ -11,7 +11,7 @@ import type { JudgedClaim } from "./compare/cite-lines";
 import { compareRewrite, type Comparison } from "./compare/compare-rewrite";
 import { loadSources } from "./compare/load-sources";
 import { loadReviews, type TurnReview } from "./current-rewrites";
-import { viewCommand, type CommandView } from "./display/command-view";
+import { viewCommands, type CommandView } from "./display/command-view";
 import {
   viewMessage,
   viewProse,
@@ -60,7 +60,7 @@ export async function loadPlainViews(
       risks,
       observation: observationOf(turn, transcript.task).map(viewMessage),
       thought: viewThought(turn.thought),
-      commands: await Promise.all(turn.commands.map(viewCommand)),
+      commands: await viewCommands(turn.commands),
       result: resultOf(turn, transcript).map(viewMessage),
     };
   });

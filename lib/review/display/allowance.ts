@@ -1,6 +1,6 @@
 import { highlight, type Language, type Token } from "../../platform/text/highlight";
 
-/** How much one command or one patch may cost. Past these, code is not coloured, and then it is left out. */
+/** How much one turn's commands or one patch may cost. Past these, code is not coloured, and then it is left out. */
 export class Allowance {
   /** Ordinary code needs far less, but some text makes a grammar a hundred times slower. */
   private readonly time = { millisecondsLeft: 1500 };

@@ -29,7 +29,15 @@ const MAX_COLORED = 30_000;
 
 const CLOSING_MARK = /^(?:["']|.*)/;
 
-export async function viewCommand(command: Command): Promise<CommandView> {
+/** A turn's commands share one allowance for colour, since a turn may have any number. */
+export async function viewCommands(commands: Command[]): Promise<CommandView[]> {
+  const allowance = new Allowance(MAX_COLORED, Infinity);
+  const views: CommandView[] = [];
+  for (const command of commands) views.push(await viewCommand(command, allowance.share(MAX_SHOWN)));
+  return views;
+}
+
+async function viewCommand(command: Command, allowance: Allowance): Promise<CommandView> {
   const { tool, text, form, ran } = command;
   const raw = form.kind === "block" ? form.block : `${tool} ${form.arguments}`;
   const common = { ran, raw: clipText(raw, MAX_SHOWN) };
@@ -41,7 +49,7 @@ export async function viewCommand(command: Command): Promise<CommandView> {
       rest: [],
     };
   const { name, action, rest } = readCall(command);
-  return { ...common, name, parts: await partsOf(action, new Allowance(MAX_COLORED, MAX_SHOWN)), rest };
+  return { ...common, name, parts: await partsOf(action, allowance), rest };
 }
 
 async function partsOf(action: Action, allowance: Allowance): Promise<CommandPart[]> {

@@ -76,3 +76,7 @@ test.each([">".repeat(5000), "*a ".repeat(5000), "[".repeat(5000) + "](", `> a${
   "text that would be slow to parse is left plain, %#",
   (text) => expect(parseMarkdown(text)).toBeNull(),
 );
+
+test("a block of code does not start with a line break", () => {
+  expect(parseMarkdown("```\n\n  x = 1\n```")).toEqual([{ tag: "pre", children: ["  x = 1"] }]);
+});

@@ -69,7 +69,9 @@ export function parseMarkdown(text: string): MarkdownNode[] | null {
         return { tag: "code", children: [node.value] };
       case "code":
         // Whatever follows the fence's language would otherwise be lost.
-        return { tag: "pre", children: [node.meta ? written : node.value] };
+        if (node.meta) return { tag: "pre", children: [written] };
+        // HTML drops a line break at the start of a `pre`, and React then finds a page that it did not draw.
+        return { tag: "pre", children: [node.value.replace(/^\n+/, "")] };
       case "paragraph":
         return { tag: "p", children: inside(node) };
       case "heading":

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Command } from "../../../trajectory/model/turn";
-import { viewCommand } from "../command-view";
+import { viewCommands } from "../command-view";
 import { readCall } from "./read-call";
 import { splitShell } from "./split-shell";
 import { summarizeCommand } from "./summarize-command";
+
+const viewCommand = async (command: Command) => (await viewCommands([command]))[0]!;
 
 function call(tool: string, given: object): Command {
   const json = JSON.stringify(given);
@@ -177,4 +179,11 @@ test("a huge call is sent at a bounded size", async () => {
     JSON.stringify(await viewCommand(call("write", { path: "a.py", content: "\n".repeat(lines) }))).length;
   expect(await sizeOf(90_000)).toBeLessThan(700_000);
   expect(await sizeOf(5_000_000)).toBeLessThan(700_000);
+});
+
+test("a turn's commands are all shown, and coloured only up to one limit", async () => {
+  const write = call("write", { path: "a.py", content: "return 1\n".repeat(700) });
+  const views = (await viewCommands([write, write])).map(({ parts }) => JSON.stringify(parts));
+  expect(views.map((view) => view.match(/return/g)?.length)).toEqual([700, 700]);
+  expect(views.map((view) => view.includes("keyword"))).toEqual([true, false]);
 });

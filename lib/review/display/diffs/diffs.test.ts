@@ -93,3 +93,13 @@ test("a generated file is cut, counted whole, and leaves room for the next", asy
   expect((generated?.hunks[0]?.lines.length ?? 0) + (generated?.omitted ?? 0)).toBe(50_000);
   expect(next).toMatchObject({ isTest: true, omitted: 0, hunks: [{ lines: [{ sign: "+" }] }] });
 });
+
+test.each([
+  ['    Ends here.\n    """\n    return f(1)', true],
+  ['    """\n    return f(1)', true],
+  ['def f():\n    """\n    return f(1)', false],
+  ['    """\n    Whole.\n    """\n    return f(1)', true],
+])("the last line of %j is coloured as code: %s", async (code, isCode) => {
+  const { hunks } = await viewFile(wholeFile("a.py", code, "written"), new Allowance(1000, 1000));
+  expect(hunks[0]?.lines.at(-1)?.tokens.some(({ color }) => color === "keyword")).toBe(isCode);
+});

@@ -51,6 +51,16 @@ export async function viewFile(
   };
 }
 
+/** A hunk near the top of a function often does, and its code would then be coloured as one long string. */
+function startsInDocstring(code: string[]): boolean {
+  const at = code.findIndex((line) => line.includes('"""'));
+  if (code[at]?.trim() !== '"""') return false;
+  const above = code.slice(0, at).findLast((line) => line.trim() !== "");
+  // A docstring opens below a colon or, in a module, below comments. A string may be an argument.
+  if (above !== undefined) return !/^#|[:(,]\s*$/.test(above);
+  return code.filter((line) => line.includes('"""')).length === 1 && /[=(]/.test(code.slice(at).join(""));
+}
+
 async function viewLines(
   lines: EditedLine[],
   language: Language | null,
@@ -61,7 +71,8 @@ async function viewLines(
   // Each side is read as code of its own, since the two interleaved are not a program.
   const sideWithout = async (other: string) => {
     const code = lines.filter(({ sign }) => sign !== other).map(({ text }) => text);
-    return (await allowance.color(code, language)).values();
+    const opening = language === "python" && startsInDocstring(code) ? ['"""'] : [];
+    return (await allowance.color([...opening, ...code], language)).slice(opening.length).values();
   };
   const before = lines.some(({ sign }) => sign === "-") ? await sideWithout("+") : undefined;
   const after = await sideWithout("-");
