@@ -29,9 +29,10 @@ test("two imported result sets lead to the next round's collection", async ({ pa
 
   await page.goto("/");
   await page.getByRole("navigation", { name: "Places" }).getByRole("link", { name: "Results" }).click();
-  await page.getByRole("link", { name: "pupil" }).click();
+  const models = page.getByRole("group", { name: "Models" });
+  await models.getByRole("link", { name: "pupil" }).click();
   await expect(page.getByLabel("Student")).toHaveValue("pupil");
-  await page.getByRole("link", { name: "untrained" }).click();
+  await models.getByRole("link", { name: "untrained" }).click();
   const result = page.getByRole("region", { name: "Result", exact: true });
   await expect(result).toContainText("Too few tasks differ");
   await expect(result.getByRole("definition")).toHaveText(["1", "1", "2", "1"]);
