@@ -85,7 +85,7 @@ export async function loadTurnView(ref: TurnRef): Promise<TurnView> {
 export async function withComparison(view: PlainTurnView, claims: JudgedClaim[] = []): Promise<TurnView> {
   const { rewrite } = view;
   if (!rewrite) return { ...view, comparison: null };
-  const sources = await loadSources(view, rewrite.specifics);
+  const sources = await loadSources(view, rewrite);
   const { comparison, specifics } = compareRewrite(clippedText(view.thought), rewrite, sources, claims);
   return { ...view, rewrite: { ...rewrite, specifics }, comparison };
 }

@@ -178,6 +178,17 @@ function faultOf({ start, end }: Sentence, { specifics, findings }: Marks): stri
   if (flagged.some(({ check }) => check === JUDGE)) return "faulted by the judge";
 }
 
+function Doubt({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <span
+      title={title}
+      className="inline-block rounded border border-dashed border-warn bg-warn-soft px-1 text-xs wrap-anywhere text-warn"
+    >
+      {children}
+    </span>
+  );
+}
+
 function RewriteSentence({
   sentence,
   text,
@@ -191,7 +202,7 @@ function RewriteSentence({
   hasThought: boolean;
   turnIndex: number;
 }) {
-  const { part, start, end, pair, changed, citations } = sentence;
+  const { part, start, end, pair, changed, citations, misplaced } = sentence;
   const fault = faultOf(sentence, marks);
   const link = { turnIndex, onFollow: marks.onFollow };
   return (
@@ -226,13 +237,15 @@ function RewriteSentence({
                 </span>
               ),
           )}
-          {part === "obs" && !fault && citations.length === 0 && (
-            <span
-              title="No line could be matched to this sentence. Check it by reading."
-              className="rounded border border-dashed border-warn px-1 text-xs whitespace-nowrap text-warn"
-            >
+          {misplaced.map(({ text: name, origin }, at) => (
+            <Doubt key={at} title="The agent had seen this, but not where the sentence says.">
+              {origin === "task" ? "not in the task" : "in no command"}: <code>{visible(name)}</code>
+            </Doubt>
+          ))}
+          {part === "obs" && !fault && citations.length + misplaced.length === 0 && (
+            <Doubt title="No line could be matched to this sentence. Check it by reading.">
               no line found
-            </span>
+            </Doubt>
           )}
         </p>
         {citations.map(

@@ -1,8 +1,9 @@
 import type { Grounded } from "../../checks/grounding";
-import { findExactly } from "../../checks/record/look-up";
+import { findExactly, findInParts } from "../../checks/record/look-up";
 import { Passage, type Address, type Place } from "../../checks/record/passage";
 import { isTentative } from "../../checks/text/clauses";
 import type { RewritePart, RewriteText } from "../../trajectory/model/rewrite-text";
+import { isFrom, isSaidToBeUsed, nameInCommand, taskWords, type Origin } from "./attribution";
 import { lineAt, matchingLines, type Line, type MatchingLine } from "./matching-lines";
 import type { Range } from "./sentences";
 import { termsOf } from "./terms";
@@ -33,7 +34,18 @@ export interface JudgedClaim {
   evidence: string;
 }
 
-interface Rewrite extends RewriteText {
+/** A specific that the agent had seen, but not where its sentence says. */
+export interface Misplaced {
+  text: string;
+  origin: Origin;
+}
+
+export interface Support {
+  lines: CitedLine[];
+  misplaced: Misplaced[];
+}
+
+export interface Rewrite extends RewriteText {
   specifics: Grounded[];
 }
 
@@ -46,7 +58,7 @@ const OBSERVATION_BONUS = 1.5;
 const TASK_BONUS = 3;
 const MENTIONS_TASK = /\bthe (?:issue|task|PR|report)\b/i;
 const TASK: Address = { turnIndex: 1, part: "observation", message: 0 };
-// About two uncommon words. An earlier line takes up room on screen, so it needs three.
+// About two uncommon words. An earlier line takes up room on screen, so it needs three, unless the sentence points to it.
 const MIN_WORDING_SCORE = { observation: 1.6, earlier: 2.6 };
 const LISTING_START = /^(?:[-dl][-rwxst]{9}.* |\.\/)?$/;
 const MAX_LISTED = 3;
@@ -58,28 +70,39 @@ export function citeLines(
   sentences: PartSentence[],
   sources: Sources,
   claims: JudgedClaim[],
-): { cited: CitedLine[][]; specifics: Grounded[] } {
+): { support: Support[]; specifics: Grounded[] } {
   const places = new Map<Grounded, Place>();
   const named = new Set<string>();
   const judged = claims.flatMap((claim) => placeClaim(claim, rewrite, sources));
-  const cited = sentences.map((sentence) => {
+  const support = sentences.map((sentence): Support => {
     const isIn = ({ part, start }: PartSentence): boolean =>
       part === sentence.part && start >= sentence.start && start < sentence.end;
     const specifics = rewrite.specifics.filter(isIn);
     const lines: CitedLine[] = [];
+    const misplaced: Misplaced[] = [];
     const cite = (basis: Basis, place: Place | undefined): void => addMark(lines, basis, place, sources);
 
     for (const { standing, place } of specifics) if (standing === "hindsight") cite("hindsight", place);
     // [Act] is read against the command, which is on screen.
-    if (sentence.part === "act") return lines;
+    if (sentence.part === "act") return { lines, misplaced };
 
     const text = rewrite[sentence.part];
     // A plan or a guess names things without claiming anything of them.
     const isClaim = sentence.part === "obs" || !isTentative(text.slice(sentence.start, sentence.end));
-    const candidates = rankLines(text, sentence, sources);
+    const ofTask = taskWords(text, sentence);
+    const taskLines = ofTask ? rankLines(text, ofTask, only("task", sources)) : [];
+    const isAllOfTask = ofTask?.end === sentence.end;
+    const candidates = isAllOfTask ? taskLines : rankLines(text, sentence, sources);
     for (const specific of specifics) {
       if (!specific.place || specific.standing === "hindsight") continue;
-      const place = bestPlace(specific, lines, candidates, sources) ?? specific.place;
+      const origin = isClaim ? originOf(specific, rewrite, ofTask) : undefined;
+      const place = origin
+        ? placeIn(origin, specific, [...lines, ...taskLines], sources)
+        : (bestPlace(specific, lines, candidates, sources) ?? specific.place);
+      if (!place) {
+        if (origin && !mayBeChance(specific)) misplaced.push({ text: specific.text, origin });
+        continue;
+      }
       places.set(specific, place);
       const isRepeated = sentence.part === "thought" && named.has(specific.text);
       named.add(specific.text);
@@ -88,15 +111,19 @@ export function citeLines(
       if (wasJustSeen || (isClaim && !mayBeChance(specific))) cite("specific", place);
     }
     for (const claim of judged.filter(isIn)) cite("judge", claim.place);
-    if (sentence.part !== "obs") return lines;
-    const similar = [...similarLine(candidates, lines, sources), ...listedLines(candidates, sources)];
+    // Similar words would only lead back to the place that is no evidence.
+    if (sentence.part !== "obs" || misplaced.length > 0) return { lines, misplaced };
+    const similar = [
+      ...similarLine(candidates, lines, sources, isAllOfTask),
+      ...listedLines(candidates, sources),
+    ];
     for (const { passage, start, end, hits } of similar)
       if (!lines.some((line) => line.passage === passage && line.start === start))
         lines.push({ passage, start, end, basis: "wording", marks: hits });
-    return lines;
+    return { lines, misplaced };
   });
   return {
-    cited,
+    support,
     specifics: rewrite.specifics.map((one) => ({ ...one, place: places.get(one) ?? one.place })),
   };
 }
@@ -153,11 +180,40 @@ function bestPlace(
   }
 }
 
+function originOf(specific: Grounded, rewrite: RewriteText, ofTask?: Range): Origin | undefined {
+  if (isSaidToBeUsed(specific, rewrite)) return "commands";
+  if (ofTask && specific.start >= ofTask.start && specific.start < ofTask.end) return "task";
+}
+
+function only(origin: Origin, sources: Sources): Sources {
+  const from = (passages: Passage[]): Passage[] => passages.filter((one) => isFrom(origin, one));
+  return { ...sources, observation: from(sources.observation), earlier: from(sources.earlier) };
+}
+
+function placeIn(origin: Origin, specific: Grounded, preferred: Line[], all: Sources): Place | undefined {
+  const sources = only(origin, all);
+  const passages = [...sources.observation, ...sources.earlier];
+  if (origin === "commands") return findExactly({ ...specific, text: nameInCommand(specific) }, passages);
+  if (specific.text.length === 1) return;
+  const lines = preferred.filter(({ passage }) => passages.includes(passage));
+  return (
+    bestPlace(specific, lines, [], sources) ??
+    findExactly(specific, passages) ??
+    findInParts(specific, passages)
+  );
+}
+
 /** The line most like a sentence. An earlier one counts only if nothing else is cited. */
-function similarLine(candidates: MatchingLine[], cited: Line[], sources: Sources): MatchingLine[] {
+function similarLine(
+  candidates: MatchingLine[],
+  cited: Line[],
+  sources: Sources,
+  isOfTask: boolean,
+): MatchingLine[] {
   const best = candidates.find(({ passage, score, hits }) => {
     const where = sources.observation.includes(passage) ? "observation" : "earlier";
-    return hits.length > 1 && score >= MIN_WORDING_SCORE[where] && (where === "observation" || !cited[0]);
+    const least = MIN_WORDING_SCORE[isOfTask ? "observation" : where];
+    return hits.length > 1 && score >= least && (where === "observation" || !cited[0]);
   });
   return best ? [best] : [];
 }

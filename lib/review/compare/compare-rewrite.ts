@@ -2,8 +2,16 @@ import { compareFacts, type Facts } from "../../checks/compare-facts";
 import type { Grounded } from "../../checks/grounding";
 import type { Passage, Place } from "../../checks/record/passage";
 import { countLines } from "../../platform/text/clip";
-import type { RewritePart, RewriteText } from "../../trajectory/model/rewrite-text";
-import { citeLines, type Basis, type CitedLine, type JudgedClaim, type Sources } from "./cite-lines";
+import type { RewritePart } from "../../trajectory/model/rewrite-text";
+import {
+  citeLines,
+  type Basis,
+  type CitedLine,
+  type JudgedClaim,
+  type Misplaced,
+  type Rewrite,
+  type Sources,
+} from "./cite-lines";
 import { excerptObservation, piecesOf, type ExcerptLine, type Pieces } from "./excerpt";
 import { lineNumberOf } from "./matching-lines";
 import { pairSentences, type RewriteSentence, type Sentence } from "./pair-sentences";
@@ -19,6 +27,7 @@ export interface Citation {
 
 export interface CitedSentence extends RewriteSentence {
   citations: Citation[];
+  misplaced: Misplaced[];
 }
 
 /** A rewrite set against the original thought, and against what the agent had seen. */
@@ -41,13 +50,14 @@ const MIN_OBSERVATION_ROWS = 6;
 /** It knows of the checks and the judge only what it is given, so a blind queue gives it less. */
 export function compareRewrite(
   thought: string,
-  rewrite: RewriteText & { specifics: Grounded[] },
+  rewrite: Rewrite,
   sources: Sources,
   claims: JudgedClaim[] = [],
 ): { comparison: Comparison; specifics: Grounded[] } {
   const paired = pairSentences(thought, rewrite);
   const sentences = paired.flatMap((row) => row.rewrite);
-  const { cited, specifics } = citeLines(rewrite, sentences, sources, claims);
+  const { support, specifics } = citeLines(rewrite, sentences, sources, claims);
+  const cited = support.flatMap(({ lines }) => lines);
 
   const quoted: CitedLine[] = [];
   const citationsOf = (lines: CitedLine[], part: RewritePart): Citation[] => {
@@ -64,16 +74,16 @@ export function compareRewrite(
   };
   const rows = paired.map((row) => ({
     original: row.original,
-    rewrite: row.rewrite.map((one) => ({
-      ...one,
-      citations: citationsOf(cited[sentences.indexOf(one)] ?? [], one.part),
-    })),
+    rewrite: row.rewrite.map((one) => {
+      const { lines = [], misplaced = [] } = support[sentences.indexOf(one)] ?? {};
+      return { ...one, citations: citationsOf(lines, one.part), misplaced };
+    }),
   }));
   const comparison = {
     rows,
     diff: diffThought(thought, rewrite),
     facts: compareFacts(thought, rewrite),
-    excerpts: excerptObservation(sources.observation, cited.flat(), roomLeft(rows, sources.command)),
+    excerpts: excerptObservation(sources.observation, cited, roomLeft(rows, sources.command)),
   };
   return { comparison, specifics };
 }

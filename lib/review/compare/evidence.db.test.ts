@@ -90,6 +90,51 @@ test("an earlier line, the task and a leak are quoted in place, and nothing is c
   ]);
 });
 
+const misplaced = ({ comparison }: TurnView) =>
+  comparison.rows.flatMap(({ rewrite }) => rewrite.flatMap((sentence) => sentence.misplaced));
+
+test("what a sentence gives as the task's is cited only from the task", async () => {
+  const task = "Improve the bot.\nIt crashes in pick_move at line 191.\nHunger kills it.";
+  const output = "191 def other():\n192 pick_move(eat_food)\nhunger kills nobody";
+  const trajectoryId = await importRun(textRun([{ command: "cat a", output }, SUBMIT], { task }));
+  const obs = [
+    "The issue says pick_move crashes at line 191.",
+    "The report mentions eat_food.",
+    "According to the task, hunger kills it.",
+    "The issue is in eat_food.",
+    "The issue names pick_move, and the file has eat_food.",
+  ];
+  await giveRewrite(trajectoryId, 2, obs.join(" "));
+  const view = await loadTurnView({ trajectoryId, turnIndex: 2 });
+  expect(citations(view)).toEqual([
+    ["specific 1:2 It crashes in «pick_move» at line «191»."],
+    [],
+    ["wording 1:3 «Hunger kills» it."],
+    ["specific 2:2"],
+    ["specific 2:2", "specific 1:2"],
+  ]);
+  expect(misplaced(view)).toEqual([{ text: "eat_food", origin: "task" }]);
+});
+
+test("a file that the agent says it read is cited from its command, and a listing is no evidence of that", async () => {
+  const run = textRun([
+    { command: "cd src && cat board.py", output: "pass" },
+    ...["pwd", "id", "date", "env"].map((command) => ({ command, output: "fine" })),
+    { command: "find .", output: "src/board.py\nsrc/moves.py\nsrc/flood_fill" },
+    SUBMIT,
+  ]);
+  const trajectoryId = await importRun(run);
+  const obs = "I have already read src/board.py. I ran `src/moves.py`. My search for flood_fill failed.";
+  await giveRewrite(trajectoryId, 7, obs, { thought: "It gets clear once I read src/moves.py." });
+  const view = await loadTurnView({ trajectoryId, turnIndex: 7 });
+  expect(citations(view)[0]).toContain("specific 1:1 cd src && cat «board.py»");
+  expect(citations(view).slice(1)).toEqual([[], []]);
+  expect(misplaced(view)).toEqual([
+    { text: "src/moves.py", origin: "commands" },
+    { text: "flood_fill", origin: "commands" },
+  ]);
+});
+
 test("the judge's evidence is cited if it is real, and a blind queue is sent the same with or without a judge", async () => {
   const turn = await turnWith(
     "Hunger kills it. It is slow. It has flood_fill.",
