@@ -64,3 +64,13 @@ test("it follows a log that grows, a check that is switched off, and a deletion"
   await db().trajectory.deleteMany();
   await expect(openCheckable(id)).rejects.toThrow("There is no trajectory");
 });
+
+test("it follows reasoning that an earlier part of the log brings later", async () => {
+  const unfinished = (count: number) => ({ ...textRun(steps(5).slice(0, count)), info: {} });
+  const id = await importRun(unfinished(4));
+  await openCheckable(id);
+  const part = unfinished(2);
+  Object.assign(part.messages.at(-2), { reasoning_content: "The bounds are unguarded." });
+  await importTree({ "part.traj.json": part });
+  expect((await openCheckable(id)).transcript.turns[1].thought).toContain("unguarded");
+});

@@ -11,7 +11,7 @@ const MAX_IDLE_MS = 5 * 60_000;
 const BLOCK_TURNS = 100;
 
 interface Stamps {
-  /** Changes with the transcript: whatever replaces turns also writes the `TrajectoryText`. */
+  /** Changes with the transcript: whatever writes a turn also writes the `TrajectoryText`. */
   text: string;
   /** Changes with any review state: `changeTurns` always writes the `Trajectory`. */
   state: string;

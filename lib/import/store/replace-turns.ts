@@ -160,6 +160,8 @@ export async function keepReasoning(trajectoryId: string, { run, secrets }: Prep
   if (!turn || turn === stored) return;
   await changeTurns(trajectoryId, async (tx) => {
     await tx.turn.updateMany({ where: { trajectoryId, index: turn.index }, data: turn });
+    // A transcript that is kept in memory is read again only once this row has been written.
+    await tx.trajectoryText.update({ where: { trajectoryId }, data: { task: transcript.task } });
     const entries = transcriptEntries(trajectoryId, { ...transcript, turns: [turn] });
     await tx.$executeRaw(insertSearchEntries(entries.filter(({ turnIndex }) => turnIndex === turn.index)));
     await tx.trajectory.update({
