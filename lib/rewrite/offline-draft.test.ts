@@ -43,6 +43,23 @@ test.each<[Tag[], string]>([
   expect(operationOf(tags)).toBe(operation);
 });
 
+test.each([
+  [
+    "str_replace_editor",
+    { command: "str_replace", path: "/a.py", old_str: 'x\n"' },
+    "`str_replace` on `/a.py`",
+  ],
+  ["Grep", { pattern: "def pick", path: "src" }, "`Grep` for `def pick` in `src`"],
+  ["TodoWrite", { todos: [{ content: "Fix it" }] }, "`TodoWrite`"],
+])("a call of %s is named by what it acts on, and not by its JSON", (tool, given, named) => {
+  const context = contextOf(miniSweAgent.read(toolRun([{ command: "ls" }])), 1, {
+    round: null,
+    stepLimit: 30,
+  });
+  Object.assign(context.turn.commands[0], { tool, shell: false, text: `${tool} ${JSON.stringify(given)}` });
+  expect(draftOffline(context, ["edit"]).act).toBe(`Edit with ${named}.`);
+});
+
 test("after a refused reply, nothing is said to have run", () => {
   expect(draft(textRun([REFUSED_REPLY, SUBMIT]), 2).obs).toBe("The last reply was refused, so nothing ran.");
 });

@@ -1,11 +1,13 @@
 import { stripVTControlCharacters } from "node:util";
+import { callOf, jsonArguments } from "../behavior/tags/tools/calls";
+import { PATH } from "../behavior/tags/tools/tool-names";
 import { breaksProtocol } from "../checks/rules/protocol";
 import { countLines } from "../platform/text/clip";
 import { plural } from "../platform/text/plural";
 import type { Tag } from "../trajectory/model/behavior";
 import { unwrapOutput } from "../trajectory/model/output";
 import type { RewriteText } from "../trajectory/model/rewrite-text";
-import { commandsRun, executed, type Message, type Turn } from "../trajectory/model/turn";
+import { commandsRun, executed, type Command, type Message, type Turn } from "../trajectory/model/turn";
 import { operationOf } from "./operation";
 import type { TurnContext } from "./writer/turn-context";
 
@@ -71,9 +73,34 @@ function draftThought({ thought }: Turn): string {
 
 function draftAct(turn: Turn, tags: Tag[]): string {
   const commands = commandsRun(turn);
-  const [line] = quotableLines(commands[0]?.text ?? "");
+  const named = commands[0] && describeCommand(commands[0]);
   const others = commands.length > 1 ? ` and ${plural(commands.length - 1, "more command")}` : "";
-  return `${operationOf(tags)} with ${line ? `\`${shorten(line.replace(/^`+|`+$/g, ""), MAX_QUOTATION_LENGTH)}\`` : "the command below"}${others}.`;
+  return `${operationOf(tags)} with ${named ?? "the command below"}${others}.`;
+}
+
+/** Shell text by its first line, and a call with JSON arguments by its tool and what it acts on. */
+function describeCommand(command: Command): string | undefined {
+  const { tool, text, shell } = command;
+  if (shell || !jsonArguments(text.slice(tool.length))) return asCode(text);
+  const { action, given } = callOf(command);
+  const argument = (names: string): string | undefined =>
+    asCode(
+      names
+        .split(" ")
+        .map((name) => given[name])
+        .find((value) => typeof value === "string") ?? "",
+    );
+  const name = asCode(action === tool.toLowerCase() ? tool : action);
+  const [sought, file] = [argument("pattern regex query search_term"), argument(PATH)];
+  return (
+    name &&
+    [name, sought && `for ${sought}`, file && `${sought ? "in" : "on"} ${file}`].filter(Boolean).join(" ")
+  );
+}
+
+function asCode(text: string): string | undefined {
+  const [line] = quotableLines(text);
+  return line && `\`${shorten(line.replace(/^`+|`+$/g, ""), MAX_QUOTATION_LENGTH)}\``;
 }
 
 function quotableLines(text: string): string[] {
