@@ -18,15 +18,13 @@ interface Props {
   isBlind: boolean;
 }
 
-const BUTTONS: { name: KeyName; label: string; tone?: "quiet" | "good"; isHiddenWhenBlind?: true }[] = [
+const BUTTONS: { name: KeyName; label: string; tone?: "quiet"; isHiddenWhenBlind?: true }[] = [
   { name: "undo", label: "Undo", tone: "quiet" },
   { name: "comment", label: "Comment", tone: "quiet", isHiddenWhenBlind: true },
   { name: "history", label: "History", tone: "quiet", isHiddenWhenBlind: true },
   { name: "regenerate", label: "Regenerate", tone: "quiet", isHiddenWhenBlind: true },
   { name: "skip", label: "Skip" },
   { name: "edit", label: "Edit" },
-  { name: "reject", label: "Reject" },
-  { name: "approve", label: "Approve", tone: "good" },
 ];
 
 export function VerdictBar({ turn, edit, focus, handlers, isBlind }: Props) {
@@ -72,13 +70,24 @@ export function VerdictBar({ turn, edit, focus, handlers, isBlind }: Props) {
             </KeyButton>
           </>
         ) : (
-          BUTTONS.filter(({ isHiddenWhenBlind }) => !(isBlind && isHiddenWhenBlind)).map(
-            ({ name, label, tone }) => (
-              <KeyButton key={name} {...{ name, handlers, tone }}>
-                {label}
+          <>
+            {BUTTONS.filter(({ isHiddenWhenBlind }) => !(isBlind && isHiddenWhenBlind)).map(
+              ({ name, label, tone }) => (
+                <KeyButton key={name} {...{ name, handlers, tone }}>
+                  {label}
+                </KeyButton>
+              ),
+            )}
+            {/* These two wrap as one. */}
+            <div className="flex gap-x-1.5">
+              <KeyButton name="reject" handlers={handlers}>
+                Reject
               </KeyButton>
-            ),
-          )
+              <KeyButton name="approve" handlers={handlers} tone="good">
+                Approve
+              </KeyButton>
+            </div>
+          </>
         )}
       </div>
     </section>

@@ -1,6 +1,6 @@
 "use client";
 
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import type { Clipped } from "@/lib/platform/text/clip";
 import { plural } from "@/lib/platform/text/plural";
 import type { TextAddress } from "@/lib/review/whole-text";
@@ -50,14 +50,24 @@ export function ClippedText({ text, address }: { text: Clipped; address: TextAdd
   );
 }
 
-/** Splits text into blocks that are laid out and coloured only near the viewport, so that megabytes scroll smoothly. */
-export function LongText({ text }: { text: string }) {
-  const blocks = useMemo(() => intoBlocks(text), [text]);
-  if (blocks.length === 1) return <TerminalText text={text} />;
-  return blocks.map((block, position) => <Block key={position} text={block} />);
+/** `firstLine` counts from 0. */
+type Draw = (block: string, firstLine: number) => ReactNode;
+
+interface TextBlock {
+  text: string;
+  firstLine: number;
 }
 
-function Block({ text }: { text: string }) {
+const drawPlain: Draw = (block) => <TerminalText text={block} />;
+
+/** Splits text into blocks that are laid out and coloured only near the viewport, so that megabytes scroll smoothly. */
+export function LongText({ text, draw = drawPlain }: { text: string; draw?: Draw }) {
+  const blocks = useMemo(() => intoBlocks(text), [text]);
+  if (blocks.length === 1) return draw(text, 0);
+  return blocks.map((block, position) => <Block key={position} {...block} draw={draw} />);
+}
+
+function Block({ text, firstLine, draw }: TextBlock & { draw: Draw }) {
   const element = useRef<HTMLSpanElement>(null);
   const [seen, setSeen] = useState(false);
   useEffect(() => {
@@ -69,17 +79,18 @@ function Block({ text }: { text: string }) {
   }, []);
   return (
     <span ref={element} className="block [contain-intrinsic-height:auto_3000px] [content-visibility:auto]">
-      {seen ? <TerminalText text={text} /> : withoutColors(text)}
+      {seen ? draw(text, firstLine) : withoutColors(text)}
     </span>
   );
 }
 
-function intoBlocks(text: string): string[] {
-  const blocks: string[] = [];
-  for (let start = 0; start < text.length;) {
+function intoBlocks(text: string): TextBlock[] {
+  const blocks: TextBlock[] = [];
+  for (let start = 0, firstLine = 0; start < text.length;) {
     const most = text.slice(start, start + BLOCK_CHARACTERS);
     const block = most.slice(0, most.lastIndexOf("\n") + 1) || most;
-    blocks.push(block);
+    blocks.push({ text: block, firstLine });
+    firstLine += block.split("\n").length - 1;
     start += block.length;
   }
   return blocks;

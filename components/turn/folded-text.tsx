@@ -18,9 +18,9 @@ interface Props<Line extends KeptLine> {
   lines: number;
   /** In order. `keepLines` makes them on the server. */
   kept: Line[];
-  /** Draws a kept line, for example with marks in it. */
-  renderLine?: (line: Line) => ReactNode;
-  /** Starts with every gap open. */
+  /** Draws a line, kept or unfolded, for example with its number. */
+  renderLine?: (line: Line | KeptLine) => ReactNode;
+  /** Starts with every gap open, and leaves scrolling to the box around it. */
   isUnfolded?: boolean;
 }
 
@@ -46,13 +46,23 @@ export function FoldedText<Line extends KeptLine>({
       load();
       setUnfolded((old) => (isOpen && !error ? old.filter((one) => one !== from) : [...old, from]));
     };
+    const drawLines =
+      renderLine &&
+      ((block: string, first: number) =>
+        block
+          .replace(/\n$/, "")
+          .split("\n")
+          .map((text, at) => <Fragment key={at}>{renderLine({ line: from + first + at, text })}</Fragment>));
     return (
       <>
         <GapButton lines={to - from} isOpen={isOpen && !!all} onClick={toggle} />
         {isOpen && all && (
           // A long gap scrolls by itself, so that its button stays within reach.
-          <div className="max-h-[60vh] overflow-y-auto px-3" tabIndex={0}>
-            <LongText text={`${all.slice(from, to).join("\n")}\n`} />
+          <div
+            className={clsx(!isUnfolded && "max-h-[60vh] overflow-y-auto", !renderLine && "px-3")}
+            tabIndex={isUnfolded ? undefined : 0}
+          >
+            <LongText text={`${all.slice(from, to).join("\n")}\n`} draw={drawLines} />
           </div>
         )}
       </>
@@ -67,8 +77,8 @@ export function FoldedText<Line extends KeptLine>({
       {kept.map((one, position) => (
         <Fragment key={one.line}>
           {gap(after(position - 1), one.line)}
-          <div className={clsx("min-h-lh px-3", one.failure && "text-bad")}>
-            {renderLine?.(one) ?? <TerminalText text={textOf(one)} />}
+          <div className={clsx("min-h-lh", !renderLine && "px-3", one.failure && "text-bad")}>
+            {renderLine?.({ ...one, text: textOf(one) }) ?? <TerminalText text={textOf(one)} />}
           </div>
         </Fragment>
       ))}

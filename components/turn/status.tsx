@@ -1,4 +1,4 @@
-import { Check, Circle, CircleDashed, Minus, Scale, X, type LucideIcon } from "lucide-react";
+import { Circle, CircleCheck, CircleDashed, CircleX, Minus, Scale, type LucideIcon } from "lucide-react";
 import type { TurnStatus } from "@/lib/trajectory/model/status";
 import { Badge, type SoftTone } from "../ui/badge";
 
@@ -9,12 +9,13 @@ interface HasStatus {
 }
 
 // Each has its own icon and label, so that colour is not the only cue.
+// Verdicts are circled, since in an outline a bare cross means that the command failed.
 const STATUSES: Record<TurnStatus, { label: string; icon: LucideIcon; tone: SoftTone; color: string }> = {
   idle: { label: "No command", icon: Minus, tone: "neutral", color: "text-muted" },
   unwritten: { label: "Not rewritten", icon: CircleDashed, tone: "neutral", color: "text-muted" },
   pending: { label: "Pending", icon: Circle, tone: "accent", color: "text-accent" },
-  approved: { label: "Approved", icon: Check, tone: "good", color: "text-good" },
-  rejected: { label: "Rejected", icon: X, tone: "bad", color: "text-bad" },
+  approved: { label: "Approved", icon: CircleCheck, tone: "good", color: "text-good" },
+  rejected: { label: "Rejected", icon: CircleX, tone: "bad", color: "text-bad" },
   disputed: { label: "Disputed", icon: Scale, tone: "warn", color: "text-warn" },
 };
 

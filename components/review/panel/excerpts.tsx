@@ -33,7 +33,7 @@ export function Excerpts({ messages, excerpts, address, isUnfolded }: Props) {
           {message.lines === 0 ? (
             <p className="px-3 py-2 text-muted italic">No output</p>
           ) : (
-            <div className="pl-12">
+            <div className="[&_button]:pl-15">
               <FoldedText
                 text={message.text}
                 lines={message.lines}
@@ -56,13 +56,12 @@ function takeFocus(box: HTMLElement | null): void {
 }
 
 function numberedLine({ line, text, basis, pieces }: ExcerptLine) {
+  // The marks are placed in the line as it was cut, so they do not fit it once it is unfolded.
+  const isMarked = pieces?.join("") === text;
   return (
     <div
       data-cited={basis}
-      className={clsx(
-        "-mr-3 -ml-15 flex pr-3",
-        basis && "bg-surface shadow-[inset_2px_0_var(--color-accent)]",
-      )}
+      className={clsx("flex pr-3", basis && "bg-surface shadow-[inset_2px_0_var(--color-accent)]")}
     >
       <span
         className={clsx("w-15 shrink-0 pr-3 text-right select-none", basis ? "text-accent" : "text-muted")}
@@ -70,7 +69,7 @@ function numberedLine({ line, text, basis, pieces }: ExcerptLine) {
         L{line + 1}
       </span>
       <span className="min-w-0">
-        {pieces ? <MarkedLine pieces={pieces} /> : <TerminalText text={text.replace(/\r$/, "")} />}
+        {isMarked ? <MarkedLine pieces={pieces} /> : <TerminalText text={text.replace(/\r$/, "")} />}
       </span>
     </div>
   );
