@@ -9,8 +9,8 @@ export interface Facts {
   dropped: string[];
 }
 
-// The "1." of a list is no fact.
-const LIST_NUMBER = /^[ \t]*\d{1,2}[.)](?=\s)/gm;
+// The "1." of a list is no fact, nor is the "Step 2:" of a heading.
+const LIST_NUMBER = /^[ \t#*]{0,20}(?:\d{1,2}[.)]|(?:step|phase) \d{1,2}[.:])(?=\s)/gim;
 
 /** The specifics of an original thought against those of its rewrite. */
 export function compareFacts(thought: string, text: RewriteText): Facts {

@@ -59,6 +59,20 @@ test("an entry of a listing is cited by its plain name, and a name where it stan
   expect(citedLines(view)).toEqual(["1 drwxr-xr-x 2 me me 4096 «backend»", "4 def «run_all»():"]);
 });
 
+test("a phrase is cited even where one of its words is common", async () => {
+  const output = `${"set up shard\n".repeat(30)}shard succeeded\nsucceeded in leaving`;
+  const view = await loadTurnView(await turnWith("Both end in shard succeeded.", output));
+  expect(citedLines(view)).toEqual(["31 «shard succeeded»"]);
+});
+
+test("the number of a heading is no dropped fact", async () => {
+  const trajectoryId = await importRun(
+    textRun([{ thought: "Go.\n## Step 4: Rerun all 57 games", command: "ls" }, SUBMIT]),
+  );
+  await giveRewrite(trajectoryId, 1, "Nothing has run.");
+  expect((await loadTurnView({ trajectoryId, turnIndex: 1 })).comparison.facts.dropped).toEqual(["57"]);
+});
+
 test("a lone digit is not cited from an earlier turn", async () => {
   const run = textRun([
     { command: "cat a", output: "x == 0 and y" },

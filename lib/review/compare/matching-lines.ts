@@ -9,7 +9,7 @@ export interface Line extends Range {
 
 export interface MatchingLine extends Line {
   /** The words that it shares with the sentence, one for each term. */
-  hits: Range[];
+  hits: Term[];
   score: number;
 }
 
@@ -20,6 +20,8 @@ const MAX_TERMS = 40;
 const MAX_CHARACTERS = 1_000_000;
 // A longer line shares words with any sentence by chance, so its score is scaled down.
 const USUAL_LINE_LENGTH = 300;
+// Two words side by side in both, such as "shard succeeded", are more than two shared words.
+const PHRASE_BONUS = 0.5;
 
 export function lineAt(passage: Passage, offset: number): Line {
   const { text } = passage;
@@ -44,15 +46,24 @@ export function matchingLines(passage: Passage, terms: Term[]): MatchingLine[] {
     const found = firstHitOnEachLine(passage, term);
     for (const { line, hit } of found) {
       const match = lines.get(line.start) ?? { ...line, hits: [], score: 0 };
-      match.hits.push(hit);
+      match.hits.push({ ...term, ...hit });
       match.score += TERM_WEIGHTS[term.kind] / found.length ** 0.2;
       lines.set(line.start, match);
     }
   }
-  return [...lines.values()].map((line) => ({
-    ...line,
-    score: line.score * Math.min(1, Math.sqrt(USUAL_LINE_LENGTH / (line.end - line.start))),
-  }));
+  const phrases = new Set(phrasesOf(terms));
+  return [...lines.values()].map((line) => {
+    const bonus = phrasesOf(line.hits).some((phrase) => phrases.has(phrase)) ? PHRASE_BONUS : 0;
+    const scale = Math.min(1, Math.sqrt(USUAL_LINE_LENGTH / (line.end - line.start)));
+    return { ...line, score: (line.score + bonus) * scale };
+  });
+}
+
+function phrasesOf(terms: Term[]): string[] {
+  const startingAt = new Map(terms.map(({ start, key }) => [start, key]));
+  return terms.flatMap(({ key, end }) =>
+    startingAt.has(end + 1) ? `${key} ${startingAt.get(end + 1)}` : [],
+  );
 }
 
 function firstHitOnEachLine(passage: Passage, { key, kind }: Term): { line: Line; hit: Range }[] {
