@@ -15,9 +15,12 @@ test("an unfolded observation numbers every line, and shows a long one whole", a
   await page.keyboard.press("o");
   await expect(observation).toContainText("L200entry 200 of");
   await expectAccessible(page);
-  await page.keyboard.press("End");
+  // A long text is laid out as it comes into view, which moves its end.
+  await expect(async () => {
+    await page.keyboard.press("End");
+    await expect(observation.getByText("FAR END")).toBeInViewport({ timeout: 1000 });
+  }).toPass();
   await expect(observation).toContainText("L1450entry 1450 of");
-  await expect(observation.getByText("FAR END")).toBeInViewport();
 });
 
 test("a rejection is not drawn as a failed command, and with large text Approve stays beside Reject", async ({
@@ -29,7 +32,7 @@ test("a rejection is not drawn as a failed command, and with large text Approve 
   await page.keyboard.type("x1");
   await onTurn(page, 2);
   const icon = (name: string) =>
-    page.getByRole("navigation", { name: "Turns" }).getByRole("img", { name }).innerHTML();
+    page.getByRole("navigation", { name: "Turns" }).getByRole("img", { name, exact: true }).innerHTML();
   expect(await icon("Rejected")).not.toBe(await icon("Failed"));
 
   const top = async (name: string) =>
