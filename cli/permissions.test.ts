@@ -9,7 +9,7 @@ import { builtActions, Visitor } from "@/tests/support/visitor";
 const PAGES = {
   anyone: "/sign-in /join/[secret]",
   viewer: `/ /account /behavior /checks /checks/group /datasets /datasets/[id] /datasets/compare /jobs /jobs/[id]
-    /spot-checks /spot-checks/[id] /team /tournaments /tournaments/[id] /tournaments/compare /tournaments/standings
+    /spot-checks /spot-checks/[id] /team /results/tasks /tournaments /tournaments/[id] /tournaments/compare /tournaments/standings
     /training /training/[id] /training/compare /trajectories /trajectories/[id]
     /trajectories/held-out /trajectories/history /trajectories/tasks /trajectories/tasks/[task] /trajectories/compare /collections/[id]`,
   reviewer: "/collections/new /import /review",
