@@ -120,7 +120,7 @@ def test_overlong_samples_are_refused_or_counted_and_never_cut(model_folder, tmp
     ("settings", "cause"),
     [
         ({"model": "nobody/nothing"}, "nobody/nothing could not be found"),
-        ({"targetModules": ["qkv"]}, "no qkv. Choose among down_proj"),
+        ({"targetModules": ["qkv"]}, "no qkv to adapt. Choose targetModules among down_proj"),
         ({"rank": 0}, "settings.rank"),
     ],
 )
