@@ -125,13 +125,18 @@ test("limits follow the served length, and a length that cannot hold the task is
   await expect(play({ replyTokens: 7999 }, 8000)).rejects.toThrow("reads 8000 tokens, too few");
 });
 
-test("an opponent's address gets no key by default, and a hosted one no temperature", async () => {
+test("an opponent's address gets no key and no option of vLLM's, and a hosted one no temperature", async () => {
   const { play } = await studentOf(textRun(steps(2)));
   const own = await play({ opponent: "openai/x", opponentAddress: "http://127.0.0.1:1/v1" });
   expect(own.opponent.model).toMatchObject({
     model_name: "hosted_vllm/openai/x",
     model_kwargs: { api_key: "none" },
   });
+  expect([own.student, own.opponent].map(({ model }) => "extra_body" in model.model_kwargs)).toEqual([
+    true,
+    false,
+  ]);
+  expect(own.yaml).toMatch(/^#.*HOSTED_VLLM_API_KEY: codeclash run THIS_FILE -o logs$/m);
   const { model } = (await play({ opponent: "anthropic/claude" })).opponent;
   expect([model.model_name, model.model_kwargs, model.cost_tracking]).toEqual([
     "anthropic/claude",

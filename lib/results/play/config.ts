@@ -14,6 +14,10 @@ const HOSTED_REPLY_TOKENS = 8192;
 const OUTPUT_CHARACTERS = 10_000;
 const CHARACTERS_PER_TOKEN = 3;
 
+const HEADER = `# With CodeClash's Python, and VLLM_API_KEY set: python play.py THIS_FILE logs
+# Or without its guards, and with that key in HOSTED_VLLM_API_KEY: codeclash run THIS_FILE -o logs
+`;
+
 export interface PlayConfig {
   /** YAML. It holds no key, since CodeClash copies it into its logs and the players' containers. */
   config: string;
@@ -66,7 +70,7 @@ export async function codeClashConfig(request: PlayRequest, servedTokens?: numbe
   // Python reads YAML 1.1, in which a bare `no` or `on` is not text.
   const yaml = stringify(config, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false });
   return {
-    config: `# With CodeClash's Python, and VLLM_API_KEY set: python play.py THIS_FILE logs\n${yaml}`,
+    config: HEADER + yaml,
     notes: [
       describePrompts(game.name, trained),
       ...(opponentProtocol === protocol
@@ -122,10 +126,11 @@ function modelSettings({ model, address }: Player, request: PlayRequest, { serve
       api_base: address,
       temperature: request.temperature,
       max_tokens: reply,
-      // For `codeclash run` without play.py, where LiteLLM would send every server the student's key, and an
-      // overflow would end the tournament.
-      ...(address !== request.address && { api_key: "none" }),
-      extra_body: { truncate_prompt_tokens: served - reply },
+      // For `codeclash run` without play.py, where an overflow would end the tournament, and LiteLLM would send
+      // every server the student's key. Another server may not be vLLM, or may read less, and would refuse the cut.
+      ...(address === request.address
+        ? { extra_body: { truncate_prompt_tokens: served - reply } }
+        : { api_key: "none" }),
     },
     cost_tracking: "ignore_errors",
   };
