@@ -49,8 +49,10 @@ const RELEASE = String.raw`(?:[-_@](?:preview|latest|\d{8}|\d{4}-\d\d-\d\d))*`;
 
 /** Whether a file name or a label names this model, and not a relative such as its `-mini` or a fine-tune. */
 export function namesModel(text: string, model: string): boolean {
+  // As SWE-bench's harness writes it, whatever characters it has.
+  if (text === model.replaceAll("/", "__")) return true;
   const bare = path.basename(model).replace(new RegExp(`${RELEASE}$`, "i"), "");
-  const words = bare.match(/[a-z]+|\d+/gi)?.join("[-_.]?");
+  const words = bare.match(/[a-z]+|\d+/gi)?.join("[-_.: ]?");
   const end = String.raw`(?:$|/|__|\.(?!\d{1,2}[a-z]?\b)|[-_](?:run|eval|report|results?))`;
   return !!words && new RegExp(`(?:^|[/_.])${words}${RELEASE}${end}`, "i").test(text);
 }
