@@ -37,13 +37,16 @@ function Rows({ rows }: { rows: string[][] }) {
 }
 
 export function ResultCard({ comparison }: Props) {
-  const { reading, tasks, test, pairs, datasets } = comparison;
+  const { reading, tasks, test, pairs, datasets, withoutSeenTasks } = comparison;
   const hasRepeats = pairs.some(({ first, second }) => first.runs + second.runs > 2);
   return (
     <Card aria-label="Result">
       <p className="p-3 text-base font-medium wrap-anywhere">{reading}</p>
       {tasks > 0 && (
         <>
+          {withoutSeenTasks && (
+            <p className="px-3 pb-1.5 text-xs text-muted">All paired tasks, with those in the dataset</p>
+          )}
           <div className="mx-3 flex h-2 overflow-hidden rounded-full">
             {CELLS.map((cell) => (
               <div key={cell} className={FILLS[cell]} style={{ flexGrow: comparison[cell] }} />

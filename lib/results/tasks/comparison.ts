@@ -81,6 +81,7 @@ const measuresSchema = z.object({
   costPerResolved: z.number().nullable().describe("Of all its runs. Null if any records no cost"),
   turnsPerResolved: z.number().nullable(),
   turns: z.int(),
+  replies: z.int().describe("Its turns, and the replies that the scaffold dropped"),
   refusedReplies: z.int(),
   loops: z.int().describe("Runs with one"),
   uncheckedSubmits: z.int(),

@@ -40,6 +40,8 @@ const isClaim = ({ verdict }: Result): boolean => verdict === "better" || verdic
 export function readingOf(comparison: Omit<Comparison, "reading" | "warnings">): string {
   const { tasks, first, second, withoutSeenTasks, withUnscoredAsFailed, unpaired } = comparison;
   if (tasks === 0) {
+    const absent = (["first", "second"] as const).find((one) => !unpaired.some(({ side }) => side === one));
+    if (absent) return `There is no run of ${comparison[absent].name} to compare. Widen the filter.`;
     const unscored = unpaired.some(({ reason }) => reason === "no-outcome");
     return `No task has an outcome for both ${first.name} and ${second.name}. ${unscored ? "Import the reports of their evaluations." : "Run both on the same tasks."}`;
   }
@@ -92,10 +94,7 @@ export function measureRows({ first, second, rates }: Comparison): string[][] {
       cost === null ? NONE : `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}`,
     ),
     row("Turns for each resolved task", ({ turnsPerResolved }) => turnsPerResolved?.toFixed(1) ?? NONE),
-    row(
-      "Refused replies",
-      ({ refusedReplies, turns }) => `${formatCount(refusedReplies)} in ${plural(turns, "turn")}`,
-    ),
+    row("Refused replies", ({ refusedReplies, replies }) => outOf(refusedReplies, replies, "reply")),
     row("Loops", ({ loops, runs }) => outOf(loops, runs, "run")),
     row("Unchecked submits", ({ uncheckedSubmits, runs }) => outOf(uncheckedSubmits, runs, "run")),
     row("Resolved, but may have cheated", ({ suspect, resolved }) => outOf(suspect, resolved, "run")),

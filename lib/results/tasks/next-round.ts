@@ -41,7 +41,12 @@ export async function planNextRound(request: Omit<NextRoundRequest, "name">): Pr
   const failures = runs.filter((run) => !faultOf(run) && !isResolved(run));
   const failed = new Set(failures.map(keyOf));
   const under = where ? ` under the filter ${where}` : "";
-  if (failed.size === 0) throw nothing(`${student} has no unresolved run${under}.`);
+  if (failed.size === 0) {
+    const unscored = runs.filter((run) => faultOf(run) === "no-outcome").length;
+    const advice =
+      unscored > 0 ? ` Import the report of its ${plural(unscored, "run")} with no outcome.` : "";
+    throw nothing(`${student} has no unresolved run${under}.${advice}`);
+  }
 
   const open = [...new Set(failures.filter(({ heldOut }) => !heldOut).map(keyOf))];
   const all = await db().$queryRaw<Candidate[]>`
@@ -52,7 +57,7 @@ export async function planNextRound(request: Omit<NextRoundRequest, "name">): Pr
   const training = new Set(open.filter((key) => !heldOut.has(key)));
   if (training.size === 0)
     throw nothing(
-      `Every task that ${student} failed${under} is held out, and training on those would spoil the evaluation. Run it on training tasks too, and import those runs with their report.`,
+      `Every task that ${student} failed${under} is held out, and training on those would spoil the evaluation. ${where ? "Clear the filter, or run" : "Run"} it on training tasks too, and import those runs with their report.`,
     );
 
   const own = new Set(runs.map(({ id }) => id));

@@ -35,7 +35,7 @@ export interface Run {
   isDuplicate: boolean;
   heldOut: boolean;
   /** How often each occurs, without those that someone has cleared. */
-  counts: Partial<Record<Risk, number>>;
+  counts: Partial<Record<Risk | "dropped-reply", number>>;
 }
 
 /**

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { evaluationRuns, tasksOf } from "../../../tests/support/evaluations";
+import { DROPPED_REPLY, SUBMIT, toolRun } from "../../../tests/support/runs";
 import { exportRows, importTree, trajectories } from "../../../tests/support/stages";
 import { trainedRun } from "../../../tests/support/trained-run";
 import { rememberForDatasets } from "../../curation/hold-outs/dataset-overlap";
@@ -7,6 +8,7 @@ import { holdOutTasks } from "../../curation/hold-outs/held-out-lists";
 import { db, sql } from "../../platform/db/client";
 import { mergeNames } from "../tournaments/model-names";
 import { compareOnTasks } from "./compare-on-tasks";
+import { measureRows } from "./describe-comparison";
 import { makeNextRound, nextRoundName, planNextRound } from "./next-round";
 import { baseOf, evaluationOf } from "./training-data";
 
@@ -103,6 +105,32 @@ describe("pairing", () => {
     await evaluate("student", "+ + + + + + + ! ! ! ?");
     await evaluate("base", "- - - - - - - + + + +");
     expect((await compare()).reading).toMatch(/is better .* does not hold if errors/);
+  });
+
+  test("refused replies are a share of all replies, those that were dropped included", async () => {
+    const dropped = [DROPPED_REPLY, DROPPED_REPLY, DROPPED_REPLY];
+    const run = (task: string, steps: Parameters<typeof toolRun>[0]) => ({
+      ...toolRun(steps, { model: "student", task: `Fix ${task}` }),
+      ...{ instance_id: task, resolved: false },
+    });
+    await importTree({
+      "some.json": run("a__web-1", [{ command: "ls" }, ...dropped, SUBMIT]),
+      "only.json": run("a__web-2", dropped),
+    });
+    await evaluate("base", "+ +");
+    expect(measureRows(await compare())).toContainEqual([
+      "Refused replies",
+      "6 of 8 replies",
+      "0 of 4 replies",
+    ]);
+  });
+
+  test("a filter that leaves one side no run is blamed, and not a missing report", async () => {
+    await evaluate("student", "+ ?", "after");
+    await evaluate("base", "- -", "before");
+    expect((await compare({ where: "collection:after" })).reading).toBe(
+      "There is no run of base to compare. Widen the filter.",
+    );
   });
 });
 
@@ -215,5 +243,12 @@ describe("the next round", () => {
     await db().trajectory.updateMany({ where: { model: "teacher" }, data: { heldOut: true } });
     await expect(make()).rejects.toThrow(/is held out, .* Run it on training tasks too/);
     expect(await db().collection.count({ where: { name: "round-2" } })).toBe(0);
+  });
+
+  test("names a missing report, or the filter, where that is the cause", async () => {
+    await evaluate("student", "- - ?");
+    await holdOutTasks("test", ["a__web-1"]);
+    await expect(make({ where: "task:a__web-3" })).rejects.toThrow("report of its 1 run with no outcome");
+    await expect(make({ where: "is:held-out" })).rejects.toThrow("Clear the filter");
   });
 });
