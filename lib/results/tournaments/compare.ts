@@ -137,7 +137,7 @@ function resultsSection(title: string, models: string[], tournaments: Tournament
   const rows = pairs.flatMap(([one, other]) => {
     const pair = `${one} against ${other}`;
     if (meetings(tournaments, one, other, "all").length === 0)
-      return [[pair, "", "", "", "", "", "They have not met in a finished tournament."]];
+      return [[pair, "", "", "", "", "", whyUnmet([one, other], tournaments)]];
     return COUNTINGS.map((counting) => {
       const met = meetings(tournaments, one, other, counting);
       const matchup = matchupOf(met);
@@ -163,6 +163,15 @@ function resultsSection(title: string, models: string[], tournaments: Tournament
     rows,
     endsInProse: true,
   };
+}
+
+function whyUnmet(models: string[], tournaments: Tournament[]): string {
+  const apart = tournaments
+    .flatMap(({ players }) => players)
+    .find(({ sharedLabel, model }) => sharedLabel && models.includes(sharedLabel) && !models.includes(model));
+  return apart
+    ? `${apart.sharedLabel} is rated apart in each experiment. Choose one, such as ${apart.model}, or make it one model under Standings.`
+    : "They have not met in a finished tournament.";
 }
 
 /** In a tournament, a trajectory belongs to its player's model. Otherwise it belongs to the model that it records. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { db, type Db } from "../../platform/db/client";
 import { FilmroomError } from "../../platform/errors";
+import { inEveryExperiment, isOfLabel } from "./tournament";
 
 export const modelNameSchema = z.string().trim().min(1, "A model needs a name.").max(700);
 
@@ -23,9 +24,13 @@ export async function loadMerges(tx: Db = db()): Promise<Map<string, string>> {
   return new Map([...merges.keys()].map((name) => [name, chainFrom(name, merges).at(-1) ?? name]));
 }
 
-function chainFrom(name: string, merges: Map<string, string>): string[] {
-  const into = merges.get(name);
-  return into === undefined ? [name] : [name, ...chainFrom(into, merges)];
+/** A merge into `SFT (first)` leads on to `SFT`, once that label is one model. */
+function chainFrom(name: string, merges: Map<string, string>, before: string[] = []): string[] {
+  const chain = [...before, name];
+  const into =
+    merges.get(name) ??
+    [...merges].find(([from, label]) => from === inEveryExperiment(label) && isOfLabel(name, label))?.[1];
+  return into === undefined || chain.includes(into) ? chain : chainFrom(into, merges, chain);
 }
 
 /** Applies to every tournament, including those imported later. No result is changed, so it can be undone. */

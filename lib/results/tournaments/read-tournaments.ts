@@ -1,8 +1,15 @@
 import { db } from "../../platform/db/client";
 import type { Prisma } from "../../platform/db/generated/client";
 import { FilmroomError } from "../../platform/errors";
-import { loadMerges } from "./model-names";
-import { inEveryExperiment, isAbnormal, modelName, type Tournament } from "./tournament";
+import { listMerges, loadMerges } from "./model-names";
+import {
+  inEveryExperiment,
+  inExperiment,
+  isAbnormal,
+  isOfLabel,
+  modelName,
+  type Tournament,
+} from "./tournament";
 
 export interface TournamentFilter {
   collection?: string;
@@ -28,7 +35,7 @@ export async function getTournament(id: string): Promise<Tournament> {
 }
 
 async function loadTournaments(where: Prisma.TournamentWhereInput): Promise<Tournament[]> {
-  const [rows, merged] = await Promise.all([
+  const [rows, merged, shared] = await Promise.all([
     db().tournament.findMany({
       where,
       orderBy: [{ importedAt: "desc" }, { name: "asc" }],
@@ -38,8 +45,8 @@ async function loadTournaments(where: Prisma.TournamentWhereInput): Promise<Tour
       },
     }),
     loadMerges(),
+    sharedLabels(),
   ]);
-  const shared = await sharedLabels(merged);
   return rows.map(({ id, name, arena, source, heldOut, gamesPerRound, plannedRounds, players, rounds }) => ({
     ...{ id, name, arena, source, heldOut },
     unplayed: Math.max(0, (plannedRounds ?? 0) - rounds.length),
@@ -47,7 +54,8 @@ async function loadTournaments(where: Prisma.TournamentWhereInput): Promise<Tour
       const label = labelOf(player);
       const isFromTable = gamesPerRound === null && plannedRounds === null;
       const sharedLabel = isFromTable && !player.countsAs && shared.has(label) ? label : null;
-      const ownModel = player.countsAs ?? (sharedLabel ? `${label} (${name})` : label);
+      const apart = inExperiment(label, name);
+      const ownModel = player.countsAs ?? (sharedLabel || merged.has(apart) ? apart : label);
       return { name: player.name, ownModel, sharedLabel, model: merged.get(ownModel) ?? ownModel };
     }),
     rounds: rounds.map(({ number, winner, draws, note, scores }) => ({
@@ -61,16 +69,17 @@ async function loadTournaments(where: Prisma.TournamentWhereInput): Promise<Tour
 const labelOf = ({ name, model }: { name: string; model: string | null }): string => modelName(model ?? name);
 
 /**
- * A label such as "SFT" is often another model in each experiment of a score table. Merging it, or linking it to a
- * training run, says that it is one.
+ * A label such as "SFT" is often another model in each experiment of a score table. Merging it with another name, in
+ * either direction, or linking it to a training run, says that it is one.
  */
-async function sharedLabels(merged: Map<string, string>): Promise<Set<string>> {
-  const [players, links] = await Promise.all([
+async function sharedLabels(): Promise<Set<string>> {
+  const [players, links, merges] = await Promise.all([
     db().player.findMany({
       where: { tournament: { gamesPerRound: null, plannedRounds: null } },
       select: { name: true, model: true, tournamentId: true },
     }),
     db().modelRun.findMany({ select: { name: true } }),
+    listMerges(),
   ]);
   const [first, shared] = [new Map<string, string>(), new Set<string>()];
   for (const player of players) {
@@ -79,6 +88,9 @@ async function sharedLabels(merged: Map<string, string>): Promise<Set<string>> {
     else if (first.get(label) !== player.tournamentId) shared.add(label);
   }
   const isOneModel = (label: string): boolean =>
-    merged.has(label) || merged.has(inEveryExperiment(label)) || links.some(({ name }) => name === label);
+    merges.has(label) ||
+    merges.has(inEveryExperiment(label)) ||
+    [...merges].some(([name, into]) => into === label && !isOfLabel(name, label)) ||
+    links.some(({ name }) => name === label);
   return new Set([...shared].filter((label) => !isOneModel(label)));
 }

@@ -73,5 +73,10 @@ export function isAbnormal(
 export const modelName = (model: string): string =>
   /^[\w.@:-]*(?:\/[\w.@:+-]+)*\/([\w.@:+-]+)\/?$/.exec(model)?.[1] ?? model;
 
+export const inExperiment = (label: string, experiment: string): string => `${label} (${experiment})`;
+
+/** Whether the name is that of the label in an experiment. */
+export const isOfLabel = (name: string, label: string): boolean => name.startsWith(`${label} (`);
+
 /** Merging this name into its label makes that label one model, in experiments imported later too. */
-export const inEveryExperiment = (label: string): string => `${label} (every experiment)`;
+export const inEveryExperiment = (label: string): string => inExperiment(label, "every experiment");

@@ -236,6 +236,13 @@ test("every reading names the winner, from either side", async () => {
 });
 
 const models = async (filter?) => modelsIn(await listTournaments(filter));
+const modelsByExperiment = async () =>
+  Object.fromEntries(
+    (await listTournaments()).map(({ name, players }) => [
+      name,
+      players.map(({ model }) => model).join(", "),
+    ]),
+  );
 
 test("a table's label is another model in each experiment, until it is merged", async () => {
   await importLabels("e SFT base W", "f SFT base L", "g once SFT W");
@@ -251,6 +258,30 @@ test("a table's label is another model in each experiment, until it is merged", 
   expect(await models({ collection: "later" })).toEqual(["base (h)", "SFT (h)"]);
   await mergeNames({ name: "base", into: "qwen" });
   expect(await models({ collection: "later" })).toEqual(["qwen", "SFT (h)"]);
+});
+
+test("merges of one experiment's player still hold once its label is one model", async () => {
+  await importLabels("e SFT base W", "f SFT base L", "g tuned other W");
+  await mergeNames({ name: "tuned", into: "SFT (e)" });
+  await mergeNames({ name: "SFT (f)", into: "other" });
+  await mergeNames({ name: inEveryExperiment("SFT"), into: "SFT" });
+  expect(await modelsByExperiment()).toEqual({ e: "SFT, base (e)", f: "other, base (f)", g: "SFT, other" });
+  await unmergeName(inEveryExperiment("SFT"));
+  expect(await modelsByExperiment()).toMatchObject({ e: "SFT (e), base (e)", g: "SFT (e), other" });
+});
+
+test("a merge into a label still holds once another experiment uses the label", async () => {
+  await importLabels("e SFT base W", "f qwen tuned L");
+  await mergeNames({ name: "qwen", into: "base" });
+  await mergeNames({ name: "SFT (g)", into: "SFT" });
+  await importTree({ "later.csv": scoreTable("g SFT base W") }, "later");
+  expect(await modelsByExperiment()).toEqual({ e: "SFT (e), base", f: "base, tuned", g: "SFT, base" });
+});
+
+test("comparing a label that is rated apart says so, and not that it never played", async () => {
+  await importLabels("e SFT base W", "f SFT other L");
+  const markdown = comparisonMarkdown(await compareModels({ student: "SFT", base: "base" }));
+  expect(markdown).toContain("SFT is rated apart in each experiment. Choose one, such as SFT");
 });
 
 test("separating one step of a chain of merges undoes that step alone", async () => {
