@@ -12,7 +12,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { listDatasets } from "@/lib/datasets/read-datasets";
-import { collectionOfExample } from "@/lib/import/example/examples";
+import { collectionOfExample, TOUR_RUNS } from "@/lib/import/example/examples";
 import { countReadByOlderReaders } from "@/lib/import/reread/start-reread";
 import { lastBackupFailure } from "@/lib/platform/backup/last-failure";
 import { evaluationOf } from "@/lib/results/tasks/training-data";
@@ -81,7 +81,7 @@ export default async function OverviewPage() {
     <Page title="Overview" actions={importLink}>
       {backupFailure && <BackupNotice failure={backupFailure} />}
       {examples.length > 0 && <ExampleNotice collections={examples} />}
-      {toured && <ExampleTour collection={toured} />}
+      {toured && <ExampleTour runs={TOUR_RUNS} collection={toured} />}
       {older > 0 && <OlderReadings count={older} />}
       <JobNotices jobs={jobs} />
       <Pipeline {...{ totals, kept, frozen, trained, evaluation }} />

@@ -1,12 +1,11 @@
-import { TOUR_RUNS } from "@/lib/import/example/examples";
+import type { TOUR_RUNS } from "@/lib/import/example/examples";
 import { href, queueHref } from "../helpers/href";
 import { Card, CardTitle } from "../ui/card";
 import { Link } from "../ui/link";
 
-const { honest, weakenedTest, loop } = TOUR_RUNS;
-
 /** A first minute in the bug-fixing example, which is in `collection`. */
-export function ExampleTour({ collection }: { collection: string }) {
+export function ExampleTour({ collection, runs }: { collection: string; runs: typeof TOUR_RUNS }) {
+  const { honest, weakenedTest, loop } = runs;
   const stops = [
     {
       title: "See the tasks",
