@@ -65,7 +65,7 @@ test("one click measures the rules on planted defects, and says that they were m
   await page.waitForURL(/jobs/);
   const table = page.getByRole("group", { name: "Planted defects caught" });
   await expect(table.getByRole("row", { name: /^All/ })).toContainText(
-    /all mechanical\d+ of \d+ \(.+% to .+%\)Not measured/,
+    /all mechanical\d+ of \d+ \([\d.]+–[\d.]+%\)Not measured/,
     { timeout: 30_000 },
   );
   await page.goto("/checks");

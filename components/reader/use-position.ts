@@ -24,7 +24,11 @@ export function usePosition(turnCount: number): Position {
   const parameters = useSearchParams();
   const clamp = useCallback((turn: number) => Math.max(0, Math.min(turn, turnCount)), [turnCount]);
   const asked = clamp(Math.trunc(Number(parameters.get("turn"))) || 0);
-  const [state, setState] = useState({ asked, turn: asked, target: { turn: asked } as Target });
+  const [state, setState] = useState<{ asked: number; turn: number; target: Target }>({
+    asked,
+    turn: asked,
+    target: { turn: asked },
+  });
   if (state.asked !== asked) setState({ asked, turn: asked, target: { turn: asked } });
 
   const goTo = useCallback<Position["goTo"]>(

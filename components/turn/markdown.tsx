@@ -25,6 +25,7 @@ export function Markdown({ nodes, className }: { nodes: MarkdownNode[]; classNam
 function draw(node: MarkdownNode, key: number): ReactNode {
   if (typeof node === "string") return visible(node);
   const children = node.children.map(draw);
+  // eslint-disable-next-line @typescript-eslint/switch-exhaustiveness-check -- any other tag is drawn as itself
   switch (node.tag) {
     case "a":
       return (

@@ -60,6 +60,7 @@ export function parseMarkdown(text: string): MarkdownNode[] | null {
 
   function convert(node: Nodes): MarkdownNode | MarkdownNode[] {
     const written = source.slice(startOf(node), endOf(node));
+    // eslint-disable-next-line @typescript-eslint/switch-exhaustiveness-check -- images, HTML and all else stay text
     switch (node.type) {
       case "text":
         return node.value;

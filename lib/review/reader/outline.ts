@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { loadBehavior } from "../../behavior/read-behavior";
 import { db } from "../../platform/db/client";
 import type { Risk, Tag } from "../../trajectory/model/behavior";

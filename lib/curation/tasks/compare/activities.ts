@@ -61,7 +61,9 @@ function fromAct(act: Act, command: Command, isOwn: Map<string, boolean>): Activ
     case "check":
     case "analyze":
       return act.files.some((file) => isOwn.get(file)) ? each("run-script") : ran(wordsOf(act));
-    default:
+    case "read":
+    case "read-logs":
+    case "other":
       return read(act, command);
   }
 }
