@@ -17,7 +17,7 @@ import { summarizeJudge } from "@/lib/checks/judge/start-judge";
 import { loadMeasurement } from "@/lib/checks/planted/measurement";
 import { summarizeQuestion } from "@/lib/curation/questions/read-answers";
 import { askJob } from "@/lib/curation/questions/start-ask";
-import { collectionOfExample } from "@/lib/import/example/examples";
+import { collectionOfExample, TOUR_RUNS } from "@/lib/import/example/examples";
 import { summarizeReports } from "@/lib/import/outcomes/list-reports";
 import { rereadJob } from "@/lib/import/reread/start-reread";
 import { importJob } from "@/lib/import/start-import";
@@ -67,7 +67,7 @@ async function importSummary({ id, status }: JobSummary): Promise<ReactNode> {
     const isToured = report.collection === (await collectionOfExample("bug-fixes"));
     return (
       <>
-        {isToured && <ExampleTour collection={report.collection} />}
+        {isToured && <ExampleTour runs={TOUR_RUNS} collection={report.collection} />}
         <ImportSummary report={{ ...report, outcomes: { ...report.outcomes, reports } }} />
       </>
     );
