@@ -32,8 +32,6 @@ export function scoreTranscript(
     ...risksFound(run, turns),
   ];
   for (const mark of marks) behaviorCounts[mark] = (behaviorCounts[mark] ?? 0) + 1;
-  // A share of replies needs those that are not turns.
-  if (behaviorCounts["refused-reply"]) behaviorCounts["dropped-reply"] = countDropped(run);
   const columns = {
     ...penalised(care, penaltyOf(behaviorCounts, [], turns.length), coefficients),
     profile: profile.name,
@@ -43,6 +41,7 @@ export function scoreTranscript(
     commandCount: transcript.turns.flatMap(commandsRun).length,
     editCount: checking.edits.length,
     checkedEditCount: checking.edits.filter(({ checkedIn }) => checkedIn !== null).length,
+    droppedReplyCount: countDropped(run),
     behaviorCounts,
   };
   return { columns, turns, care, coefficients };

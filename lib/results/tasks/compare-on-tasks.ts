@@ -103,7 +103,7 @@ function measuresOf(runs: Run[]): Omit<Measures, "name" | "models"> {
     costPerResolved: isPriced ? total(({ cost }) => cost) / resolved.length : null,
     turnsPerResolved: resolved.length > 0 ? turns / resolved.length : null,
     turns,
-    replies: turns + total(({ counts }) => counts["dropped-reply"]),
+    replies: turns + total(({ droppedReplies }) => droppedReplies),
     refusedReplies: total(({ counts }) => counts["refused-reply"]),
     loops: runs.filter((run) => has(run, "loop")).length,
     uncheckedSubmits: runs.filter((run) => has(run, "unchecked-submit")).length,

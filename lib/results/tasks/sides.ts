@@ -32,10 +32,11 @@ export interface Run {
   exitStatus: string | null;
   cost: number | null;
   turns: number;
+  droppedReplies: number;
   isDuplicate: boolean;
   heldOut: boolean;
   /** How often each occurs, without those that someone has cleared. */
-  counts: Partial<Record<Risk | "dropped-reply", number>>;
+  counts: Partial<Record<Risk, number>>;
 }
 
 /**
@@ -102,7 +103,8 @@ function unknownModel(name: string, recorded: string[]): FilmroomError {
 export async function loadRuns({ condition }: Side, where: string | undefined): Promise<Run[]> {
   return db().$queryRaw<Run[]>`
     SELECT t.id, t.model, CASE WHEN t.round IS NULL THEN t.task END AS task, t.headline, t.repository, t.outcome,
-      t."exitStatus", t.cost, t."turnCount" AS turns, t."duplicateOf" IS NOT NULL AS "isDuplicate",
+      t."exitStatus", t.cost, t."turnCount" AS turns, t."droppedReplyCount" AS "droppedReplies",
+      t."duplicateOf" IS NOT NULL AS "isDuplicate",
       ${isHeldOut("t")} AS "heldOut", t."behaviorCounts" - t."clearedRisks" AS counts
     FROM "Trajectory" t WHERE ${condition} AND ${isSelected("t", { where })} ORDER BY t.id`;
 }

@@ -37,7 +37,7 @@ export interface Comparison {
   sections: Section[];
 }
 
-type MeasuredTrajectory = Measured & { turnCount: number };
+type MeasuredTrajectory = Measured & { turnCount: number; droppedReplyCount: number };
 
 /** A missing base or teacher is taken from the student's training run, if it has one. */
 export async function compareModels(given: Sides): Promise<Comparison> {
@@ -88,7 +88,7 @@ export async function compareModels(given: Sides): Promise<Comparison> {
           ...played.map((runs) =>
             plainShare(
               total(runs, (run) => run.behaviorCounts["refused-reply"]),
-              total(runs, (run) => run.turnCount + (run.behaviorCounts["dropped-reply"] ?? 0)),
+              total(runs, (run) => run.turnCount + run.droppedReplyCount),
             ),
           ),
         ],
@@ -185,7 +185,7 @@ async function trajectoriesOf(
   );
   const all = await db().$queryRaw<(MeasuredTrajectory & { group: string; seat: string | null })[]>`
     SELECT position, coalesce(model, player, '') AS "group", "tournamentId" || ' ' || player AS seat, round, outcome, quality,
-      labels, "turnCount", "commandCount", "editCount", "checkedEditCount",
+      labels, "turnCount", "droppedReplyCount", "commandCount", "editCount", "checkedEditCount",
       "behaviorCounts" - "clearedRisks" AS "behaviorCounts" FROM "Trajectory"`;
   const modelOf = ({ seat, group }: (typeof all)[number]): string =>
     seats.get(seat ?? "") ?? resolve(modelName(group));
