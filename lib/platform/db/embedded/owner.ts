@@ -19,7 +19,8 @@ const FIRST_HOLDER_TIMEOUT_MS = 10_000;
 /** Opens the embedded database, and serves it until no process is using it. */
 export async function ownDatabase(): Promise<void> {
   const holders = new Set<net.Socket>();
-  const lastHolderLeft = withResolver<void>();
+  let lastHolderLeft = withResolver<void>();
+  const terminated = withResolver<true>();
   const greeting = withResolver<string>();
   let closing = false;
 
@@ -36,8 +37,7 @@ export async function ownDatabase(): Promise<void> {
     void greeting.promise.then((line) => socket.writable && socket.write(`${line}\n`));
   });
   if (!(await listenExclusively(control, OWNER_SOCKET))) return;
-  setTimeout(() => holders.size === 0 && lastHolderLeft.resolve(), FIRST_HOLDER_TIMEOUT_MS);
-  process.once("SIGTERM", lastHolderLeft.resolve);
+  process.once("SIGTERM", () => terminated.resolve(true));
 
   const stop = await serve().then(
     (stopServing) => (greeting.resolve(READY), stopServing),
@@ -48,7 +48,11 @@ export async function ownDatabase(): Promise<void> {
       );
     },
   );
-  await lastHolderLeft.promise;
+  // Only now, since a long recovery keeps this process from accepting the holder that is waiting.
+  setTimeout(() => holders.size === 0 && lastHolderLeft.resolve(), FIRST_HOLDER_TIMEOUT_MS);
+  // A holder may have left while the database was opening, and another come since.
+  while (!(await Promise.race([terminated.promise, lastHolderLeft.promise])) && holders.size > 0)
+    lastHolderLeft = withResolver();
   closing = true;
   await stop?.();
   control.close();
