@@ -6,7 +6,6 @@ import { parseTaggedRewrite, type RewriteText } from "../../trajectory/model/rew
 import type { Labels } from "../../trajectory/model/trajectory-row";
 import { isRewritable, type Turn } from "../../trajectory/model/turn";
 import { scanTranscript } from "../../trajectory/scan-secrets";
-import { transcriptEntries, type SearchEntry } from "../../trajectory/search/search-index";
 import type { ParsedTrajectory } from "../formats/format";
 import { READERS_VERSION } from "../formats/readers-version";
 import { contentHashOf, contextHashOf } from "../identity";
@@ -29,7 +28,6 @@ export interface PreparedRun {
   run: ParsedTrajectory;
   rewrites: EmbeddedRewrite[];
   secrets: Secret[];
-  searchEntries: SearchEntry[];
   contentHash: string;
   contextHash: string;
   /** Of the record as it is stored, so it is the same whichever reader reads it. */
@@ -83,7 +81,6 @@ export function prepare(
     line,
     tournamentRound,
     secrets,
-    searchEntries: transcriptEntries(idFrom(hashes.contentHash), run),
     gzip,
   };
 }

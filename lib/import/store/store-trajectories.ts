@@ -3,7 +3,6 @@ import { setEachLabels } from "../../curation/labels/write-labels";
 import { db, joinSql, sql, type Db, type Sql } from "../../platform/db/client";
 import { insertRows } from "../../platform/db/insert-rows";
 import { idFrom } from "../../platform/hash";
-import { insertSearchEntries } from "../../trajectory/search/search-index";
 import { firstCounters, insertTurnStates } from "../../turns/turn-state";
 import { markRows } from "../same-run/marks";
 import { sketchOf } from "../same-run/sketch";
@@ -27,7 +26,6 @@ export async function storeTrajectories(batch: ScoredRun[], collectionId: number
   const texts = distinct.map((one) => ({ ...textRow(one), trajectoryId: one.id }));
   const turns = distinct.flatMap(({ id, run }) => run.turns.map((turn) => ({ ...turn, trajectoryId: id })));
   const behavior = distinct.flatMap(({ id, scored }) => behaviorRows(id, scored));
-  const entries = distinct.flatMap(({ searchEntries }) => searchEntries);
   const marks = distinct.flatMap((one) => markRows(one.id, one.marks));
 
   // The insert decides what is new, so that two concurrent imports cannot both count a run as new.
@@ -37,7 +35,6 @@ export async function storeTrajectories(batch: ScoredRun[], collectionId: number
       turns AS (${insertRows("Turn", turns, IF_FRESH)}),
       states AS (${insertTurnStates(turns, IF_FRESH)}),
       behavior AS (${insertRows("TurnBehavior", behavior, IF_FRESH)}),
-      entries AS (${insertSearchEntries(entries, IF_FRESH)}),
       marks AS (${insertRows("RunMark", marks, IF_FRESH)}),
       ${sourcesAndMembers(distinct, collectionId)}
     SELECT id FROM fresh`;

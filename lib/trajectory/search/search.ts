@@ -52,7 +52,9 @@ function hitsAmong(query: string | undefined, text: string, part?: Part): Sql {
   const inPart = part ? sql`WHERE part = ${part}` : noSql;
   return sql`
     SELECT e."trajectoryId" AS id, found.turn, found.text, strpos(lower(found.text), lower(${text})) AS at
-    FROM "SearchEntry" e,
+    FROM (SELECT "trajectoryId", "turnIndex", "isRewrite" FROM "SearchEntry" e WHERE ${hasWords(query)}
+      UNION ALL SELECT id, generate_series(0, "turnCount"), false FROM "Trajectory" t
+      WHERE NOT EXISTS (SELECT FROM "SearchEntry" WHERE "trajectoryId" = t.id AND "turnIndex" = 0)) e,
       LATERAL (SELECT turn, regexp_replace(text, ${COLOR_CODE}, '', 'g') AS text FROM (${TEXTS}) raw ${inPart}) found
-    WHERE ${hasWords(query)} AND strpos(lower(found.text), lower(${text})) > 0`;
+    WHERE strpos(lower(found.text), lower(${text})) > 0`;
 }
