@@ -16,13 +16,16 @@ const TESTS = [
 const WRITE = "/^(create|update|upsert|delete)/";
 const COUNTER = "(unwritten|pending|approved|rejected|disputed|flagged|bulk|audited)Count";
 const TURN_STATE_WRITES = [
-  `MemberExpression[object.property.name="turnState"][property.name=${WRITE}]`,
+  `MemberExpression[object.property.name=/^(turnState|findingTally|rewriteTally)$/][property.name=${WRITE}]`,
   `Property[key.name="state"] > ObjectExpression > Property[key.name=${WRITE}]`,
   'CallExpression[callee.name="insertRows"] > Literal[value="TurnState"]',
-  'TemplateElement[value.raw=/(UPDATE|INTO|DELETE FROM|COPY)\\s+"TurnState"/i]',
+  'TemplateElement[value.raw=/(UPDATE|INTO|DELETE FROM|COPY)\\s+"(TurnState|FindingTally|RewriteTally)"/i]',
   `Property[key.name=/^(data|create|update)$/] Property[key.name=/^${COUNTER}$/]`,
   `TemplateElement[value.raw=/\\bSET\\b((?!\\bWHERE\\b)[^])*[\\s,(]"${COUNTER}"/]`,
-].map((selector) => ({ selector, message: "Only lib/turns writes TurnState and its counters." }));
+].map((selector) => ({
+  selector,
+  message: "Only lib/turns writes TurnState, its counters and the tallies.",
+}));
 
 export default defineConfig(
   { ignores: [".next", "dist", ".filmroom", "lib/platform/db/generated", "test-results", "next-env.d.ts"] },

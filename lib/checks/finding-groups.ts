@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { db, sql, type Sql } from "../platform/db/client";
 import type { RewriteRef, Severity } from "../trajectory/model/status";
-import type { Selection } from "../trajectory/selection/selection";
+import { isAboutTurns, type Selection } from "../trajectory/selection/selection";
+import { isSelected } from "../trajectory/selection/selection-sql";
 import { changeTurnsInBatches } from "../turns/change-turns";
 import { hasError, isFlagged, isSameVersion } from "../turns/conditions";
 import { isSelectedTurn } from "../turns/select-turns";
+import { PENDING_FINDINGS, tallyFindings } from "../turns/tallies";
 import { refreshFlags } from "../turns/turn-state";
 
 export const groupSchema = z.object({
@@ -28,10 +30,10 @@ const SAMPLE_SIZE = 20;
 // A dismissal may unflag its turn, and must stay in reach under `review:flagged` to be brought back.
 const IS_OR_WAS_FLAGGED = sql`(${isFlagged("s")} OR f."dismissedBy" IS NOT NULL)`;
 
+const isQueued = (selection: Selection): Sql => isSelectedTurn("t", "s", selection, IS_OR_WAS_FLAGGED);
+
 // Findings on the current rewrite of a turn that waits in the selection's queue.
-const waiting = (selection: Selection): Sql => sql`
-  "Finding" f JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version) JOIN "Trajectory" t ON t.id = s."trajectoryId"
-  WHERE s.status = 'pending' AND ${isSelectedTurn("t", "s", selection, IS_OR_WAS_FLAGGED)}`;
+const waiting = (selection: Selection): Sql => sql`${PENDING_FINDINGS} AND ${isQueued(selection)}`;
 
 const isIn = ({ check, wording, message }: Group): Sql =>
   sql`f."check" = ${check} AND f.wording = ${wording} AND ${message === undefined ? sql`true` : sql`f.message = ${message}`}`;
@@ -42,12 +44,17 @@ export function isFlaggedBy(state: string, group: Group): Sql {
 }
 
 export function listGroups(selection: Selection, only?: Group): Promise<GroupSummary[]> {
+  const isListed = only ? isIn(only) : sql`true`;
+  // The stored tallies are of whole trajectories and whole groups. Postgres skips a LEFT JOIN that no condition needs.
+  const tallies =
+    isAboutTurns(selection) || only?.message !== undefined
+      ? tallyFindings(sql`${isQueued(selection)} AND ${isListed}`)
+      : sql`SELECT f.* FROM "FindingTally" f LEFT JOIN "Trajectory" t ON t.id = f."trajectoryId"
+          WHERE ${isSelected("t", selection)} AND ${isListed}`;
   return db().$queryRaw`
-    SELECT f."check", f.wording, max(f.severity) AS severity,
-      count(DISTINCT (t.id, s."turnIndex")) FILTER (WHERE f."dismissedBy" IS NULL)::int AS turns,
-      count(DISTINCT (t.id, s."turnIndex")) FILTER (WHERE f."dismissedBy" IS NOT NULL)::int AS dismissed,
-      min(f.message) AS example
-    FROM ${waiting(selection)} AND ${only ? isIn(only) : sql`true`} GROUP BY 1, 2 ORDER BY 3 DESC, 4 DESC, 1, 2`;
+    SELECT "check", wording, max(severity) AS severity, sum(turns)::int AS turns, sum(dismissed)::int AS dismissed,
+      min(example) AS example
+    FROM (${tallies}) tallies GROUP BY 1, 2 ORDER BY 3 DESC, 4 DESC, 1, 2`;
 }
 
 /** The messages that recur in a group, since one false alarm may make up most of it. */

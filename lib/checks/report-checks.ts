@@ -2,8 +2,9 @@ import { db, sql } from "../platform/db/client";
 import { shareOf, type Share } from "../stats/binomial";
 import type { Selection } from "../trajectory/selection/selection";
 import { isSelected } from "../trajectory/selection/selection-sql";
-import { isFlagged, isNotRetracted } from "../turns/conditions";
+import { isFlagged, isNotRetracted, isSameVersion } from "../turns/conditions";
 import { isBlocking } from "../turns/severity";
+import { ALL_REWRITES } from "../turns/tallies";
 import { CHECKS, MODEL_CHECKS } from "./run-checks";
 import { loadSwitchedOff } from "./settings";
 
@@ -26,14 +27,30 @@ export interface ChecksReport {
   missed: Share;
 }
 
-interface RewriteGroup {
+interface WriterTally {
   writer: string;
+  check: string;
+  rewrites: number;
+  judged: number;
+}
+
+/** Versions that a person has read, and that have the same findings. */
+interface ReadGroup {
   checks: string[];
   isFlagged: boolean;
-  isJudged: boolean;
-  /** Null if nobody has read it. */
-  isFaulty: boolean | null;
-  count: number;
+  read: number;
+  faulty: number;
+}
+
+function sumTallies(selection: Selection): Promise<WriterTally[]> {
+  return db().$queryRaw`
+    SELECT coalesce(p.name || ' v' || p.version, origin::text) AS writer, "check",
+      sum(rewrites)::int AS rewrites, sum(judged)::int AS judged
+    FROM (
+      SELECT k.origin, k."recipeId", k."check", sum(k.rewrites) AS rewrites, sum(k.judged) AS judged
+      FROM "RewriteTally" k LEFT JOIN "Trajectory" t ON t.id = k."trajectoryId"
+      WHERE ${isSelected("t", selection)} GROUP BY 1, 2, 3) sums
+    LEFT JOIN "Recipe" p ON p.id = "recipeId" GROUP BY 1, 2 ORDER BY 1`;
 }
 
 const VERSION = sql`"trajectoryId", "turnIndex", version`;
@@ -42,40 +59,42 @@ const VERSION = sql`"trajectoryId", "turnIndex", version`;
 const CORRECTED = sql`
   WITH RECURSIVE history AS (
     SELECT "trajectoryId", "turnIndex", r.origin, r.replaces FROM "TurnState" JOIN "Rewrite" r USING (${VERSION})
-    WHERE r.replaces IS NOT NULL
+    WHERE ("trajectoryId", "turnIndex") IN (SELECT "trajectoryId", "turnIndex" FROM "Rewrite" WHERE origin = 'person')
     UNION ALL SELECT "trajectoryId", "turnIndex", r.origin, r.replaces
     FROM history JOIN "Rewrite" r USING ("trajectoryId", "turnIndex") WHERE r.version = history.replaces)
-  SELECT "trajectoryId", "turnIndex", replaces AS version, true AS corrected FROM history WHERE origin = 'person'`;
+  SELECT "trajectoryId", "turnIndex", replaces, true FROM history WHERE origin = 'person'`;
 
-/** Faulty means rejected or corrected by an edit. Bulk verdicts are no reading, and a bad action is not the rewrite's fault. */
-function tally(selection: Selection): Promise<RewriteGroup[]> {
+/**
+ * Faulty means rejected or corrected by an edit. Bulk verdicts are no reading, and a bad action is not the rewrite's fault.
+ * It needs no tally, since it goes through only what people have read.
+ */
+function countRead(selection: Selection): Promise<ReadGroup[]> {
   return db().$queryRaw`
-    SELECT coalesce(p.name || ' v' || p.version, r.origin::text) AS writer, coalesce(found.checks, '{}') AS checks,
-      coalesce(found.flagged, false) AS "isFlagged", j.answers IS NOT NULL AS "isJudged",
-      coalesce(edited.corrected, read.rejected) AS "isFaulty", count(*)::int
-    FROM "Rewrite" r JOIN "Trajectory" t ON t.id = r."trajectoryId"
-    LEFT JOIN "ModelCall" c USING (${VERSION}) LEFT JOIN "Judgement" j USING (${VERSION})
-    LEFT JOIN (SELECT ${VERSION}, array_agg(DISTINCT "check") AS checks, bool_or(${isFlagged("f")}) AS flagged
-      FROM "Finding" f GROUP BY 1, 2, 3) found USING (${VERSION})
-    LEFT JOIN (SELECT ${VERSION}, bool_or(decision = 'reject') AS rejected FROM "Verdict" v
-      WHERE scope = 'turn' AND reason IS DISTINCT FROM 'bad-action' AND ${isNotRetracted("v")}
-      GROUP BY 1, 2, 3) read USING (${VERSION})
-    LEFT JOIN (${CORRECTED}) edited USING (${VERSION})
-    LEFT JOIN "Recipe" p ON p.id = c."recipeId"
-    WHERE ${isSelected("t", selection)} GROUP BY 1, 2, 3, 4, 5 ORDER BY 1`;
+    SELECT coalesce(found.checks, '{}') AS checks, coalesce(found.flagged, false) AS "isFlagged",
+      count(*)::int AS read, count(*) FILTER (WHERE "isFaulty")::int AS faulty
+    FROM (
+      SELECT ${VERSION}, bool_or("isFaulty") AS "isFaulty" FROM (
+        SELECT ${VERSION}, decision = 'reject' AS "isFaulty" FROM "Verdict" v
+        WHERE scope = 'turn' AND reason IS DISTINCT FROM 'bad-action' AND ${isNotRetracted("v")}
+        UNION ALL (${CORRECTED})) readings
+      WHERE version IS NOT NULL GROUP BY 1, 2, 3) read
+    LEFT JOIN "Trajectory" t ON t.id = read."trajectoryId",
+    LATERAL (SELECT array_agg("check") AS checks, bool_or(${isFlagged("f")}) AS flagged
+      FROM "Finding" f WHERE ${isSameVersion("f", "read")}) found
+    WHERE ${isSelected("t", selection)} GROUP BY 1, 2`;
 }
 
 export async function reportChecks(selection: Selection): Promise<ChecksReport> {
-  const [tallies, off] = await Promise.all([tally(selection), loadSwitchedOff()]);
-  const share = (among: RewriteGroup[], counts: (one: RewriteGroup) => boolean): Share => {
-    const sum = (some: RewriteGroup[]): number => some.reduce((total, { count }) => total + count, 0);
-    return shareOf(sum(among.filter(counts)), sum(among));
+  const [tallies, groups, off] = await Promise.all([
+    sumTallies(selection),
+    countRead(selection),
+    loadSwitchedOff(),
+  ]);
+  const faultyAmong = (isAmong: (one: ReadGroup) => boolean): Share => {
+    const sum = (of: "faulty" | "read"): number =>
+      groups.filter(isAmong).reduce((total, group) => total + group[of], 0);
+    return shareOf(sum("faulty"), sum("read"));
   };
-  const faultyAmong = (isAmong: (one: RewriteGroup) => boolean): Share =>
-    share(
-      tallies.filter((one) => one.isFaulty !== null && isAmong(one)),
-      ({ isFaulty }) => isFaulty === true,
-    );
 
   const writers = [...new Set(tallies.map(({ writer }) => writer))];
   const rules = CHECKS.map(({ name, finds, version, severity }) => ({
@@ -84,16 +103,15 @@ export async function reportChecks(selection: Selection): Promise<ChecksReport> 
     rule: { version, isOn: !off.includes(name), canSwitch: !isBlocking({ severity }) },
   }));
   const checks = [...rules, ...MODEL_CHECKS.map((check) => ({ ...check, rule: null }))].map(
-    (check): CheckReport => {
-      const hit = ({ checks: names }: RewriteGroup): boolean => names.includes(check.name);
-      const tried = tallies.filter(({ isJudged }) => check.rule?.isOn ?? isJudged);
-      const hitRates = writers.map((name) =>
-        share(
-          tried.filter(({ writer }) => writer === name),
-          hit,
-        ),
-      );
-      return { ...check, hitRates, precision: faultyAmong(hit) };
+    ({ name, finds, rule }): CheckReport => {
+      // A rule that is on has tried every rewrite, and the judge only those that it answered about.
+      const tried = (writer: string, check: string): number => {
+        const tally = tallies.find((one) => one.writer === writer && one.check === check);
+        if (!tally || rule?.isOn === false) return 0;
+        return rule ? tally.rewrites : tally.judged;
+      };
+      const hitRates = writers.map((writer) => shareOf(tried(writer, name), tried(writer, ALL_REWRITES)));
+      return { name, finds, rule, hitRates, precision: faultyAmong((one) => one.checks.includes(name)) };
     },
   );
   return { writers, checks, missed: faultyAmong(({ isFlagged }) => !isFlagged) };

@@ -3,6 +3,7 @@ import { FilmroomError } from "../platform/errors";
 import { noSuchTrajectory } from "../trajectory/list-trajectories";
 import type { TurnRef } from "../trajectory/model/status";
 import { isAudited, isBulkApproved, isClosingAnswer, isFlagged } from "./conditions";
+import { MISTALLIED, refreshFindingTallies, refreshTallies } from "./tallies";
 
 /** Each counter of a `Trajectory`, and the turns that it counts. */
 const COUNTED = Object.entries({
@@ -22,13 +23,15 @@ const countOf = (condition: Sql): Sql => sql`count(*) FILTER (WHERE ${condition}
 
 const RECOUNT = sql`SELECT ${joinSql(COUNTED.map(([, condition]) => countOf(condition)))} FROM ${OWN_TURNS}`;
 
+/** Those whose counters or tallies differ from a recount. */
 export function miscountedTrajectories(): Promise<{ trajectoryId: string }[]> {
-  return db().$queryRaw`SELECT id AS "trajectoryId" FROM "Trajectory" t WHERE (${COUNTERS}) <> (${RECOUNT})`;
+  return db().$queryRaw`
+    SELECT id AS "trajectoryId" FROM "Trajectory" t WHERE (${COUNTERS}) <> (${RECOUNT}) UNION ${MISTALLIED}`;
 }
 
 /**
- * The one way to change TurnState. It locks the trajectories, so that changes to one happen in sequence, and recounts
- * their counters in the same transaction.
+ * The one way to change TurnState, rewrites and findings. It locks the trajectories, so that changes to one happen in
+ * sequence, and recounts their counters and tallies in the same transaction.
  */
 export function changeTurns<Result>(
   trajectories: string | string[],
@@ -46,7 +49,7 @@ export function changeTurns<Result>(
   });
 }
 
-/** `changeTurns` for a change to one turn's state and nothing else, at a cost that does not grow with the trajectory. */
+/** `changeTurns` for a change to one turn's status and nothing else. Of the other turns, it reads only their findings. */
 export function changeOneTurn(turn: TurnRef, change: (tx: Db) => Promise<void>): Promise<void> {
   return db().$transaction(async (tx) => {
     const locked = await tx.$queryRaw<
@@ -55,21 +58,29 @@ export function changeOneTurn(turn: TurnRef, change: (tx: Db) => Promise<void>):
     if (locked.length === 0) throw noSuchTrajectory(turn.trajectoryId);
     await countTurn(tx, turn, sql`-`);
     await change(tx);
-    await countTurn(tx, turn, sql`+`);
+    const { hasFinding } = await countTurn(tx, turn, sql`+`);
+    if (hasFinding) await refreshFindingTallies(tx, turn.trajectoryId);
   });
 }
 
 /** Adds a turn to the counters that count it, or takes it away. */
-async function countTurn(tx: Db, { trajectoryId, turnIndex }: TurnRef, sign: Sql): Promise<void> {
+async function countTurn(
+  tx: Db,
+  { trajectoryId, turnIndex }: TurnRef,
+  sign: Sql,
+): Promise<{ hasFinding: boolean }> {
   const counts = COUNTED.map(([name, condition]) => sql`t.${column(name)} ${sign} ${countOf(condition)}`);
-  await tx.$executeRaw`
+  const [turn] = await tx.$queryRaw<[{ hasFinding: boolean }]>`
     UPDATE "Trajectory" t SET (${COUNTERS}) = (SELECT ${joinSql(counts)} FROM ${OWN_TURNS} AND "turnIndex" = ${turnIndex})
-    WHERE id = ${trajectoryId}`;
+    WHERE id = ${trajectoryId}
+    RETURNING EXISTS (SELECT FROM "Finding" WHERE "trajectoryId" = t.id AND "turnIndex" = ${turnIndex}) AS "hasFinding"`;
+  return turn;
 }
 
 /** Call it only for a trajectory that is made inside `changeTurns`, which recounts the others. */
 export async function recount(tx: Db, ids: string[]): Promise<void> {
   await tx.$executeRaw`UPDATE "Trajectory" t SET (${COUNTERS}) = (${RECOUNT}) WHERE id = ANY(${ids}::text[])`;
+  await refreshTallies(tx, ids);
 }
 
 const TRAJECTORIES_PER_TRANSACTION = 100;

@@ -74,7 +74,7 @@ export const trajectories: HealthCheck = async () => {
 export const counters: HealthCheck = async ({ fix }) => {
   const wrong = await miscountedTrajectories();
   const whose = plural(wrong.length, "trajectory");
-  if (wrong.length === 0) return ok("The stored counters match a recount.");
+  if (wrong.length === 0) return ok("The stored counters and tallies match a recount.");
   if (!fix) return problem(`They are wrong for ${whose}.`, "Run: filmroom doctor --mend");
   // Every change ends with a recount, even an empty one.
   await changeTurnsInBatches(wrong, () => Promise.resolve(0));
