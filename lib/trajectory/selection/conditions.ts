@@ -23,9 +23,11 @@ export const originalOf = (trajectory: string): Sql =>
 /** Itself, or through another copy of its run, since training on either would leak the other. */
 export function isHeldOut(trajectory: string): Sql {
   const isHeldCopy = sql`SELECT FROM "Trajectory" copy WHERE ${isHeldOutItself("copy")}`;
+  const original = sql`${table(trajectory)}."duplicateOf"`;
+  // Without OFFSET and IS NOT NULL, the planner answers each EXISTS by going through all trajectories, even for one row.
   return sql`(${isHeldOutItself(trajectory)}
-    OR EXISTS (${isHeldCopy} AND copy.id = ${table(trajectory)}."duplicateOf")
-    OR EXISTS (${isHeldCopy} AND copy."duplicateOf" = ${originalOf(trajectory)}))`;
+    OR (${original} IS NOT NULL AND EXISTS (${isHeldCopy} AND copy.id = ${original} OFFSET 0))
+    OR EXISTS (${isHeldCopy} AND copy."duplicateOf" IS NOT NULL AND copy."duplicateOf" = ${originalOf(trajectory)}))`;
 }
 
 /** The risk was found, and nobody has cleared it. `risk` is SQL that gives its name. */
