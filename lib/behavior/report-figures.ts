@@ -64,6 +64,9 @@ export function buildFigures(groups: Measured[][]): Figure[] {
     cells: groups.map(cell),
   });
   const rounds = [...new Set(groups.flat().flatMap(({ round }) => round ?? []))].sort((a, b) => a - b);
+  const tagTotals = new Map(
+    groups.map((runs) => [runs, TAGS.reduce((sum, tag) => sum + marks(runs, tag), 0)]),
+  );
   return [
     {
       title: "Risks",
@@ -84,7 +87,7 @@ export function buildFigures(groups: Measured[][]): Figure[] {
       rows: TAGS.map((tag) =>
         row(tag, [termFor("tag", tag)], (runs) => ({
           sum: marks(runs, tag),
-          size: TAGS.reduce((sum, any) => sum + marks(runs, any), 0),
+          size: tagTotals.get(runs) ?? 0,
         })),
       ),
     },

@@ -4,6 +4,7 @@ import { formatTerm, type Term } from "../trajectory/selection/query";
 import { isSearch, shownTerm, type Selection } from "../trajectory/selection/selection";
 import { hitsOf, isSelected } from "../trajectory/selection/selection-sql";
 import { isFlagged } from "./conditions";
+import { countTurns } from "./count-turns";
 
 export interface Match {
   /** In order. 0 is the task. */
@@ -32,11 +33,33 @@ export async function matchingTurns(selection: Selection, ids: string[]): Promis
 export async function countMatchingTurns(selection: Selection): Promise<MatchCount | undefined> {
   const term = shownTerm(selection);
   if (!term || isSearch(term)) return undefined;
-  const [counts] = await db().$queryRaw<[Omit<MatchCount, "term">]>`
+  const counts = await (term.field === "review" ? countInStates : countHits)(term, selection);
+  return counts.turns > 0 ? { term: formatTerm(term), ...counts } : undefined;
+}
+
+type Counts = Omit<MatchCount, "term">;
+
+async function countInStates({ values }: Term, selection: Selection): Promise<Counts> {
+  const totals = await countTurns(selection);
+  const isAsked = (...states: string[]): boolean =>
+    values.some(({ text }) => states.includes(text.toLowerCase()));
+  const judged = (["approved", "rejected", "disputed"] as const).filter((state) =>
+    isAsked(state, "rewritten"),
+  );
+  const turns =
+    (isAsked("unwritten") ? totals.unwritten : 0) +
+    // The flagged are among the pending.
+    (isAsked("pending", "rewritten") ? totals.pending : isAsked("flagged") ? totals.flagged : 0) +
+    judged.reduce((sum, state) => sum + totals[state], 0);
+  return { turns, times: turns };
+}
+
+async function countHits(term: Term, selection: Selection): Promise<Counts> {
+  const [counts] = await db().$queryRaw<[Counts]>`
     SELECT count(*)::int AS turns, coalesce(sum(times), 0)::int AS times FROM (
       SELECT count(*) AS times FROM (${turnsMeeting(term)}) hits JOIN "Trajectory" t USING (id)
       WHERE ${isSelected("t", selection)} GROUP BY id, turn) matching`;
-  return counts.turns > 0 ? { term: formatTerm(term), ...counts } : undefined;
+  return counts;
 }
 
 function turnsMeeting(term: Term): Sql {

@@ -1,5 +1,5 @@
 // How many of the selected trajectories have each value of a field.
-import { db, joinSql, noSql, sql, type Sql } from "../../platform/db/client";
+import { column, db, joinSql, noSql, sql, type Sql } from "../../platform/db/client";
 import { isReadableId } from "../model/titles";
 import { fieldOf } from "./fields";
 import { LABEL_PREFIX, termFor, valuesIn, type Term } from "./query";
@@ -45,34 +45,66 @@ export async function listFacets(selection: Selection, labelNames: string[]): Pr
   const labels = labelNames.map((name) => [LABEL_PREFIX + name, name] as const);
   const isUsed = (field: string): number => Number(terms.some((term) => term.field === field));
   labels.sort(([a], [b]) => isUsed(b) - isUsed(a));
-  const facets: Facet[] = [];
-  // One at a time, so that a page does not take all the database's connections.
-  for (const [field, title] of [...Object.entries(TITLES), ...labels.slice(0, MAX_LABELS)]) {
-    const others = terms.filter((term) => term.field !== field || term.isNegated);
-    const counts = await countValues(field, isSelected("t", selection, others));
-    const leftOut = valuesIn(terms, field, true);
-    const values = counts.filter(({ value, count }) => count > 0 || leftOut.includes(value));
-    facets.push({ field, title, values: values.slice(0, MAX_VALUES), isCut: values.length > MAX_VALUES });
+  const titles = [...Object.entries(TITLES), ...labels.slice(0, MAX_LABELS)];
+  const fields = titles.map(([field]) => field);
+  const isOwn = (term: Term, field: string): boolean => term.field === field && !term.isNegated;
+  const filtered = fields.filter((field) => terms.some((term) => isOwn(term, field)));
+  const unfiltered = fields.filter((field) => !filtered.includes(field));
+
+  // One query at a time, so that a page does not take all the database's connections.
+  const counts = await countFields(unfiltered, isSelected("t", selection));
+  for (const field of filtered) {
+    const others = terms.filter((term) => !isOwn(term, field));
+    counts.push(...(await countFields([field], isSelected("t", selection, others))));
   }
-  return facets;
+  return titles.map(([field, title]) => {
+    const leftOut = valuesIn(terms, field, true);
+    const values = counts
+      .filter((one) => one.field === field && (one.count > 0 || leftOut.includes(one.value)))
+      .map(withoutField);
+    return { field, title, values: values.slice(0, MAX_VALUES), isCut: values.length > MAX_VALUES };
+  });
 }
 
 /** `among` is a condition on `"Trajectory" t`. Only values that hold the text `typed` are given. */
 export async function countValues(name: string, among: Sql, typed = ""): Promise<ValueCount[]> {
-  const { choices, isNamed, value, ignoresCase } = fieldOf(termFor(name));
-  if (choices) {
-    const holdsTyped = (text: string): boolean => text.toLowerCase().includes(typed.toLowerCase());
-    // `has:outcome` says what `outcome:any` does.
-    const offered = Object.entries(choices).filter((names) => names[0] !== "any" && names.some(holdsTyped));
-    const counts = await countEach(
-      offered.map(([choice]) => termFor(name, choice)),
-      among,
-    );
-    return offered.map(([choice, title], at) => ({ value: choice, name: title, count: counts[at] ?? 0 }));
-  }
-  if (name === "collection") return countDistinct(sql`c.name`, among, typed, { joins: COLLECTIONS });
-  const counts = isNamed && value ? await countDistinct(value("t"), among, typed, { ignoresCase }) : [];
+  const counts = (await countFields([name], among, typed)).map(withoutField);
   return name === "task" ? withHeadlines(counts) : counts;
+}
+
+type FieldCount = ValueCount & { field: string };
+
+const withoutField = ({ field, ...count }: FieldCount): ValueCount => count;
+
+/** However many fields there are, the trajectories are read at most three times. */
+async function countFields(fields: string[], among: Sql, typed = ""): Promise<FieldCount[]> {
+  const named = fields.flatMap((field) => {
+    const { isNamed, value, ignoresCase } = fieldOf(termFor(field));
+    return isNamed && value ? { field, value: value("t"), ignoresCase } : [];
+  });
+  const collection = fields
+    .filter((field) => field === "collection")
+    .map((field) => ({ field, value: sql`c.name` }));
+  return [
+    ...(await countChoices(fields, among, typed)),
+    ...(await countDistinct(named, among, typed)),
+    ...(await countDistinct(collection, among, typed, COLLECTIONS)),
+  ];
+}
+
+async function countChoices(fields: string[], among: Sql, typed: string): Promise<FieldCount[]> {
+  const holdsTyped = (text: string): boolean => text.toLowerCase().includes(typed.toLowerCase());
+  const offered = fields.flatMap((field) =>
+    Object.entries(fieldOf(termFor(field)).choices ?? {})
+      // `has:outcome` says what `outcome:any` does.
+      .filter((names) => names[0] !== "any" && names.some(holdsTyped))
+      .map(([value, name]) => ({ field, value, name })),
+  );
+  const counts = await countEach(
+    offered.map(({ field, value }) => termFor(field, value)),
+    among,
+  );
+  return offered.map((choice, at) => ({ ...choice, count: counts[at] ?? 0 }));
 }
 
 /** A task's id may be only a hash. */
@@ -99,15 +131,31 @@ export async function countEach(terms: Term[], among: Sql): Promise<number[]> {
   return counts;
 }
 
-function countDistinct(
-  value: Sql,
+/** The commonest values of each field, and one more than are shown. */
+async function countDistinct(
+  fields: { field: string; value: Sql; ignoresCase?: boolean }[],
   among: Sql,
   typed: string,
-  { joins = noSql, ignoresCase = false },
-): Promise<ValueCount[]> {
-  return db().$queryRaw<ValueCount[]>`
-    SELECT min(value) AS value, sum(count)::int AS count
-    FROM (SELECT ${value} AS value, count(*) FROM "Trajectory" t ${joins} WHERE ${among} GROUP BY 1) spellings
-    WHERE value <> '' AND strpos(lower(value), lower(${typed})) > 0
-    GROUP BY ${ignoresCase ? sql`lower(value)` : sql`value`} ORDER BY 2 DESC, 1 LIMIT ${MAX_VALUES + 1}`;
+  joins = noSql,
+): Promise<FieldCount[]> {
+  if (fields.length === 0) return [];
+  const each = (part: (name: Sql, one: (typeof fields)[number]) => Sql, separator = ", "): Sql =>
+    joinSql(
+      fields.map((one, at) => part(column(`value${at}`), one)),
+      separator,
+    );
+  const caseless = fields.flatMap(({ field, ignoresCase }) => (ignoresCase ? field : []));
+  // In a row of one grouping set, the columns of the others are null.
+  return db().$queryRaw`
+    WITH spellings AS (
+      SELECT CASE ${each((name, { field }) => sql`WHEN ${name} IS NOT NULL THEN ${field}::text`, " ")} END AS field,
+        coalesce(${each((name) => name)}) AS value, count(*)
+      FROM (SELECT ${each((name, { value }) => sql`${value} AS ${name}`)} FROM "Trajectory" t ${joins} WHERE ${among}) selected
+      GROUP BY GROUPING SETS (${each((name) => name)})
+    ), ranked AS (
+      SELECT field, min(value) AS value, sum(count)::int AS count,
+        row_number() OVER (PARTITION BY field ORDER BY sum(count) DESC, min(value)) AS rank
+      FROM spellings WHERE value <> '' AND strpos(lower(value), lower(${typed})) > 0
+      GROUP BY field, CASE WHEN field = ANY(${caseless}::text[]) THEN lower(value) ELSE value END)
+    SELECT field, value, count FROM ranked WHERE rank <= ${MAX_VALUES + 1} ORDER BY rank`;
 }
