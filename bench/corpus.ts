@@ -40,7 +40,11 @@ async function membersOf(location: string): Promise<Members> {
   const scratch = await mkdtemp(path.join(tmpdir(), "filmroom-bench-"));
   const options = { scratch, signal: new AbortController().signal, onFound: () => undefined };
   try {
-    for await (const { file, problem, skipped } of walk({ path: ".", location, named: true }, options)) {
+    for await (const { file, problem, skipped, isArchiveEnd } of walk(
+      { path: ".", location, named: true },
+      options,
+    )) {
+      if (isArchiveEnd) continue;
       const readers = problem || skipped ? [] : await readersOf(file);
       members.set(
         file.path,

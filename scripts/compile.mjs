@@ -21,7 +21,7 @@ const WEB_INPUTS = [
   PLAY_SCRIPT,
 ];
 
-/** The CLI, the worker and the embedded database's process. */
+/** The CLI, the worker, the embedded database's process and an import's threads. */
 export async function compileNode() {
   await generateClient();
   await packEmptyDatabase();
@@ -34,6 +34,7 @@ export async function compileNode() {
         main: "cli/main.ts",
         web: "cli/processes/web.ts",
         database: "cli/processes/database.ts",
+        reader: "cli/processes/reader.ts",
       },
       outdir: "dist/node",
       outExtension: { ".js": ".mjs" },

@@ -37,22 +37,23 @@ export async function importFiles(
   await markStored(signal);
   await withScratchFolder(async (scratch) => {
     for (const start of starts) {
-      for await (const { file, problem, skipped, bytes = 0 } of walk(start, {
+      for await (const { file, problem, skipped, isArchiveEnd, bytes = 0 } of walk(start, {
         scratch,
         signal,
         onFound,
       })) {
         let read = 0;
-        if (problem) reportFailure(report, file.path, problem);
+        if (isArchiveEnd) await importer.flush();
+        else if (problem) await importer.fail(file, undefined, problem);
         else if (skipped) reportSkipped(report, file.path);
         else await importer.importFile(file, (size) => reached(finished + Math.min(bytes, (read += size))));
         reached((finished += bytes));
       }
     }
-    await writer.flush();
+    await importer.flush();
     report.nearCopies = await compareNewRuns(signal);
   }).finally(async () => {
-    await writer.waitForWrites();
+    await importer.close();
     // Even a cancelled import may have given stored trajectories their arena or their tournament's rounds.
     await refreshDerived();
   });

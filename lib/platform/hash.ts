@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 
 /** Hashes through JSON, which keeps lone surrogates apart where UTF-8 would merge them. */
@@ -6,12 +6,12 @@ export function hashOf(value: unknown): string {
   return hashOfJson(JSON.stringify(value));
 }
 
-export const hashOfJson = (json: string): string => createHash("sha256").update(json).digest("hex");
+export const hashOfJson = (json: string): string => hash("sha256", json);
 
 export async function hashOfStream(content: AsyncIterable<Buffer>): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const chunk of content) hash.update(chunk);
-  return hash.digest("hex");
+  const running = createHash("sha256");
+  for await (const chunk of content) running.update(chunk);
+  return running.digest("hex");
 }
 
 export const hashOfFile = (file: string): Promise<string> => hashOfStream(createReadStream(file));

@@ -1,4 +1,4 @@
-// The only writer of TurnState. Call all but `insertTurnStates` inside `changeTurns`, which keeps the counters in step.
+// The only writer of TurnState. Call all but `firstStates` inside `changeTurns`, which keeps the counters in step.
 import { column, joinSql, sql, type Db, type Sql } from "../platform/db/client";
 import { insertRows, type RowOf } from "../platform/db/insert-rows";
 import type { RewriteOrigin, RewriteRef, TurnRef, TurnStatus } from "../trajectory/model/status";
@@ -17,15 +17,13 @@ export const firstCounters = (turns: NewTurn[]): Pick<RowOf<"Trajectory">, "unwr
   unwrittenCount: turns.filter(isRewritable).length,
 });
 
-/** A statement, for the one that stores the turns themselves. `where` may name `"trajectoryId"`. */
-export function insertTurnStates(turns: (NewTurn & { trajectoryId: string })[], where: Sql): Sql {
-  const states = turns.map((turn) => ({
+/** The rows to store with new turns. */
+export const firstStates = (turns: (NewTurn & { trajectoryId: string })[]): RowOf<"TurnState">[] =>
+  turns.map((turn) => ({
     trajectoryId: turn.trajectoryId,
     turnIndex: turn.index,
     status: firstStatus(turn),
   }));
-  return insertRows("TurnState", states, where);
-}
 
 export interface NewVersion extends RewriteRef {
   origin: RewriteOrigin;

@@ -14,6 +14,8 @@ export interface FoundFile {
   problem?: string;
   skipped?: boolean;
   bytes?: number;
+  /** `file` is an archive, whose unpacked files are deleted when the walk goes on. */
+  isArchiveEnd?: boolean;
 }
 
 interface WalkOptions {
@@ -101,6 +103,7 @@ async function* enterIfArchive(
       { path: file.path, location: folder, named: false },
       { ...options, unpackLimit, archiveDepth: archiveDepth + 1 },
     );
+    yield { file, isArchiveEnd: true };
   } catch (error) {
     options.signal.throwIfAborted();
     yield { file, bytes, problem: describeFileError(error) };

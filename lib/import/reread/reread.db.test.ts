@@ -26,7 +26,7 @@ import type { ParsedTrajectory } from "../formats/format";
 import { emptyReport } from "../import-report";
 import { prepare, trajectoryRow } from "../store/prepare-run";
 import { attachRewrites } from "../store/rewritten-copies";
-import { linkToStored, storeTrajectories } from "../store/store-trajectories";
+import { linkToStored, storeTrajectory } from "../store/store-trajectories";
 import { countReadByOlderReaders, rereadJob, startReread } from "./start-reread";
 
 const CASES = path.resolve(import.meta.dirname, "../../../tests/support/cases");
@@ -52,7 +52,7 @@ async function storeOld(
     update: {},
   });
   const scored = scoreTranscript(prepared.run, trajectoryRow(prepared), await loadScoring());
-  await storeTrajectories([{ ...prepared, scored }], collection.id);
+  await storeTrajectory({ ...prepared, scored }, collection.id);
   const id = idFrom(prepared.contentHash);
   await db().runMark.deleteMany();
   await db().trajectory.updateMany({ data: { sourceHash: null, readWith: 0, markedWith: 0 } });

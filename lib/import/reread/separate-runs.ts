@@ -11,7 +11,7 @@ import { shareCollections } from "../store/duplicates";
 import { prepare, trajectoryRow } from "../store/prepare-run";
 import { readSources, type StoredRun } from "../store/read-stored";
 import { areTwoRuns, attachRewrites } from "../store/rewritten-copies";
-import { storeTrajectories } from "../store/store-trajectories";
+import { storeTrajectory } from "../store/store-trajectories";
 
 /** Makes trajectories of the runs that were taken for rewritten copies of this one, and returns their ids. */
 export async function separateMergedRuns(id: string, own: StoredRun): Promise<string[]> {
@@ -32,7 +32,7 @@ export async function separateMergedRuns(id: string, own: StoredRun): Promise<st
       orderBy: { isChosen: "asc" },
     });
     const otherId = idFrom(prepared.contentHash);
-    await storeTrajectories([{ ...prepared, scored }], collectionId);
+    await storeTrajectory({ ...prepared, scored }, collectionId);
     await attachRewrites(otherId, prepared, emptyReport(""));
     await changeTurns(id, async (tx) => {
       await shareCollections(tx, id, otherId);

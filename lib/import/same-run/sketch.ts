@@ -1,5 +1,5 @@
 // A sketch stands for a run's steps in a few bytes each, so that near copies are found without reading any text.
-import { createHash } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import { diffArrays } from "diff";
 import { unwrapOutput } from "../../trajectory/model/output";
 import { resultOf, type Transcript } from "../../trajectory/model/turn";
@@ -24,8 +24,7 @@ const MIN_SHARED_THOUGHTS = 0.5;
 const MAX_DIFFERENCES = 200;
 const FEATURES_PER_PART = 8;
 
-const hash = (text: string): string =>
-  text && createHash("sha1").update(text).digest("base64url").slice(0, 7);
+const hash = (text: string): string => text && digest("sha1", text, "base64url").slice(0, 7);
 
 /**
  * Leaves out masked turns, since rows that train different turns of one run are no copies. A repeated step counts

@@ -1,12 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { loadScoring, type Scoring } from "../../behavior/settings";
-import { scoreTranscript } from "../../behavior/store-behavior";
 import { db } from "../../platform/db/client";
+import type { ColumnTypes } from "../../platform/db/copy-rows";
 import { shouldThrottleJobs } from "../../platform/db/embedded/job-throttle";
 import { emptyReport, type ImportReport } from "../import-report";
-import { trajectoryRow, type PreparedRun, type ScoredRun } from "./prepare-run";
-import { storeBatch } from "./store-batch";
+import { storeBatch, type RunToStore } from "./store-batch";
 import { applyRoundResults, storeTournament, type TournamentToStore } from "./store-tournament";
+import { loadRunColumnTypes } from "./store-trajectories";
 
 /** It is created if no collection has this name. */
 export interface TargetCollection {
@@ -16,11 +15,11 @@ export interface TargetCollection {
   jobId?: string;
 }
 
-const MAX_BATCH = { trajectories: 20, turns: 200, bytes: 2 * 1024 * 1024 };
+const MAX_BATCH = { trajectories: 100, turns: 1000, bytes: 3 * 1024 * 1024 };
 // The embedded database runs one statement at a time, so batches are shorter while someone is using the dashboard.
 const MAX_TURNS_IN_SHORT_BATCH = 20;
-// Lets reading continue while Postgres merges its search index, which it does every few batches.
-const MAX_QUEUED_BYTES = 3 * 1024 * 1024;
+// Lets reading continue while a batch is stored.
+const MAX_QUEUED_BYTES = 6 * 1024 * 1024;
 
 /** Stores an import's runs in batches. Adding a run waits once MAX_QUEUED_BYTES are queued. */
 export class ImportWriter {
@@ -29,10 +28,11 @@ export class ImportWriter {
   collectionId?: number;
   /** By content hash. */
   private readonly paths = new Map<string, string>();
-  private batch: ScoredRun[] = [];
+  private batch: RunToStore[] = [];
   private readonly counted = new Set<string>();
   private bytes = 0;
   private scoring?: Scoring;
+  private columnTypes?: ColumnTypes;
   private readonly queued: { stored: Promise<void>; bytes: number }[] = [];
   private storing: Promise<void> = Promise.resolve();
 
@@ -40,13 +40,17 @@ export class ImportWriter {
     this.report = emptyReport(collection.name);
   }
 
-  async addTrajectory(prepared: PreparedRun, size: number): Promise<void> {
-    this.scoring ??= await loadScoring();
-    this.batch.push({
-      ...prepared,
-      scored: scoreTranscript(prepared.run, trajectoryRow(prepared), this.scoring),
-    });
-    this.paths.set(prepared.contentHash, prepared.path);
+  /** What a run must be scored and encoded with. */
+  async settings(): Promise<{ scoring: Scoring; columnTypes: ColumnTypes }> {
+    return {
+      scoring: (this.scoring ??= await loadScoring()),
+      columnTypes: (this.columnTypes ??= await loadRunColumnTypes()),
+    };
+  }
+
+  async addTrajectory(run: RunToStore, size: number): Promise<void> {
+    this.batch.push(run);
+    this.paths.set(run.contentHash, run.path);
     this.bytes += size;
     const turns = turnsIn(this.batch);
     if (
@@ -55,8 +59,6 @@ export class ImportWriter {
       this.bytes >= MAX_BATCH.bytes
     )
       await this.startStoring();
-    // Reading seldom yields, and the batch that is being stored needs the event loop to reach the database.
-    await sleep(1);
   }
 
   async addTournament(prepared: TournamentToStore): Promise<void> {
@@ -96,13 +98,14 @@ export class ImportWriter {
       await this.queued.shift()?.stored;
   }
 
-  private async write(batch: ScoredRun[]): Promise<void> {
+  private async write(batch: RunToStore[]): Promise<void> {
     if (batch.length === 0) return;
     for (const part of (await shouldThrottleJobs()) ? shortBatches(batch) : [batch])
       await storeBatch(part, {
         collectionId: await this.ensureCollection(),
         report: this.report,
         counted: this.counted,
+        columnTypes: (await this.settings()).columnTypes,
       });
     const tournamentIds = batch.flatMap(({ tournamentRound }) => tournamentRound?.tournamentId ?? []);
     if (tournamentIds.length > 0) await applyRoundResults(tournamentIds);
@@ -127,10 +130,10 @@ async function findOrCreateCollection({ jobId, ...collection }: TargetCollection
   return id;
 }
 
-const turnsIn = (batch: ScoredRun[]): number => batch.reduce((sum, { run }) => sum + run.turns.length, 0);
+const turnsIn = (batch: RunToStore[]): number => batch.reduce((sum, { turnCount }) => sum + turnCount, 0);
 
-function shortBatches(batch: ScoredRun[]): ScoredRun[][] {
-  const parts: ScoredRun[][] = [];
+function shortBatches(batch: RunToStore[]): RunToStore[][] {
+  const parts: RunToStore[][] = [];
   for (const prepared of batch) {
     const last = parts.at(-1);
     if (last && turnsIn([...last, prepared]) <= MAX_TURNS_IN_SHORT_BATCH) last.push(prepared);

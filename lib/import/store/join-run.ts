@@ -1,4 +1,5 @@
 import { db } from "../../platform/db/client";
+import type { ColumnTypes } from "../../platform/db/copy-rows";
 import { READERS_VERSION } from "../formats/readers-version";
 import type { ImportReport } from "../import-report";
 import { withCopiedStepsMasked } from "../same-run/copied-steps";
@@ -14,6 +15,7 @@ export interface Destination {
   report: ImportReport;
   /** The trajectories that this import has counted as new or as grown. */
   counted: Set<string>;
+  columnTypes: ColumnTypes;
 }
 
 /** Joins a record to the stored trajectory of its run, and returns that one's id, or null if there is none. */

@@ -35,6 +35,7 @@ export interface PreparedRun {
   print: Fingerprint;
   marks: Marks;
   description: Description;
+  facts: ReturnType<typeof factsOf>;
   /** From the record's extra columns. */
   labels: Labels;
   name: string;
@@ -68,8 +69,10 @@ export function prepare(
     name,
     path,
   ]);
+  const withOutcome = { ...run, outcome: run.outcome ?? sourceOutcome(document) };
   return {
-    run: { ...run, outcome: run.outcome ?? sourceOutcome(document) },
+    run: withOutcome,
+    facts: factsOf(withOutcome, tournamentRound),
     labels: sourceLabels(document),
     rewrites,
     ...hashes,
@@ -94,27 +97,27 @@ function nameFromPath(path: string, line: number): string {
   return line > 2 ? `${name}, line ${line}` : name;
 }
 
-export function trajectoryRow({
-  run,
-  rewrites,
-  secrets,
-  contentHash,
-  contextHash,
-  name,
-  path,
-  tournamentRound,
-  description,
-}: PreparedRun) {
-  const { format, cost, stepLimit, outcome, turns } = run;
+/** The columns that a later record of the run may fill in. */
+function factsOf(run: ParsedTrajectory, tournamentRound: TournamentRound | null) {
   return {
-    ...{ id: idFrom(contentHash), name, source: path, format, cost, stepLimit, outcome, contextHash },
-    // Truncated, since they are indexed or listed, and a crash can leave a whole traceback as the status.
+    format: run.format,
+    outcome: run.outcome,
+    // Truncated, since it is indexed.
     model: (run.model ?? tournamentRound?.model)?.slice(0, 300),
-    exitStatus: run.exitStatus?.slice(0, 300),
     tournamentId: tournamentRound?.tournamentId,
     arena: tournamentRound?.arena ?? run.arena ?? undefined,
     player: tournamentRound?.player ?? run.player,
     round: tournamentRound?.round ?? run.round,
+  };
+}
+
+export function trajectoryRow(prepared: PreparedRun) {
+  const { run, rewrites, secrets, contentHash, contextHash, name, path, facts, description } = prepared;
+  const { cost, stepLimit, turns } = run;
+  return {
+    ...{ id: idFrom(contentHash), name, source: path, cost, stepLimit, contextHash, ...facts },
+    // Truncated, since a crash can leave a whole traceback as the status.
+    exitStatus: run.exitStatus?.slice(0, 300),
     splitGroup: idFrom(hashOf(run.splitGroup ?? run.task)),
     lacksOriginal: rewrites.length > 0,
     secretCount: secrets.length,

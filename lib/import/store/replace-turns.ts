@@ -2,19 +2,20 @@ import { isDeepStrictEqual } from "node:util";
 import { loadScoring } from "../../behavior/settings";
 import { replaceBehavior, scoreTranscript } from "../../behavior/store-behavior";
 import { withEarlierTask } from "../../curation/describe/describe-run";
-import { db, noSql, type Db } from "../../platform/db/client";
+import { db, type Db } from "../../platform/db/client";
 import { insertRows } from "../../platform/db/insert-rows";
 import { loadTranscript } from "../../trajectory/load-transcript";
 import { isRewritable, turnSchema, type Turn } from "../../trajectory/model/turn";
 import { insertSearchEntries, transcriptEntries } from "../../trajectory/search/search-index";
 import { changeTurns } from "../../turns/change-turns";
 import { renumberTurns, turnsWithWork, type TurnPairs } from "../../turns/move-turns";
-import { insertTurnStates, resetTurn } from "../../turns/turn-state";
+import { firstStates, resetTurn } from "../../turns/turn-state";
 import { addMarks } from "../same-run/marks";
 import { matchTurns } from "../same-run/match-turns";
 import { setAside, storedTurns } from "./duplicates";
+import { textRow } from "./encode-run";
 import { trajectoryRow, type PreparedRun } from "./prepare-run";
-import { addSourceLabels, textRow } from "./store-trajectories";
+import { addSourceLabels } from "./store-trajectories";
 
 export interface Replacement {
   turnsBefore: number;
@@ -124,7 +125,7 @@ async function writeTurns(tx: Db, trajectoryId: string, before: Turn[], after: T
   const added = after.filter(({ index }) => !oldTurns.get(index));
   const rows = added.map((turn) => ({ ...turn, trajectoryId }));
   await tx.$executeRaw(insertRows("Turn", rows));
-  await tx.$executeRaw(insertTurnStates(rows, noSql));
+  await tx.$executeRaw(insertRows("TurnState", firstStates(rows)));
 
   const changed = [...added];
   for (const given of after) {

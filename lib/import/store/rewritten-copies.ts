@@ -13,8 +13,9 @@ import { reportFailure, type ImportReport } from "../import-report";
 import { differ } from "../same-run/compare-runs";
 import { addMarks } from "../same-run/marks";
 import { readStored } from "./read-stored";
+import { textRow } from "./encode-run";
 import { trajectoryRow, type PreparedRun, type ScoredRun } from "./prepare-run";
-import { linkToStored, textRow } from "./store-trajectories";
+import { linkToStored } from "./store-trajectories";
 
 const MAX_CANDIDATES = 50;
 

@@ -2,16 +2,22 @@ import { db } from "../../platform/db/client";
 import { idFrom } from "../../platform/hash";
 import { withCopiedStepsMasked } from "../same-run/copied-steps";
 import { lookUp } from "../same-run/marks";
+import { encodeRun, type EncodedRun } from "./encode-run";
 import { joinStoredRun, type Destination } from "./join-run";
 import type { ScoredRun } from "./prepare-run";
 import { adoptOriginal, attachRewrites, findOriginalOrCopy } from "./rewritten-copies";
 import { linkToStored, storeTrajectories, type MatchedRun } from "./store-trajectories";
 
+export interface RunToStore extends EncodedRun {
+  /** Reads the record again, for the few that have to be compared with a stored run. */
+  readWhole(): ScoredRun;
+}
+
 /**
  * Stores runs and counts them in the report. Of several records of one run, whichever arrives first becomes the
  * trajectory and gives it its id, and the others join it.
  */
-export async function storeBatch(batch: ScoredRun[], destination: Destination): Promise<void> {
+export async function storeBatch(batch: RunToStore[], destination: Destination): Promise<void> {
   const [known, copiesWithoutOriginal, candidatesFor] = await Promise.all([
     findSources(batch),
     db().trajectory.findMany({
@@ -24,31 +30,33 @@ export async function storeBatch(batch: ScoredRun[], destination: Destination): 
   const offered = new Set<string>();
 
   // Most runs are plainly new or plainly stored. Those are stored many at a time, but never behind a later one.
-  const [fresh, duplicates]: [ScoredRun[], MatchedRun[]] = [[], []];
+  const [fresh, duplicates]: [EncodedRun[], MatchedRun[]] = [[], []];
   const flush = async (): Promise<void> => {
     destination.report.duplicates += duplicates.length;
     if (duplicates.length > 0) await linkToStored(db(), duplicates.splice(0), destination.collectionId);
     await storeNew(fresh.splice(0), destination);
   };
   for (const record of batch) {
-    const { rewrites, contentHash, contextHash, marks } = record;
+    const { hasRewrites, contentHash, contextHash, marks } = record;
     const source = known.get(contentHash);
-    const isPlain = rewrites.length === 0 && !marks.sought.some((mark) => offered.has(mark));
+    const isPlain = !hasRewrites && !marks.sought.some((mark) => offered.has(mark));
     if (isPlain && source?.isOwn) duplicates.push({ ...record, id: source.id });
     else if (isPlain && !source && !awaited.has(contextHash) && candidatesFor(marks).length === 0)
       fresh.push(record);
     else {
       await flush();
-      await storeOne(record, destination);
+      await storeOne(record.readWhole(), destination);
     }
     for (const mark of marks.offered) offered.add(mark);
-    if (rewrites.length > 0) awaited.add(contextHash);
+    if (hasRewrites) awaited.add(contextHash);
   }
   await flush();
 }
 
 /** By content hash: the trajectory in use for it, and whether that was read from this very source. */
-async function findSources(records: ScoredRun[]): Promise<Map<string, { id: string; isOwn: boolean }>> {
+async function findSources(
+  records: { contentHash: string }[],
+): Promise<Map<string, { id: string; isOwn: boolean }>> {
   const rows = await db().$queryRaw<{ contentHash: string; id: string; isOwn: boolean }[]>`
     SELECT s."contentHash", coalesce(t."duplicateOf", t.id) AS id,
       t."duplicateOf" IS NULL AND t."sourceHash" IS NOT DISTINCT FROM s."contentHash" AS "isOwn"
@@ -68,8 +76,10 @@ async function joinCopyOrStore(record: ScoredRun, destination: Destination): Pro
   const { collectionId, report } = destination;
   const storedId = (await findSources([record])).get(record.contentHash)?.id;
   const id = storedId ?? (await findOriginalOrCopy(record));
-  if (!id) await storeNew([{ ...record, ...(await withCopiedStepsMasked(record)) }], destination);
-  else if (!storedId && record.rewrites.length === 0) await adoptOriginal(id, record, collectionId, report);
+  if (!id) {
+    const masked = { ...record, ...(await withCopiedStepsMasked(record)) };
+    await storeNew([encodeRun(masked, destination.columnTypes)], destination);
+  } else if (!storedId && record.rewrites.length === 0) await adoptOriginal(id, record, collectionId, report);
   else {
     await linkToStored(db(), [{ ...record, id }], collectionId);
     report[storedId ? "duplicates" : "attached"]++;
@@ -77,12 +87,13 @@ async function joinCopyOrStore(record: ScoredRun, destination: Destination): Pro
   return id ?? idFrom(record.contentHash);
 }
 
-async function storeNew(batch: ScoredRun[], { collectionId, report, counted }: Destination): Promise<void> {
+async function storeNew(batch: EncodedRun[], destination: Destination): Promise<void> {
+  const { collectionId, report, counted, columnTypes } = destination;
   if (batch.length === 0) return;
-  const fresh = await storeTrajectories(batch, collectionId);
+  const fresh = await storeTrajectories(batch, collectionId, columnTypes);
   for (const { contentHash } of fresh) counted.add(idFrom(contentHash));
   report.imported += fresh.length;
   report.duplicates += batch.length - fresh.length;
-  report.turns += fresh.reduce((sum, { run }) => sum + run.turns.length, 0);
-  report.withSecrets += fresh.filter(({ secrets }) => secrets.length > 0).length;
+  report.turns += fresh.reduce((sum, { turnCount }) => sum + turnCount, 0);
+  report.withSecrets += fresh.filter(({ hasSecrets }) => hasSecrets).length;
 }

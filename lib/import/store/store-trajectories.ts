@@ -1,70 +1,85 @@
-import { behaviorRows } from "../../behavior/store-behavior";
 import { setEachLabels } from "../../curation/labels/write-labels";
-import { db, joinSql, sql, type Db, type Sql } from "../../platform/db/client";
-import { insertRows } from "../../platform/db/insert-rows";
+import { db, joinSql, sql, type Db } from "../../platform/db/client";
+import { copyRows, encodeRows, loadColumnTypes, type ColumnTypes } from "../../platform/db/copy-rows";
+import { insertRows, type TableName } from "../../platform/db/insert-rows";
+import { systemCode } from "../../platform/errors";
 import { idFrom } from "../../platform/hash";
-import { firstCounters, insertTurnStates } from "../../turns/turn-state";
-import { markRows } from "../same-run/marks";
-import { sketchOf } from "../same-run/sketch";
-import { trajectoryRow, type PreparedRun, type ScoredRun } from "./prepare-run";
+import { encodeRun, type EncodedRun } from "./encode-run";
+import type { PreparedRun, ScoredRun } from "./prepare-run";
 
-const IF_FRESH = sql`WHERE "trajectoryId" IN (SELECT id FROM fresh)`;
+/** Each comes after those that it refers to. */
+const TABLES: TableName[] = [
+  ...(["Trajectory", "TrajectoryText", "Source", "RunMark", "CollectionTrajectory"] as const),
+  ...(["Turn", "TurnState", "TurnBehavior"] as const),
+];
 
-/**
- * Stores trajectories atomically, adds all of them to the collection, and returns the new ones. It is one statement
- * rather than a transaction, so that the embedded database is not locked while this process parses the next files.
- */
-export async function storeTrajectories(batch: ScoredRun[], collectionId: number): Promise<PreparedRun[]> {
+// A unique violation or a deadlock: another import stored one of the runs first.
+const CONFLICT = /^(23505|40P01)$/;
+const MAX_CONFLICTS = 20;
+
+export const loadRunColumnTypes = (): Promise<ColumnTypes> => loadColumnTypes(TABLES);
+
+/** Stores trajectories atomically, adds all of them to the collection, and returns the new ones. */
+export async function storeTrajectories(
+  batch: EncodedRun[],
+  collectionId: number,
+  types: ColumnTypes,
+): Promise<EncodedRun[]> {
   const all = batch.map((one) => ({ ...one, id: idFrom(one.contentHash) }));
-  const distinct = all.filter((one, position) => all.findIndex(({ id }) => id === one.id) === position);
-  const rows = distinct.map((one) => ({
-    ...trajectoryRow(one),
-    labels: one.labels,
-    ...one.scored.columns,
-    ...firstCounters(one.run.turns),
-  }));
-  const texts = distinct.map((one) => ({ ...textRow(one), trajectoryId: one.id }));
-  const turns = distinct.flatMap(({ id, run }) => run.turns.map((turn) => ({ ...turn, trajectoryId: id })));
-  const behavior = distinct.flatMap(({ id, scored }) => behaviorRows(id, scored));
-  const marks = distinct.flatMap((one) => markRows(one.id, one.marks));
-
-  // The insert decides what is new, so that two concurrent imports cannot both count a run as new.
-  const inserted = await db().$queryRaw<{ id: string }[]>`
-    WITH fresh AS (${insertRows("Trajectory", rows, sql`ON CONFLICT DO NOTHING RETURNING id`)}),
-      texts AS (${insertRows("TrajectoryText", texts, IF_FRESH)}),
-      turns AS (${insertRows("Turn", turns, IF_FRESH)}),
-      states AS (${insertTurnStates(turns, IF_FRESH)}),
-      behavior AS (${insertRows("TurnBehavior", behavior, IF_FRESH)}),
-      marks AS (${insertRows("RunMark", marks, IF_FRESH)}),
-      ${sourcesAndMembers(distinct, collectionId)}
-    SELECT id FROM fresh`;
-  const fresh = distinct.filter((one) => inserted.some(({ id }) => id === one.id));
-  await addLaterFacts(
-    db(),
-    all.filter((one) => !fresh.includes(one)),
-  );
-  return fresh;
+  for (let conflicts = 0; ; conflicts++) {
+    const taken = await takenKeys(all);
+    const fresh = all.filter(({ id }) => !taken.has(id) && taken.add(id));
+    const sources = fresh.filter(({ contentHash }) => !taken.has(contentHash)).map(sourceRow);
+    const members = fresh.map(({ id }) => ({ collectionId, trajectoryId: id }));
+    try {
+      await copyRows(TABLES, [
+        ...fresh.flatMap(({ rows }) => rows),
+        encodeRows("Source", sources, types),
+        encodeRows("CollectionTrajectory", members, types),
+      ]);
+    } catch (error) {
+      if (CONFLICT.test(systemCode(error) ?? "") && conflicts < MAX_CONFLICTS) continue;
+      throw error;
+    }
+    const others = all.filter((one) => !fresh.includes(one));
+    if (others.length > 0) await linkToStored(db(), others, collectionId);
+    return fresh;
+  }
 }
 
-export function textRow({ run, secrets }: PreparedRun) {
-  const { system, task, tools, closing, submission } = run;
-  return {
-    system,
-    task,
-    tools: tools && JSON.stringify(tools),
-    closing,
-    submission,
-    secrets,
-    sketch: sketchOf(run),
-  };
+export async function storeTrajectory(run: ScoredRun, collectionId: number): Promise<void> {
+  const types = await loadRunColumnTypes();
+  await storeTrajectories([encodeRun(run, types)], collectionId, types);
 }
 
-/** A run, with the id of the trajectory that it belongs to. */
-export type MatchedRun = PreparedRun & { id: string };
+/** Those of the runs' ids and content hashes that are stored. */
+async function takenKeys(runs: MatchedRun[]): Promise<Set<string>> {
+  const rows = await db().$queryRaw<{ key: string }[]>`
+    SELECT id AS key FROM "Trajectory" WHERE id = ANY(${runs.map(({ id }) => id)}::text[]) UNION ALL
+    SELECT "contentHash" FROM "Source" WHERE "contentHash" = ANY(${runs.map(({ contentHash }) => contentHash)}::text[])`;
+  return new Set(rows.map(({ key }) => key));
+}
+
+/** A record, with the id of the trajectory that it belongs to. */
+export interface MatchedRun extends Pick<
+  PreparedRun,
+  "contentHash" | "path" | "gzip" | "name" | "labels" | "facts" | "description"
+> {
+  id: string;
+}
+
+function sourceRow({ id, contentHash, path, facts, gzip }: MatchedRun) {
+  return { contentHash, trajectoryId: id, path, format: facts.format, gzip };
+}
 
 /** Records the runs as sources of their stored trajectories, and adds those trajectories to the collection. */
 export async function linkToStored(tx: Db, runs: MatchedRun[], collectionId: number): Promise<void> {
-  await tx.$executeRaw`WITH ${sourcesAndMembers(runs, collectionId)} SELECT`;
+  const sources = runs.map((run) => sql`(${joinSql(Object.values(sourceRow(run)))})`);
+  const members = runs.map(({ id }) => ({ collectionId, trajectoryId: id }));
+  await tx.$executeRaw`
+    WITH sources AS (INSERT INTO "Source" ("contentHash", "trajectoryId", path, format, gzip)
+      VALUES ${joinSql(sources)} ON CONFLICT DO NOTHING)
+    ${insertRows("CollectionTrajectory", members, sql`ON CONFLICT DO NOTHING`)}`;
   await addLaterFacts(tx, runs);
 }
 
@@ -73,17 +88,6 @@ export async function joinCollection(run: MatchedRun, collectionId: number): Pro
   const member = { collectionId, trajectoryId: run.id };
   await db().collectionTrajectory.createMany({ data: member, skipDuplicates: true });
   await addLaterFacts(db(), [run]);
-}
-
-function sourcesAndMembers(runs: MatchedRun[], collectionId: number): Sql {
-  const sources = runs.map(
-    ({ id, contentHash, path, run, gzip }) => sql`(${contentHash}, ${id}, ${path}, ${run.format}, ${gzip})`,
-  );
-  const members = runs.map(({ id }) => ({ collectionId, trajectoryId: id }));
-  return sql`
-    sources AS (INSERT INTO "Source" ("contentHash", "trajectoryId", path, format, gzip)
-      VALUES ${joinSql(sources)} ON CONFLICT DO NOTHING),
-    members AS (${insertRows("CollectionTrajectory", members, sql`ON CONFLICT DO NOTHING`)})`;
 }
 
 /** A label that the trajectory already has stays, since a person may have set it. */
@@ -97,18 +101,17 @@ export async function addSourceLabels(tx: Db, runs: Pick<MatchedRun, "id" | "lab
 /** A run that was first imported alone gets its tournament, its task's id, its arena, its model or its outcome when that arrives. */
 async function addLaterFacts(tx: Db, runs: MatchedRun[]): Promise<void> {
   await addSourceLabels(tx, runs);
-  for (const matched of runs) {
-    const { id, run } = matched;
-    const { name, title, tournamentId, arena, player, round, model } = trajectoryRow(matched);
+  for (const { id, name, facts, description } of runs) {
+    const { tournamentId, arena, player, round, model, outcome } = facts;
+    const { title, givenTask, givenRepository } = description;
     if (tournamentId) {
       await tx.trajectory.updateMany({
         where: { id, tournamentId: null },
         data: { name, title, tournamentId, arena, player, round },
       });
-    } else if (run.outcome) {
-      await tx.trajectory.updateMany({ where: { id, outcome: null }, data: { outcome: run.outcome } });
+    } else if (outcome) {
+      await tx.trajectory.updateMany({ where: { id, outcome: null }, data: { outcome } });
     }
-    const { givenTask, givenRepository } = matched.description;
     if (givenTask) {
       await tx.trajectory.updateMany({
         where: { id, givenTask: null },

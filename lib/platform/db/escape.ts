@@ -4,6 +4,7 @@ import { mapStrings } from "../text/map-strings";
 // hex digits. The marker is a Unicode noncharacter, and is itself escaped, so that every string comes back exactly.
 const MARKER = "\uFDD0";
 const UNSTORABLE = /[\0\uFDD0\p{Surrogate}]/gu;
+const MAY_BE_UNSTORABLE_IN_JSON = /\\u(?:0000|d[89a-f])|\uFDD0/;
 const ESCAPED = /\uFDD0([0-9a-f]{4})/g;
 
 export function escapeText(text: string): string {
@@ -13,6 +14,8 @@ export function escapeText(text: string): string {
 
 /** JSON whose strings are escaped. The marker is spelled out, so that escaping the whole again changes nothing. */
 export function escapedJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  if (!MAY_BE_UNSTORABLE_IN_JSON.test(json)) return json;
   return JSON.stringify(mapStrings(value, escapeText)).replaceAll(MARKER, "\\ufdd0");
 }
 

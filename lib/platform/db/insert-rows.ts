@@ -5,7 +5,9 @@ import { Prisma } from "./generated/client";
 
 type Models = Prisma.TypeMap["model"];
 
-export type RowOf<Table extends keyof Models> = Models[Table]["operations"] extends {
+export type TableName = keyof Models;
+
+export type RowOf<Table extends TableName> = Models[Table]["operations"] extends {
   createMany: { args: { data: infer Data } };
 }
   ? Exclude<Data, unknown[]> & object
@@ -15,7 +17,7 @@ export type RowOf<Table extends keyof Models> = Models[Table]["operations"] exte
  * An INSERT, for rows in their thousands, on which `createMany` spends longer than Postgres does. They must all have
  * the same keys, and no bytes. `rest` follows its SELECT.
  */
-export function insertRows<Table extends keyof Models>(
+export function insertRows<Table extends TableName>(
   table: Table,
   rows: RowOf<Table>[],
   rest: Sql = noSql,

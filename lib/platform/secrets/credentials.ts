@@ -91,7 +91,8 @@ const RULES: Rule[] = [
 ];
 
 export function findCredentials(text: string): SecretMatch[] {
-  return RULES.flatMap(({ kind, pattern, accepts }) =>
+  // `matchAll` copies its pattern first, which takes longer than searching most texts.
+  return RULES.filter(({ pattern }) => text.search(pattern) >= 0).flatMap(({ kind, pattern, accepts }) =>
     [...text.matchAll(pattern)].flatMap(({ indices }) => {
       const span = indices?.slice(1).find(Boolean);
       if (!span) return [];

@@ -3,7 +3,7 @@ import net from "node:net";
 import { log } from "../../log";
 import { ConnectionScheduler, WEB_APPLICATION_NAME, type ClientKind } from "./connection-scheduler";
 import { throttleSettings } from "./job-throttle";
-import { clientMessages, leavesIdle, query, SYNC, typeOf, STARTUP_REPLY } from "./wire";
+import { clientMessages, leavesIdle, query, SYNC, typeOf, STARTUP_REPLY, wholeRequests } from "./wire";
 
 export interface Pooler {
   server: net.Server;
@@ -48,7 +48,7 @@ export function createPooler(database: PGlite): Pooler {
       const startUp = await messages.next();
       const kind = !startUp.done && startUp.value.includes(`\0${WEB_APPLICATION_NAME}\0`) ? "page" : "job";
       socket.write(STARTUP_REPLY);
-      for await (const request of messages) {
+      for await (const request of wholeRequests(messages)) {
         if (typeOf(request) === "X") break;
         release ??= await acquire(kind);
         const reply = await execute(request);

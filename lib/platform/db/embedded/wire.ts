@@ -51,3 +51,19 @@ export async function* clientMessages(socket: AsyncIterable<Buffer>): AsyncGener
     size = rest.length;
   }
 }
+
+/**
+ * Joins a query that copies into tables with the data that follows it. PGlite cannot wait for more input in the
+ * middle of a statement, so the client must send that data unasked, as `copyRows` does.
+ */
+export async function* wholeRequests(messages: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const parts: Buffer[] = [];
+  let openCopies = 0;
+  for await (const part of messages) {
+    if (typeOf(part) === "Q" && part.toString("latin1", 5, 10) === "COPY ")
+      openCopies = part.toString("latin1").split(" FROM STDIN").length - 1;
+    else if (typeOf(part) === "c") openCopies--;
+    if (openCopies > 0) parts.push(part);
+    else yield parts.length > 0 ? Buffer.concat([...parts.splice(0), part]) : part;
+  }
+}
