@@ -3,12 +3,12 @@ import { db } from "../../lib/platform/db/client";
 import { rewrittenCount } from "../../lib/trajectory/model/status";
 import { countTurns } from "../../lib/turns/count-turns";
 import { GOOD_REPLY, startModelServer } from "../../tests/support/model-server";
+import { writeRuns } from "./import";
 import { slowdown } from "./pages";
-import { writeRuns } from "./populate";
 import type { Report } from "./report";
 import type { Site } from "./site";
 
-const [MORE_RUNS, MODEL_MS] = [5000, 500];
+const [MORE_RUNS, MODEL_MS] = [15_000, 500];
 
 /** Each job is given more than it can finish, and is cancelled once the pages have been timed. */
 export async function measureBusyPages(
@@ -40,7 +40,7 @@ export async function measureBusyPages(
     "an import",
     imported,
     "import",
-    await writeRuns(site, ids.length, MORE_RUNS),
+    await writeRuns(site.folder, ids.length, MORE_RUNS),
     "--collection",
     "more",
   );

@@ -16,7 +16,7 @@ export function measureFloor(file: string, serverUrl?: string): Promise<number> 
     const began = performance.now();
     if (serverUrl) await copy(file, serverUrl);
     else {
-      // The embedded database takes no COPY from a client.
+      // psql waits to be asked for its data, which the embedded database cannot do.
       const texts: string[][] = [];
       const insert = () =>
         client.query("INSERT INTO floor SELECT unnest($1::text[])", [texts.splice(0).flat()]);

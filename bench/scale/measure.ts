@@ -5,23 +5,17 @@ import { openDatabase } from "../../lib/platform/db/open-database";
 import { countTurns } from "../../lib/turns/count-turns";
 import { measureBusyPages } from "./busy";
 import { measureDatasets } from "./datasets";
+import { writeRuns } from "./import";
 import { measureIdlePages } from "./pages";
 import { measureLabelStudio } from "./peers/label-studio";
 import { measurePhoenix } from "./peers/phoenix";
-import { populate, writeRuns } from "./populate";
+import { populate } from "./populate";
 import { addPeerRatios, growth } from "./ratios";
-import { Report, rounded } from "./report";
+import { Report, Table } from "./report";
 import { measureReview } from "./review";
-import { DATABASES, Site, type Database } from "./site";
+import { DATABASES, Site, sizeOptions, type Database } from "./site";
 
-const optionsSchema = z.object({
-  runs: z
-    .string()
-    .transform((list) => list.split(",").map(Number))
-    .pipe(z.array(z.int().min(100))),
-  database: z.enum(DATABASES).optional(),
-  peers: z.string().optional(),
-});
+const optionsSchema = z.object({ ...sizeOptions, peers: z.string().optional() });
 
 async function measure(database: Database, runs: number, peers?: string): Promise<Report> {
   const [site, report] = [new Site(database), new Report()];
@@ -30,7 +24,7 @@ async function measure(database: Database, runs: number, peers?: string): Promis
     const { url, stop } = await site.serveEmpty();
     const opened = await openDatabase();
     try {
-      const runsFile = await writeRuns(site, 0, runs);
+      const runsFile = await writeRuns(site.folder, 0, runs);
       const ids = await populate(site, runsFile, report);
       await measureIdlePages(url, ids, report);
       await measureReview(url, report);
@@ -71,19 +65,15 @@ const options = optionsSchema.parse(
     .opts(),
 );
 
-const table: Record<string, Record<string, number>> = {};
-function addColumn(title: string, figures: Map<string, number>): void {
-  for (const [name, value] of figures) (table[name] ??= {})[title] = rounded(value);
-}
-
+const table = new Table();
 for (const database of options.database ? [options.database] : DATABASES) {
   let first: Report | undefined;
   for (const runs of options.runs) {
     console.error(`${runs} trajectories on the ${database} database`);
     const report = await measure(database, runs, first ? undefined : options.peers);
-    addColumn(`${database}, ${runs}`, report.figures);
-    if (first) addColumn(`${database}, ${runs} ÷ first`, growth(first, report));
+    table.addColumn(`${database}, ${runs}`, report.figures);
+    if (first) table.addColumn(`${database}, ${runs} ÷ first`, growth(first, report));
     first ??= report;
   }
 }
-console.table(table);
+table.print();

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { statSync } from "node:fs";
 import path from "node:path";
 import { db } from "../../lib/platform/db/client";
 import { writeJsonLines } from "../../lib/platform/files";
@@ -11,34 +10,19 @@ import { recordVerdict } from "../../lib/review/verdicts/record-verdict";
 import { countTurns } from "../../lib/turns/count-turns";
 import { isFlagging } from "../../lib/turns/severity";
 import { measureFloor } from "./floor";
+import { each, measureImport } from "./import";
 import type { Report } from "./report";
-import { makeRewrites, makeRun, TEACHERS } from "./runs";
+import { makeRewrites, TEACHERS } from "./runs";
 import type { Site } from "./site";
 
 // Of every hundred trajectories. The rest stay pending.
 const [READ_BY_TURN, APPROVED_IN_BULK] = [1, 40];
 
-export async function writeRuns(site: Site, from: number, count: number): Promise<string> {
-  const file = path.join(site.folder, `runs-${from}.jsonl`);
-  await writeJsonLines(
-    file,
-    each(count, (at) => [makeRun(from + at).document]),
-  );
-  return file;
-}
-
-async function* each<Row>(count: number, rowsOf: (at: number) => Row[]): AsyncGenerator<Row> {
-  for (let at = 0; at < count; at++) yield* await Promise.resolve(rowsOf(at));
-}
-
 /** Fills the site by the paths that users take, and gives its trajectories' ids. */
 export async function populate(site: Site, file: string, report: Report): Promise<string[]> {
   const floor = await measureFloor(file, site.serverUrl);
-  const imported = await site.command("import", file, "--collection", "bench");
+  report.add("import until browsable, times the floor", (await measureImport(site, file, report)) / floor);
   const { turns } = await countTurns();
-  report.add("JSON a turn, bytes", statSync(file).size / turns);
-  report.addCost("import", imported, turns);
-  report.add("import, times the floor", imported.seconds / floor);
 
   const rows = await db().trajectory.findMany({ select: { id: true }, orderBy: { position: "asc" } });
   const ids = rows.map(({ id }) => id);

@@ -1,13 +1,14 @@
 import type { Report } from "./report";
 
 const [IMPORT, FREEZE, EXPORT] = ["import, ms a turn", "freeze, ms a turn", "export, ms a turn"];
+const BROWSABLE = "import until browsable, ms a turn";
 
 /** How many times as long each peer takes. A peer exports from its tables, which for Filmroom is a freeze and an export. */
 export function addPeerRatios(report: Report): void {
   const figure = (name: string): number => report.figures.get(name) ?? NaN;
   const ratios = Object.fromEntries(
     ["Label Studio", "Phoenix"].flatMap((peer) => [
-      [`${peer} import, times ours`, figure(`${peer} ${IMPORT}`) / figure(IMPORT)],
+      [`${peer} import, times ours`, figure(`${peer} ${IMPORT}`) / figure(BROWSABLE)],
       [`${peer} export, times ours`, figure(`${peer} ${EXPORT}`) / figure(EXPORT)],
       [
         `${peer} export, times ours with the freeze`,

@@ -20,3 +20,16 @@ export const rounded = (value: number): number => Number(value.toPrecision(3));
 export function p95(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * 0.95) - 1] ?? NaN;
 }
+
+/** Figures by name, with a column for each run. */
+export class Table {
+  private readonly rows: Record<string, Record<string, number>> = {};
+
+  addColumn(title: string, figures: Map<string, number>): void {
+    for (const [name, value] of figures) (this.rows[name] ??= {})[title] = rounded(value);
+  }
+
+  print(): void {
+    console.table(this.rows);
+  }
+}

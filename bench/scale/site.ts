@@ -1,15 +1,24 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { startCli, startServe } from "../../tests/support/cli";
+import { z } from "zod";
+import { startCli, whenServing } from "../../tests/support/cli";
 import { startPostgres } from "../../tests/support/postgres-server";
 
 export const DATABASES = ["embedded", "server"] as const;
 export type Database = (typeof DATABASES)[number];
 
+export const sizeOptions = {
+  runs: z
+    .string()
+    .transform((list) => list.split(",").map(Number))
+    .pipe(z.array(z.int().min(100))),
+  database: z.enum(DATABASES).optional(),
+};
+
 export interface Cost {
   seconds: number;
-  /** Of the command's own process. */
+  /** Of the command's own process, with its threads. */
   peakMegabytes: number;
 }
 
@@ -20,8 +29,12 @@ export class Site {
   private readonly postgres?: ReturnType<typeof startPostgres>;
   private readonly env: Record<string, string>;
 
-  constructor(database: Database) {
-    if (database === "server") this.postgres = startPostgres();
+  /** `checkout` is that of another version, whose commands it then runs. */
+  constructor(
+    database: Database,
+    private readonly checkout?: string,
+  ) {
+    if (database === "server") this.postgres = startPostgres(undefined, { fsync: true });
     this.env = { DATABASE_URL: this.postgres?.url ?? "" };
     Object.assign(process.env, this.env, { FILMROOM_HOME: this.home });
   }
@@ -35,7 +48,7 @@ export class Site {
   }
 
   start(...args: string[]): ReturnType<typeof startCli> {
-    return startCli(this.home, args, this.env);
+    return startCli(this.home, args, this.env, this.checkout);
   }
 
   async command(...args: string[]): Promise<Cost> {
@@ -50,9 +63,9 @@ export class Site {
   }
 
   /** A command makes the database first, so that `serve` loads no example. */
-  async serveEmpty(): ReturnType<typeof startServe> {
+  async serveEmpty(): ReturnType<typeof whenServing> {
     await this.command("list");
-    return startServe(this.home, this.env);
+    return whenServing(this.start("serve", "--port", "0"));
   }
 
   remove(): void {

@@ -18,7 +18,7 @@ export function postgresPrograms(): string | null {
 }
 
 /** A throw-away server that listens only on a socket in its own folder. */
-export function startPostgres(parent = "/tmp") {
+export function startPostgres(parent = "/tmp", { fsync = false } = {}) {
   const folder = mkdtempSync(path.join(parent, "filmroom-postgres-"));
   // Postgres will not run as root.
   const nobody = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
@@ -41,7 +41,7 @@ export function startPostgres(parent = "/tmp") {
       "-l",
       path.join(folder, "log"),
       "-o",
-      `-k ${folder} -p 5432 -c listen_addresses= -c fsync=off`,
+      `-k ${folder} -p 5432 -c listen_addresses= -c fsync=${fsync}`,
     );
   start();
   return {
