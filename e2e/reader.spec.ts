@@ -50,7 +50,18 @@ test("keys, the summary and search lead to turns that were not loaded", async ({
   await expect(current).toBeInViewport();
   await expectAccessible(page);
 
-  await page.getByRole("link", { name: "Last test run: 7 passed" }).click();
+  // A wheel that turns while a jump is settling is not undone. Only a script in the page is surely quick enough.
+  const lastTestRun = page.getByRole("link", { name: "Last test run: 7 passed" });
+  await lastTestRun.evaluate(async (link: HTMLElement) => {
+    link.click();
+    await new Promise(requestAnimationFrame);
+    const list = document.querySelector("[aria-label=Turns]")!;
+    list.dispatchEvent(new WheelEvent("wheel", { bubbles: true }));
+    list.scrollBy(0, -3000);
+  });
+  await expect(page).toHaveURL(/turn=2[34]\d/);
+
+  await lastTestRun.click();
   await expectAt(page, 250);
   await turnCard(page, 250).hover();
   await page.mouse.wheel(0, -600);

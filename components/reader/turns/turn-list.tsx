@@ -33,8 +33,15 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
   // After another tab, the last target may have been scrolled away from long ago.
   const [atMount] = useState({ target, turn });
 
+  const pinnedTop = (): number | undefined =>
+    pin.current && list.current
+      ? list.current.getItemOffset(pin.current.turn) + pin.current.offset
+      : undefined;
+
+  // Not `scrollToIndex`, which cannot be cancelled: it scrolls again for as long as turns keep being measured.
   function align(): void {
-    if (pin.current) list.current?.scrollToIndex(pin.current.turn, { offset: pin.current.offset });
+    const top = pinnedTop();
+    if (top !== undefined) scroller.current?.scrollTo({ top });
   }
   const realign = useEffectEvent(align);
 
@@ -73,11 +80,10 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
   }
   const release = (): void => void (pin.current = null);
 
-  /** Catches what moves the list with no event of its own, such as a screen reader. */
+  /** Catches what moves the list with no event of its own, such as a screen reader, or ahead of it, as a wheel can. */
   function releaseIfMoved(): void {
-    if (!pin.current || !list.current) return;
-    const held = list.current.getItemOffset(pin.current.turn) + pin.current.offset;
-    if (Math.abs(list.current.scrollOffset - held) > READING_LINE) release();
+    const top = pinnedTop();
+    if (top !== undefined && Math.abs((scroller.current?.scrollTop ?? top) - top) > READING_LINE) release();
     followScroll();
   }
 
