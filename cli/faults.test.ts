@@ -8,8 +8,8 @@ import {
   expectSameInOtherDatabase,
 } from "@/tests/support/faults/audit";
 import { deploy } from "@/tests/support/faults/deployment";
-import { Workload } from "@/tests/support/faults/workload";
-import { GOOD_REPLY, startModelServer } from "@/tests/support/model-server";
+import { modelReply, Workload } from "@/tests/support/faults/workload";
+import { startModelServer } from "@/tests/support/model-server";
 import { postgresPrograms } from "@/tests/support/postgres-server";
 import { Visitor } from "@/tests/support/visitor";
 
@@ -22,13 +22,16 @@ test.skipIf(process.platform !== "linux" || !postgresPrograms()).for(["embedded"
   { timeout: 600_000 + KILLS * 60_000 },
   async (database) => {
     const random = randomLcg(SEED);
-    const [deployment, model] = [await deploy(database), await startModelServer(() => sleep(40, GOOD_REPLY))];
+    const [deployment, model] = [
+      await deploy(database),
+      await startModelServer((request) => sleep(40, modelReply(request))),
+    ];
     const stopping = new AbortController();
     onTestFinished(() => (stopping.abort(), model.close(), deployment.remove()), 60_000);
     const { url } = deployment.serve;
     const settings = { provider: "openai", model: "m", baseUrl: model.baseUrl };
     const recipe = await new Visitor(url).api("POST", "/recipes", { name: "stand-in", settings });
-    const work = new Workload(url, recipe.json.id, stopping.signal);
+    const work = new Workload(deployment, recipe.json.id, stopping.signal);
 
     if (!deployment.canFill)
       console.warn("Skipped: filling the disk, since only root can mount one to fill.");

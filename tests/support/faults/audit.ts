@@ -37,7 +37,15 @@ export async function expectNothingLost({ place }: Deployment, work: Workload) {
   const trajectories = await all(work, "/trajectories");
   expect(trajectories).toHaveLength(work.collections.length * RUNS);
   const approved = new Set(verdicts.map(({ trajectory, turn }) => `${trajectory} ${turn}`));
-  for (const { id } of trajectories) {
+  for (const collection of work.collections) {
+    const { items } = await work.call(
+      "GET",
+      `/trajectories?search=${encodeURIComponent(`of ${collection}.`)}`,
+    );
+    expect(items).toHaveLength(RUNS);
+  }
+  for (const { id, labels } of trajectories) {
+    expect(labels).toEqual({ read: "yes" });
     const statusOf = (turn: number) => (approved.has(`${id} ${turn}`) ? "approved" : "pending");
     const whole = Array.from({ length: TURNS }, (_, at) => ({
       commands: [expect.any(String)],

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import { startCli, startServe } from "../cli";
 import { startPostgres } from "../postgres-server";
 import { powerSupply } from "./power-cut";
@@ -59,6 +60,19 @@ export async function deploy(database: "embedded" | "server") {
     },
     get secondWorker() {
       return secondWorker;
+    },
+    /** As if an earlier version had imported the collection, so that reading it again has work to do. */
+    async markAsReadByOlderReaders(collection: string) {
+      const embedded = { host: path.join(home, "run"), port: 5432, user: "postgres" };
+      const client = new pg.Client(postgres?.url ?? embedded).on("error", () => undefined);
+      await client.connect();
+      await client
+        .query(
+          `UPDATE "Trajectory" SET "readWith" = 0 WHERE id IN (SELECT "trajectoryId" FROM "CollectionTrajectory"
+            JOIN "Collection" c ON c.id = "collectionId" WHERE c.name = $1)`,
+          [collection],
+        )
+        .finally(() => client.end());
     },
     canFill: disk.canFill,
     cut: relay.cut,

@@ -1,9 +1,23 @@
 import { createHash, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { judgeReply } from "../judge-reply";
+import { GOOD_REPLY, type ModelRequest } from "../model-server";
 import { steps, textRun } from "../runs";
 import { Visitor } from "../visitor";
+import type { Deployment } from "./deployment";
 
 export const [RUNS, TURNS] = [12, 10];
+
+const QUESTION = "Did it read a file?";
+
+/** The stand-in model's reply, as a writer, a judge or the answerer of a question. */
+export function modelReply(request: ModelRequest): string {
+  if (request.system.includes(QUESTION)) return JSON.stringify({ reason: "It did.", turn: 1, answer: "yes" });
+  return judgeReply(request) ?? GOOD_REPLY;
+}
+
+// Makes a batch large enough to be read on threads.
+const config = { notes: "Nothing to note. ".repeat(8000) };
 
 export function batchOfRuns(name: string, count = RUNS) {
   const words = (seed: string) =>
@@ -13,7 +27,7 @@ export function batchOfRuns(name: string, count = RUNS) {
   const run = (task: string) =>
     textRun(
       steps(TURNS).map((step) => (step.output ? { ...step, output: words(task + step.output) } : step)),
-      { task },
+      { task, config },
     );
   return Array.from({ length: count }, (_, at) => JSON.stringify(run(`Task ${at} of ${name}.`))).join("\n");
 }
@@ -45,7 +59,7 @@ export function reviewer(url: string, name: string, collection?: string) {
   };
 }
 
-/** Imports, rewrites, exports and reviews without pause, and sends again whatever is not answered, as the pages do. */
+/** Imports, asks, rewrites, judges, exports and reviews without pause, and sends again whatever is not answered, as the pages do. */
 export class Workload {
   readonly acknowledged: string[] = [];
   readonly collections: string[] = [];
@@ -57,11 +71,11 @@ export class Workload {
   readonly ended: Promise<unknown>;
 
   constructor(
-    private readonly url: string,
+    private readonly deployment: Deployment,
     private readonly recipeId: number,
     private readonly signal: AbortSignal,
   ) {
-    this.script = new Visitor(url);
+    this.script = new Visitor(deployment.serve.url);
     this.ended = Promise.all([
       ...["a", "b", "c"].map((name) => this.feed(name)),
       ...["ana", "ben"].map((name) => this.review(name)),
@@ -100,9 +114,17 @@ export class Workload {
       const collection = `${name}${round}`;
       this.collections.push(collection);
       await done((await this.call("POST", `/imports?collection=${collection}`, batchOfRuns(collection))).id);
-      await done(
-        (await this.call("POST", "/rewrites", { selection: { collection }, recipeId: this.recipeId })).id,
-      );
+      const request = { selection: { collection }, recipeId: this.recipeId };
+      const post = async (address: string, body?: object) =>
+        done((await this.call("POST", address, body)).id);
+      await post("/questions", { ...request, name: "read", question: QUESTION });
+      // One loop judges as it writes, one afterwards, and one has its sources read again under its reviewers.
+      await post("/rewrites", { ...request, judgeId: name === "a" ? this.recipeId : undefined });
+      if (name === "b") await post("/judgements", request);
+      if (name === "c") {
+        await this.untilAnswered(() => this.deployment.markAsReadByOlderReaders(collection));
+        await post("/rereads");
+      }
       const dataset = await this.call("POST", "/datasets", {
         name: collection,
         settings: { selection: { collection }, include: "all", stride: 1 },
@@ -126,7 +148,7 @@ export class Workload {
   }
 
   private async review(name: string) {
-    const { claim, approve } = reviewer(this.url, name);
+    const { claim, approve } = reviewer(this.deployment.serve.url, name);
     for (this.progress[name] = 0; !this.isOver; await sleep(100, null, { signal: this.signal })) {
       const turn = await this.untilAnswered(claim);
       if (!turn) continue;
