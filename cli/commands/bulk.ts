@@ -94,7 +94,7 @@ function apply(change: BulkChange, { id: ids, all, ...filters }: Filters): Promi
 }
 
 export const describeWithUndo = (result: BulkResult): string =>
-  `${describeBulkResult(result)}\nTo undo it: filmroom bulk undo ${result.id}`;
+  describeBulkResult(result) + (result.changed > 0 ? `\nTo undo it: filmroom bulk undo ${result.id}` : "");
 
 function describeActions(actions: BulkAction[]): string {
   const rows = actions.map(({ id, createdAt, author, changed, title, selection, undoneAt }) => [

@@ -7,7 +7,7 @@ import { withDatabase } from "../run";
 export function clearRiskCommand(program: Command): void {
   program
     .command("clear-risk")
-    .description("say that a trajectory's risk is harmless, so that it counts nowhere")
+    .description("mark a trajectory's risk as harmless, so that filters, scores and datasets ignore it")
     .argument("<id>", "the trajectory")
     .addArgument(new Argument("<risk>", "as `filmroom show` names it").choices(RISKS))
     .option("--undo", "make it count again")

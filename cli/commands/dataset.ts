@@ -57,9 +57,7 @@ export function dataset(program: Command): void {
     .addOption(collectionOption())
     .addOption(teacherOption())
     .addOption(whereOption())
-    .addOption(
-      new Option("--preset <recipe>", "settings to start from (default: whole)").choices(PRESET_NAMES),
-    )
+    .addOption(new Option("--preset <name>", "settings to start from (default: whole)").choices(PRESET_NAMES))
     .addOption(new Option("--target <target>", "the text to train on (default: react)").choices(TARGETS))
     .addOption(
       new Option(
@@ -204,7 +202,7 @@ async function finish({ id, jobId }: { id: string; jobId: string | null }): Prom
   const { name, version, parentVersion, settings, manifest } = await getDataset({ id });
   const { counts, exclusions = [] } = manifest ?? {};
   for (const { reason, turns } of exclusions)
-    warn(`No loss on ${formatCount(turns)}: ${EXCLUSION_NAMES[reason]}.`);
+    warn(`No loss on ${plural(turns, "turn")}: ${EXCLUSION_NAMES[reason]}.`);
   if (counts?.mixedSamples)
     warn(
       `Samples that mix rewrites and original words: ${formatCount(counts.mixedSamples)} of ${formatCount(counts.samples)}. --skip-mixed leaves them out.`,

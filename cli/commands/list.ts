@@ -32,11 +32,16 @@ function describe(rows: TrajectoryRow[]): string {
   const cells = rows.map((row) => [
     row.id,
     row.model ?? "",
+    row.outcome ?? "",
     `${row.turns}`,
     row.quality.toFixed(2),
     `${row.pending}`,
     `${row.approved}`,
+    row.risks.join(","),
     row.duplicateOf ? `${row.title} (duplicate of ${row.duplicateOf})` : row.title,
   ]);
-  return table([["ID", "MODEL", "TURNS", "QUALITY", "PENDING", "APPROVED", "NAME"], ...cells]);
+  return table([
+    ["ID", "MODEL", "OUTCOME", "TURNS", "QUALITY", "PENDING", "APPROVED", "RISKS", "NAME"],
+    ...cells,
+  ]);
 }

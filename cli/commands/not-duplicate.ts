@@ -6,7 +6,7 @@ import { withDatabase } from "../run";
 export function notDuplicate(program: Command): void {
   program
     .command("not-duplicate")
-    .description("bring back a trajectory that was taken for a copy of another, for good")
+    .description("bring back a trajectory that was marked as a duplicate, and never mark it again")
     .argument("<id>", "from `filmroom list --where is:duplicate`")
     .action((id: string) =>
       withDatabase(async () => {

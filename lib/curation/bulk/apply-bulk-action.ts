@@ -25,6 +25,9 @@ export async function applyBulkAction(
   author: string,
 ): Promise<BulkResult> {
   const rows = await selectedRows(selection);
+  // A mistyped label would otherwise leave the evaluation's tasks in the training data, and look like success.
+  if (rows.length === 0 && change.kind === "hold-out")
+    throw new FilmroomError("not-found", "No trajectory matches, so nothing was held out.");
   const isAlone = selection.ids?.length === 1;
   const { value, ...plan } = await planOf(change, author, isAlone);
   const described = isAlone ? await nameOf(rows) : describeSelection(selection);

@@ -95,6 +95,13 @@ test("a query that matches nothing changes nothing, and is no fault", async () =
   expect(await levels()).toEqual(Array(3).fill(undefined));
 });
 
+test("holding out nothing is refused, since a typo would leave evaluation tasks in the data", async () => {
+  await threeRuns();
+  await expect(act({ kind: "hold-out" }, { where: "label.split:test" })).rejects.toThrow(
+    "nothing was held out",
+  );
+});
+
 test("a refused action changes and logs nothing, and the log holds no secret", async () => {
   const [first, , last] = await threeRuns();
   const full = Object.fromEntries(Array.from({ length: 100 }, (_, at) => [`label${at}`, at]));

@@ -150,7 +150,10 @@ async function requireSomeKept(tx: Db, partIds: number[]): Promise<void> {
   if (steps.some(({ kind }) => kind === "kept")) return;
   const last = steps.at(-1);
   const cause = last ? `The step "${last.label}" dropped the last.` : "There is none to choose from.";
-  throw new FilmroomError("conflict", `No trajectory would be kept, so nothing was changed. ${cause}`);
+  const hint = last?.label.startsWith("outcome:")
+    ? " If they have no outcomes, import their evaluation's report."
+    : "";
+  throw new FilmroomError("conflict", `No trajectory would be kept, so nothing was changed. ${cause}${hint}`);
 }
 
 /** What the collection gains and loses is stored as two more steps. */
