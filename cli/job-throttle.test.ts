@@ -19,10 +19,7 @@ test("on the embedded database, an import takes short steps once the pages are i
     return (await db().$queryRaw<unknown[]>`SELECT DISTINCT xmin::text FROM "Turn"`).length;
   }
 
-  const mergeLimit = () => db().$queryRaw`SHOW gin_pending_list_limit`;
-
   expect(await transactionsToImport([20, 21, 22])).toBe(1);
-  expect(await mergeLimit()).toEqual([{ gin_pending_list_limit: "4MB" }]);
 
   const { url, stop } = await startServe(home);
   onTestFinished(async () => void (await stop()));
@@ -39,5 +36,4 @@ test("on the embedded database, an import takes short steps once the pages are i
   onTestFinished(() => clearInterval(browsing));
   await expect.poll(shouldThrottleJobs).toBe(true);
   expect(await transactionsToImport([23, 24, 25])).toBe(3);
-  expect(await mergeLimit()).toEqual([{ gin_pending_list_limit: "128kB" }]);
 });

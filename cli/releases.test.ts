@@ -30,6 +30,8 @@ const RELEASES = path.resolve(import.meta.dirname, "../tests/support/releases");
 
 /** As "Table.column": what a migration drops or rewrites on purpose. Each needs its own test of where the value went. */
 const MIGRATED_COLUMNS = ["Trajectory.checkedWith", "Trajectory.scoredWith"];
+/** Derived, and built again in another form. */
+const REBUILT_TABLES = ["SearchEntry"];
 
 interface Installation {
   home: string;
@@ -72,6 +74,7 @@ async function expectRows(place: Installation, expected: Expected["rows"]): Prom
   for (const { input } of found.Job.map((row) => JSON.parse(row)).filter(({ kind }) => kind === "judge"))
     expect(recipes.find(({ id }) => id === input.recipeId)?.settings).toMatchObject(input.model);
   for (const [table, rows] of Object.entries(expected).filter(([, rows]) => rows.length > 0)) {
+    if (REBUILT_TABLES.includes(table)) continue;
     const columns = Object.keys(parse(rows[0])).filter(
       (column) => !MIGRATED_COLUMNS.includes(`${table}.${column}`),
     );

@@ -12,6 +12,7 @@ import { runJob } from "@/lib/platform/jobs/run-job";
 import { finishRemovals } from "@/lib/platform/removals";
 import { formatCount, plural } from "@/lib/platform/text/plural";
 import { rescanTrajectories } from "@/lib/trajectory/rescan-trajectories";
+import { indexJob, startIndexing } from "@/lib/trajectory/search/index-job";
 import { findHints, requireKnownNames } from "@/lib/trajectory/selection/known-names";
 import { JOB_HANDLERS } from "@/lib/workflows/job-handlers";
 import { getJob } from "@/lib/workflows/jobs";
@@ -76,6 +77,19 @@ async function upgradeStored(): Promise<void> {
   const { duplicates } = await jobResult(upgradeJob, jobId);
   if (duplicates > 0)
     warn(`Excluded ${plural(duplicates, "duplicate")}. \`filmroom list --where is:duplicate\` lists them.`);
+}
+
+/** For the end of a command that adds or changes text. Its own work is done, whatever becomes of this. */
+export async function indexHere(): Promise<void> {
+  try {
+    const jobId = await startIndexing("command");
+    if (!jobId) return;
+    warn("The trajectories can be browsed now. Searches are slower until they are indexed.");
+    await runHere(jobId, "Indexing for search");
+    await jobResult(indexJob, jobId);
+  } catch (error) {
+    warn(`Indexing stopped: ${describeError(error)} \`filmroom serve\` or the next import goes on with it.`);
+  }
 }
 
 /** Runs a job in this process, with its keys, and shows its progress. Ctrl-C cancels it. */

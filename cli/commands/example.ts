@@ -4,7 +4,7 @@ import { importJob, startImport } from "@/lib/import/start-import";
 import { jobResult } from "@/lib/platform/jobs/read-jobs";
 import { plural } from "@/lib/platform/text/plural";
 import { print, warn } from "../output";
-import { runHere, withDatabase } from "../run";
+import { indexHere, runHere, withDatabase } from "../run";
 
 export function example(program: Command): void {
   program
@@ -26,6 +26,7 @@ export function example(program: Command): void {
           ].join("\n"),
         );
         if (report.failed.length > 0) process.exitCode = 1;
+        await indexHere();
       }),
     );
 }

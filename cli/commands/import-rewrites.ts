@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { importRewrites } from "@/lib/import/import-rewrites";
 import { plural } from "@/lib/platform/text/plural";
 import { print, warn } from "../output";
-import { withDatabase } from "../run";
+import { indexHere, withDatabase } from "../run";
 
 export function importRewritesCommand(program: Command): void {
   program
@@ -29,6 +29,7 @@ export function importRewritesCommand(program: Command): void {
             `Imported ${plural(imported, "rewrite")}. ${plural(duplicates, "duplicate")}, ${failed.length} failed.`,
         );
         if (failed.length > 0) process.exitCode = 1;
+        await indexHere();
       }),
     );
 }

@@ -8,7 +8,7 @@ import { jobResult } from "@/lib/platform/jobs/read-jobs";
 import { plural } from "@/lib/platform/text/plural";
 import { parsedBy } from "../options";
 import { print, warn } from "../output";
-import { runHere, withDatabase } from "../run";
+import { indexHere, runHere, withDatabase } from "../run";
 import { reportLines } from "./outcomes";
 
 export function importCommand(program: Command): void {
@@ -27,6 +27,7 @@ export function importCommand(program: Command): void {
         for (const { file, reason } of report.failed) warn(`${file}: ${reason}`);
         print(report, () => describe(report));
         if (report.failed.length > 0) process.exitCode = 1;
+        await indexHere();
       }),
     );
 }

@@ -3,7 +3,7 @@ import { rereadJob, startReread, type RereadReport } from "@/lib/import/reread/s
 import { jobResult } from "@/lib/platform/jobs/read-jobs";
 import { plural } from "@/lib/platform/text/plural";
 import { print, warn } from "../output";
-import { runHere, withDatabase } from "../run";
+import { indexHere, runHere, withDatabase } from "../run";
 
 export function reread(program: Command): void {
   program
@@ -17,6 +17,7 @@ export function reread(program: Command): void {
         for (const { trajectory, reason } of report.failed) warn(`${trajectory} stays as it was: ${reason}`);
         print(report, () => describe(report));
         if (report.failed.length > 0) process.exitCode = 1;
+        await indexHere();
       }),
     );
 }

@@ -11,7 +11,7 @@ import { countTurns } from "@/lib/turns/count-turns";
 import { getJob } from "@/lib/workflows/jobs";
 import { collectionOption, number, teacherOption, whereOption } from "../options";
 import { print, warn } from "../output";
-import { runHere, withQuery } from "../run";
+import { indexHere, runHere, withQuery } from "../run";
 
 interface Options {
   collection?: string;
@@ -140,4 +140,5 @@ async function rewriteAndReport(request: RewriteRequest): Promise<void> {
       ].join(" "),
   );
   if (failed > 0 || job.status !== "done") process.exitCode = 1;
+  if (job.status === "done") await indexHere();
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { startWorker } from "@/lib/platform/jobs/worker";
+import { keepIndexed } from "@/lib/trajectory/search/index-job";
 import { JOB_HANDLERS } from "@/lib/workflows/job-handlers";
 import { warn } from "../output";
 import { stopRequested, withDatabase } from "../run";
@@ -12,7 +13,7 @@ export function worker(program: Command): void {
       const stopped = stopRequested();
       await withDatabase(
         async () => {
-          const stop = await startWorker(JOB_HANDLERS);
+          const stop = await startWorker(JOB_HANDLERS, keepIndexed);
           if (process.connected) process.send?.("ready");
           else warn("Waiting for jobs. Ctrl-C stops.");
           await stopped;

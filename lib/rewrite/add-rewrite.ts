@@ -8,7 +8,7 @@ import type { Db } from "../platform/db/client";
 import type { Used } from "../platform/llm/ask-model";
 import type { RewriteText } from "../trajectory/model/rewrite-text";
 import type { RewriteOrigin } from "../trajectory/model/status";
-import { insertSearchEntries, rewriteEntry } from "../trajectory/search/search-index";
+import { dropSearchEntry } from "../trajectory/search/search-index";
 import { setNewVersions } from "../turns/turn-state";
 
 export interface NewRewrite {
@@ -133,6 +133,6 @@ export async function addRewrites(tx: Db, trajectory: Checkable, rewrites: TurnR
     stored.flatMap(({ key, judgement }) => (judgement ? { key, judgement } : [])),
   );
   await recheckTurns(tx, trajectory, affected);
-  await tx.$executeRaw(insertSearchEntries(stored.map(({ key, text }) => rewriteEntry(key, text))));
+  await dropSearchEntry(tx, trajectoryId);
   return stored.map(({ key }) => key.version);
 }

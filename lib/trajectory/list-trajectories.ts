@@ -2,10 +2,11 @@ import { db, noSql, sql, type Sql } from "../platform/db/client";
 import { FilmroomError } from "../platform/errors";
 import type { Titles } from "./model/titles";
 import type { SORT_KEYS, SortKey, TrajectoryRow } from "./model/trajectory-row";
-import type { Selection } from "./selection/selection";
+import { SEARCHED_COLUMNS } from "./search/search";
+import { isSearch, termsOf, type Selection } from "./selection/selection";
 import { isHeldOut, risksOf } from "./selection/conditions";
 import { labelIn } from "./selection/query";
-import { isSelected } from "./selection/selection-sql";
+import { isSelected, meetsAll } from "./selection/selection-sql";
 
 // None is null, so that a key and the import position order rows completely.
 const SORT_EXPRESSIONS: Record<(typeof SORT_KEYS)[number], Sql> = {
@@ -78,9 +79,18 @@ export async function listTrajectories(selection: Selection, page: PageRequest):
   const pastAnchor = anchor
     ? sql`AND (${key}, t.position) ${beyond} (SELECT ${key}, t.position FROM "Trajectory" t WHERE t.id = ${anchor})`
     : noSql;
-  const found = await db().$queryRaw<TrajectoryRow[]>`
-    ${ROWS} WHERE ${isSelected("t", selection)} ${pastAnchor}
-    ORDER BY ${key} ${direction}, t.position ${direction} LIMIT ${size + 1}`;
+  const order = sql`ORDER BY ${key} ${direction}, t.position ${direction}`;
+  const terms = termsOf(selection);
+  const [searches, others] = [terms.filter(isSearch), terms.filter((term) => !isSearch(term))];
+  const passesFilters = sql`${isSelected("t", selection, others)} ${pastAnchor}`;
+  // OFFSET has the rows sorted before they are searched, so that the search stops once the page is full.
+  const isListed =
+    searches.length === 0
+      ? passesFilters
+      : sql`t.position = ANY(ARRAY(
+          SELECT position FROM (SELECT ${SEARCHED_COLUMNS} FROM "Trajectory" t WHERE ${passesFilters} ${order} OFFSET 0) t
+          WHERE ${meetsAll("t", searches)} LIMIT ${size + 1}))`;
+  const found = await db().$queryRaw<TrajectoryRow[]>`${ROWS} WHERE ${isListed} ${order} LIMIT ${size + 1}`;
   const rows = found.slice(0, size);
   const hasMore = found.length > size;
   if (backwards) return { rows: rows.reverse(), hasPrevious: hasMore, hasNext: true };

@@ -1,6 +1,7 @@
 // For a trajectory whose run has been read again. Call these inside `changeTurns`.
 import { column, joinSql, sql, type Db, type Sql } from "../platform/db/client";
 import { Prisma } from "../platform/db/generated/client";
+import { dropSearchEntry } from "../trajectory/search/search-index";
 import { refreshFlags, refreshReviewStatus } from "./turn-state";
 
 /** From a turn's old number to its new one. */
@@ -22,8 +23,7 @@ export async function renumberTurns(tx: Db, id: string, pairs: TurnPairs): Promi
     const list = pairList(new Map(step));
     // Whatever has a key to its turn follows it.
     await tx.$executeRaw`UPDATE "Turn" SET index = after FROM ${list} WHERE "trajectoryId" = ${id} AND index = before`;
-    for (const name of ["SpotCheckTurn", "SearchEntry"])
-      await tx.$executeRaw`UPDATE ${column(name)} SET "turnIndex" = after FROM ${list} WHERE "trajectoryId" = ${id} AND "turnIndex" = before`;
+    await tx.$executeRaw`UPDATE "SpotCheckTurn" SET "turnIndex" = after FROM ${list} WHERE "trajectoryId" = ${id} AND "turnIndex" = before`;
   }
 }
 
@@ -86,9 +86,8 @@ export async function moveReviews(tx: Db, from: string, to: string, pairs: TurnP
     if (version === null) continue;
     await tx.turnState.updateMany({ where: target, data: { version: version + last, origin } });
     await tx.turnState.updateMany({ where: source, data: { version: null, origin: null } });
-    await tx.searchEntry.deleteMany({ where: { ...target, isRewrite: true } });
-    await tx.searchEntry.updateMany({ where: { ...source, isRewrite: true }, data: target });
   }
+  for (const id of [from, to]) await dropSearchEntry(tx, id);
   await refreshFlags(tx, [from, to]);
   await refreshReviewStatus(
     tx,

@@ -3,6 +3,7 @@ import { column, joinSql, sql, type Db, type Sql } from "../platform/db/client";
 import { insertRows, type RowOf } from "../platform/db/insert-rows";
 import type { RewriteOrigin, RewriteRef, TurnRef, TurnStatus } from "../trajectory/model/status";
 import { isRewritable, type Turn } from "../trajectory/model/turn";
+import { dropSearchEntry } from "../trajectory/search/search-index";
 import { isNotRetracted, isSameTurn, isSameVersion } from "./conditions";
 import { idleStatusOf, reviewStatusOf, type GivenVerdict } from "./review-status";
 import { turnList } from "./select-turns";
@@ -50,6 +51,7 @@ export async function setCurrentVersion(
   await update(tx, [{ ...turn, version: rewrite?.version ?? null, origin: rewrite?.origin ?? null }]);
   await refreshFlags(tx, [trajectoryId], [turnIndex]);
   await refreshReviewStatus(tx, [turn]);
+  await dropSearchEntry(tx, trajectoryId);
 }
 
 /** For a turn whose command has been replaced, so that no rewrite describes it. */

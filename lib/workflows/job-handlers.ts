@@ -12,6 +12,7 @@ import { trialHandler } from "../review/judge/run-trial";
 import { rewriteHandler } from "../rewrite/job/run-rewrite";
 import { pilotHandler } from "../rewrite/pilot/run-pilot";
 import { trainHandler } from "../training/run-train-job";
+import { indexHandler } from "../trajectory/search/index-job";
 import type { JobKind } from "./jobs";
 import { rescoreHandler } from "./rescore-job";
 
@@ -20,6 +21,7 @@ const HANDLERS: { [Kind in JobKind]: JobHandler<Kind> } = {
   import: importHandler,
   reread: rereadHandler,
   upgrade: upgradeHandler,
+  index: indexHandler,
   rescore: rescoreHandler,
   rewrite: rewriteHandler,
   pilot: pilotHandler,

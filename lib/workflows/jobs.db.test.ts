@@ -32,6 +32,7 @@ const LEGAL: Record<JobKind | "from-another-version", Legal> = {
   check: BASIC,
   reread: BASIC,
   upgrade: BASIC,
+  index: BASIC,
   judge: CALLS_MODEL,
   "judge-trial": CALLS_MODEL,
   plant: CALLS_MODEL,

@@ -25,11 +25,13 @@ import { trialJob } from "../review/judge/trial";
 import { rewriteJob } from "../rewrite/job/rewrite-request";
 import { pilotJob } from "../rewrite/pilot/pilot";
 import { trainJob } from "../training/start-run";
+import { indexJob } from "../trajectory/search/index-job";
 
 const JOB_TYPES = [
   importJob,
   rereadJob,
   upgradeJob,
+  indexJob,
   rescoreJob,
   rewriteJob,
   pilotJob,

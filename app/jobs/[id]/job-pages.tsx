@@ -46,6 +46,7 @@ export const JOB_PAGES: Record<JobKind, JobPage> = {
   import: { summary: importSummary },
   reread: { summary: rereadSummary },
   upgrade: { summary: () => <ButtonLink href="/trajectories">See the trajectories</ButtonLink> },
+  index: { summary: () => <ButtonLink href="/trajectories">Search the trajectories</ButtonLink> },
   rescore: { summary: () => <ButtonLink href="/behavior">See the behaviour</ButtonLink> },
   rewrite: { summary: rewriteSummary },
   pilot: { summary: pilotSummary, width: "full" },

@@ -3,7 +3,6 @@ import { loadScoring } from "../../behavior/settings";
 import { scoreTranscript } from "../../behavior/store-behavior";
 import { db } from "../../platform/db/client";
 import { idFrom } from "../../platform/hash";
-import { insertSearchEntries, rewriteEntry } from "../../trajectory/search/search-index";
 import { changeTurns } from "../../turns/change-turns";
 import { setCurrentVersion } from "../../turns/turn-state";
 import { emptyReport } from "../import-report";
@@ -54,7 +53,6 @@ export async function separateMergedRuns(id: string, own: StoredRun): Promise<st
           ? await tx.rewrite.findFirst({ where: { ...where, version: taken.replaces } })
           : null;
         await setCurrentVersion(tx, where, earlier);
-        await tx.$executeRaw(insertSearchEntries([rewriteEntry(where, earlier)]));
       }
     });
     ids.push(otherId);

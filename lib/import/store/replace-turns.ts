@@ -6,7 +6,7 @@ import { db, type Db } from "../../platform/db/client";
 import { insertRows } from "../../platform/db/insert-rows";
 import { loadTranscript } from "../../trajectory/load-transcript";
 import { isRewritable, turnSchema, type Turn } from "../../trajectory/model/turn";
-import { insertSearchEntries, transcriptEntries } from "../../trajectory/search/search-index";
+import { dropSearchEntry } from "../../trajectory/search/search-index";
 import { changeTurns } from "../../turns/change-turns";
 import { renumberTurns, turnsWithWork, type TurnPairs } from "../../turns/move-turns";
 import { firstStates, resetTurn } from "../../turns/turn-state";
@@ -87,8 +87,7 @@ export async function replaceTurns(
     await addSourceLabels(tx, [{ id, labels: reading.labels }]);
     await tx.trajectoryText.update({ where: { trajectoryId: id }, data: textRow(reading) });
     await replaceBehavior(tx, id, scored);
-    const entries = transcriptEntries(id, { ...reading.run, turns: changed });
-    await tx.$executeRaw(insertSearchEntries(entries));
+    await dropSearchEntry(tx, id);
     await addMarks(tx, id, reading.marks);
     await also?.(tx);
     return {
@@ -118,7 +117,6 @@ function factsOf(reading: PreparedRun) {
 async function writeTurns(tx: Db, trajectoryId: string, before: Turn[], after: Turn[], pairs: TurnPairs) {
   const gone = before.map(({ index }) => index).filter((index) => !pairs.has(index));
   await tx.turn.deleteMany({ where: { trajectoryId, index: { in: gone } } });
-  await tx.searchEntry.deleteMany({ where: { trajectoryId, turnIndex: { in: gone } } });
   await renumberTurns(tx, trajectoryId, pairs);
 
   const oldTurns = new Map([...pairs].map(([index, newIndex]) => [newIndex, before[index - 1]]));
@@ -163,8 +161,7 @@ export async function keepReasoning(trajectoryId: string, { run, secrets }: Prep
     await tx.turn.updateMany({ where: { trajectoryId, index: turn.index }, data: turn });
     // A transcript that is kept in memory is read again only once this row has been written.
     await tx.trajectoryText.update({ where: { trajectoryId }, data: { task: transcript.task } });
-    const entries = transcriptEntries(trajectoryId, { ...transcript, turns: [turn] });
-    await tx.$executeRaw(insertSearchEntries(entries.filter(({ turnIndex }) => turnIndex === turn.index)));
+    await dropSearchEntry(tx, trajectoryId);
     await tx.trajectory.update({
       where: { id: trajectoryId },
       data: { checkedInputs: null, ...(secrets.length > 0 && { scannedWith: 0 }) },

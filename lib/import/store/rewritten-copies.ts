@@ -6,7 +6,7 @@ import { addImportedRewrites, type ImportedRewrite } from "../../rewrite/add-rew
 import { loadTranscript } from "../../trajectory/load-transcript";
 import { rewriteTextSchema } from "../../trajectory/model/inputs";
 import { commandsRun, hasCommands, type Turn } from "../../trajectory/model/turn";
-import { insertSearchEntries, transcriptEntries } from "../../trajectory/search/search-index";
+import { dropSearchEntry } from "../../trajectory/search/search-index";
 import { changeTurns } from "../../turns/change-turns";
 import { resetTurn } from "../../turns/turn-state";
 import { reportFailure, type ImportReport } from "../import-report";
@@ -109,10 +109,9 @@ export async function adoptOriginal(
       if (!isSame && (await tx.turnState.findFirst({ where }))?.version)
         refuse(report, original, turn.index, COMMAND_DIFFERS);
       await resetTurn(tx, trajectoryId, turn);
-      await tx.searchEntry.deleteMany({ where: { ...where, isRewrite: true } });
     }
     await replaceBehavior(tx, trajectoryId, original.scored);
-    await tx.$executeRaw(insertSearchEntries(transcriptEntries(trajectoryId, original.run)));
+    await dropSearchEntry(tx, trajectoryId);
     await addMarks(tx, trajectoryId, original.marks);
     await linkToStored(tx, [{ ...original, id: trajectoryId }], collectionId);
   });

@@ -12,12 +12,16 @@ import { runJob } from "./run-job";
 const JOBS_AT_ONCE = 4;
 const POLL_INTERVAL_MS = 500;
 const RECOVERY_INTERVAL_MS = 3000;
+const UPKEEP_INTERVAL_MS = 5000;
 const REPEAT_AFTER_MS = 60_000;
 
 const deliverySchema = z.object({ jobId: z.string() });
 
-/** Runs queued jobs until the returned function is called, which hands the unfinished ones back. */
-export async function startWorker(handlers: JobHandler[]): Promise<() => Promise<void>> {
+/** Runs queued jobs, and `upkeep` every few seconds, until the returned function is called. That hands unfinished jobs back. */
+export async function startWorker(
+  handlers: JobHandler[],
+  upkeep?: (stopping: AbortSignal) => Promise<void>,
+): Promise<() => Promise<void>> {
   let last = { cause: "", at: 0 };
   // While the database is away, every poll fails alike.
   const report = (error: unknown): void => {
@@ -58,11 +62,16 @@ export async function startWorker(handlers: JobHandler[]): Promise<() => Promise
     RECOVERY_INTERVAL_MS,
   );
 
+  const keepingUp = (async () => {
+    while (upkeep && (await sleep(UPKEEP_INTERVAL_MS, true, { signal: stopping.signal }).catch(() => false)))
+      await upkeep(stopping.signal).catch((error: unknown) => stopping.signal.aborted || report(error));
+  })();
+
   return async () => {
     clearInterval(timer);
     stopping.abort();
     await taking;
     await boss.stop({ timeout: 5000 });
-    await Promise.all([recovering, ...running]);
+    await Promise.all([recovering, keepingUp, ...running]);
   };
 }

@@ -6,7 +6,6 @@ import { FilmroomError } from "../../platform/errors";
 import { addRewrite } from "../../rewrite/add-rewrite";
 import type { RewriteText } from "../../trajectory/model/rewrite-text";
 import type { TurnRef } from "../../trajectory/model/status";
-import { insertSearchEntries, rewriteEntry } from "../../trajectory/search/search-index";
 import { requireExecutedTurn } from "../../turns/change-turns";
 import { NOT_RETRACTED } from "../../turns/conditions";
 import { activeVerdicts } from "../../turns/review-status";
@@ -51,7 +50,6 @@ export async function restoreVersion(tx: Db, trajectory: Checkable, restoration:
   await refreshCheckable(tx, trajectory);
   const affected = setThoughts(trajectory, new Map([[turnIndex, rewrite?.thought ?? null]]));
   await recheckTurns(tx, trajectory, [turnIndex, ...affected]);
-  await tx.$executeRaw(insertSearchEntries([rewriteEntry(restoration, rewrite)]));
 }
 
 async function requireNoUnseenVerdict(tx: Db, restoration: Restoration): Promise<void> {

@@ -1,60 +1,95 @@
-import { noSql, sql, type Sql } from "../../platform/db/client";
-import { isOneWord, TOO_MANY_WORDS, wordsQuery } from "./search-words";
+// A search as SQL. The index only spares reading: a trajectory that has no entry is read whole, with the same result.
+import { joinSql, noSql, sql, table, type Sql } from "../../platform/db/client";
+import { mayHave } from "./bloom-filter";
+import { fragmentsFrom } from "./fragments";
+import { listing, stripeOfFragment, stripeOfWord } from "./search-entry";
+import { isIndexed } from "./search-index";
+import { asSearched, textsAt, type Part } from "./searched-texts";
+import { eachWord, listedWord, MAX_WORD_LENGTH, searchPattern } from "./words";
 
-const listed = (column: Sql): Sql =>
-  sql`(SELECT string_agg(item->>'text', E'\n') FROM jsonb_array_elements(${column}) item)`;
+// More would cost more than the reading that they spare.
+const MAX_CLUES = { words: 2, fragments: 4, inTurn: 8 };
 
-/** A part of a turn that can be searched by itself. */
-export type Part = "command" | "thought" | "output" | "rewrite";
+/** The columns of a `Trajectory` that the conditions here read. */
+export const SEARCHED_COLUMNS = sql`id, position, "turnCount", name, title, source`;
 
-// The texts of `"SearchEntry" e`, each with the turn that shows it. An observation shows as the result of the turn before.
-const TEXTS = sql`
-  SELECT shown.* FROM "TrajectoryText" x JOIN "Trajectory" o ON o.id = x."trajectoryId",
-    LATERAL (VALUES (0, 'task', x.task), (o."turnCount", 'output', ${listed(sql`x.closing`)})) shown (turn, part, text)
-  WHERE e."turnIndex" = 0 AND x."trajectoryId" = e."trajectoryId"
-  UNION ALL
-  SELECT shown.* FROM "Turn" u,
-    LATERAL (VALUES (u.index - 1, CASE u.index WHEN 1 THEN 'task' ELSE 'output' END, ${listed(sql`u.observation`)}),
-      (u.index, 'thought', u.thought), (u.index, 'command', ${listed(sql`u.commands`)})) shown (turn, part, text)
-  WHERE NOT e."isRewrite" AND u."trajectoryId" = e."trajectoryId" AND u.index = e."turnIndex"
-  UNION ALL
-  SELECT r."turnIndex", 'rewrite', concat_ws(' ', r.obs, r.thought, r.act)
-  FROM "Rewrite" r JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version)
-  WHERE e."isRewrite" AND r."trajectoryId" = e."trajectoryId" AND r."turnIndex" = e."turnIndex"`;
+/** Whether a trajectory holds the text. It is decided row by row, so a query with a limit reads no more than it needs. */
+export function holdsText(trajectory: string, text: string, part?: Part): Sql {
+  const t = table(trajectory);
+  const isRead = sql`EXISTS (${hitsIn(t, text, part)} OFFSET 0)`;
+  if (!isOneWord(text)) return sql`CASE WHEN ${mayHold(t, text, part)} THEN ${isRead} ELSE false END`;
+  return sql`CASE WHEN ${isIndexed(t)} THEN ${hasClues(t, text, part)} ELSE ${isRead} END`;
+}
 
-// A test runner colours half of a name, and the page shows it whole.
-const COLOR_CODE = "\x1b\\[[0-9;]*[A-Za-z]";
-
-/** Rows of `id`, `turn`, `text` and `at`. The index narrows the entries, and their text decides. */
+/** Rows of `id`, `turn`, `text` and `at`. */
 export function searchHits(text: string, part?: Part): Sql {
-  return hitsAmong(wordsQuery(text)?.concat(` | ${TOO_MANY_WORDS}`), text, part);
-}
-
-/** The ids of `searchHits`. For one word the index decides, which spares reading every turn that has it. */
-export function searchedTrajectories(text: string, part?: Part): Sql {
-  if (part || !isOneWord(text)) return sql`SELECT id FROM (${searchHits(text, part)}) hit`;
+  const t = table("searched");
+  // The pattern may begin with the character or two before the word.
+  const near = sql`regexp_instr(hit.text, ${searchPattern(asSearched(text))})`;
   return sql`
-    SELECT "trajectoryId" FROM "SearchEntry" e WHERE ${hasWords(wordsQuery(text))}
-    UNION ALL SELECT id FROM (${hitsAmong(TOO_MANY_WORDS, text)}) hit`;
+    SELECT ${t}.id, hit.turn, hit.text, ${near} AS at
+    FROM "Trajectory" ${t}, LATERAL (${hitsIn(t, text, part)} OFFSET 0) hit WHERE ${mayHold(t, text, part)}`;
 }
 
-/** The ids of trajectories whose id, name or source holds the text. */
-export function trajectoriesNamed(text: string): Sql {
-  return sql`SELECT id FROM "Trajectory" WHERE strpos(lower(id || ' ' || name || ' ' || title || ' ' || source), lower(${text})) > 0`;
+/** Whether its id, name or source holds the text. */
+export function isNamedWith(trajectory: string, text: string): Sql {
+  const t = table(trajectory);
+  return sql`strpos(lower(${t}.id || ' ' || ${t}.name || ' ' || ${t}.title || ' ' || ${t}.source), lower(${text})) > 0`;
 }
 
-// The subquery hides how common a word is. Knowing it, the planner would read every entry, which takes ten times as long.
-function hasWords(query: string | undefined): Sql {
-  return query ? sql`e.words @@ (SELECT ${query}::tsquery)` : sql`true`;
+/** Whether the lists of words decide it. */
+const isOneWord = (text: string): boolean => text.length <= MAX_WORD_LENGTH && /^[A-Za-z0-9]+$/.test(text);
+
+/** What a text has if it holds the search. The longest come first, as they are likely to be the rarest. */
+function cluesOf(search: string): { words: string[]; fragments: number[] } {
+  const words: string[] = [];
+  const fragments: { fragment: number; length: number }[] = [];
+  // No inner starts, since the search matches text in any case.
+  eachWord(search, false, (start, end) => {
+    words.push(listedWord(search, start, end));
+    fragmentsFrom(search, start, { add: (fragment, length) => fragments.push({ fragment, length }) });
+  });
+  const longestFirst = (a: { length: number }, b: { length: number }): number => b.length - a.length;
+  return {
+    words: words.sort(longestFirst),
+    fragments: fragments.sort(longestFirst).map(({ fragment }) => fragment),
+  };
 }
 
-function hitsAmong(query: string | undefined, text: string, part?: Part): Sql {
-  const inPart = part ? sql`WHERE part = ${part}` : noSql;
+const mayHold = (t: Sql, text: string, part?: Part): Sql =>
+  sql`CASE WHEN ${isIndexed(t)} THEN ${hasClues(t, text, part)} ELSE true END`;
+
+function hasClues(t: Sql, text: string, part?: Part): Sql {
+  const { words, fragments } = cluesOf(asSearched(text));
+  const tests = [
+    ...fragments
+      .slice(0, isOneWord(text) ? 0 : MAX_CLUES.fragments)
+      .map((one) => sql`stripe = ${stripeOfFragment(one)} AND ${mayHave(sql`filter`, [one])}`),
+    ...words
+      .slice(0, MAX_CLUES.words)
+      .map(
+        (word) =>
+          sql`stripe = ${stripeOfWord(word)} AND position(${Buffer.from(listing(word, part))}::bytea IN words) > 0`,
+      ),
+  ];
+  // The planner may read the first test's stripe for all trajectories at once. OFFSET has the others looked up one by one.
+  const found = tests.map(
+    (test, index) =>
+      sql`EXISTS (SELECT FROM "SearchStripe" WHERE position = ${t}.position AND ${test} ${index > 0 ? sql`OFFSET 0` : noSql})`,
+  );
+  return joinSql([sql`true`, ...found], " AND ");
+}
+
+/** Rows of `turn` and `text`, from the turns whose filters pass. */
+function hitsIn(t: Sql, text: string, part?: Part): Sql {
+  const search = asSearched(text);
+  const fragments = cluesOf(search).fragments.slice(0, MAX_CLUES.inTurn);
   return sql`
-    SELECT e."trajectoryId" AS id, found.turn, found.text, strpos(lower(found.text), lower(${text})) AS at
-    FROM (SELECT "trajectoryId", "turnIndex", "isRewrite" FROM "SearchEntry" e WHERE ${hasWords(query)}
-      UNION ALL SELECT id, generate_series(0, "turnCount"), false FROM "Trajectory" t
-      WHERE NOT EXISTS (SELECT FROM "SearchEntry" WHERE "trajectoryId" = t.id AND "turnIndex" = 0)) e,
-      LATERAL (SELECT turn, regexp_replace(text, ${COLOR_CODE}, '', 'g') AS text FROM (${TEXTS}) raw ${inPart}) found
-    WHERE strpos(lower(found.text), lower(${text})) > 0`;
+    SELECT found.turn, found.text FROM (
+      SELECT number::int - 1 AS index FROM unnest(coalesce(
+        (SELECT "turnFilters" FROM "SearchEntry" WHERE position = ${t}.position),
+        array_fill('\\xff'::bytea, ARRAY[${t}."turnCount" + 1]))) WITH ORDINALITY turns (filter, number)
+      WHERE ${mayHave(sql`filter`, fragments)}
+    ) candidate, LATERAL (${textsAt(t, sql`candidate.index`, part)}) found
+    WHERE found.text ~ ${searchPattern(search)}`;
 }

@@ -1,7 +1,8 @@
 // What each field of the filter language means. To add one, add a line to `FIELDS`, or to `STATES` for `is:`.
 import { column, db, sql, table, type Sql } from "../../platform/db/client";
 import { CATEGORY_NAMES, TAGS } from "../model/behavior";
-import { searchedTrajectories, searchHits, trajectoriesNamed, type Part } from "../search/search";
+import { holdsText, isNamedWith, searchHits } from "../search/search";
+import type { Part } from "../search/searched-texts";
 import { hasRisk, isHeldOut, risksOf } from "./conditions";
 import {
   choiceField,
@@ -100,9 +101,9 @@ export const FIELDS: Record<string, Field> = {
   rewrite: searchField("Text in a current rewrite", "rewrite"),
   text: {
     about: "Text anywhere",
-    ids: (value) => sql`${trajectoriesNamed(searchText(value))} UNION (${searchedTrajectories(value.text)})`,
+    matches: (t, value) => sql`${holdsText(t, searchText(value))} OR ${isNamedWith(t, value.text)}`,
     hits: (value) => sql`${textHits(searchText(value))}
-      UNION ALL SELECT id, 0, NULL FROM (${trajectoriesNamed(value.text)}) named`,
+      UNION ALL SELECT id, 0, NULL FROM "Trajectory" named WHERE ${isNamedWith("named", value.text)}`,
   },
   note: {
     about: "Text in its note",
@@ -224,7 +225,7 @@ function searchText({ text, span }: Value): string {
 function searchField(about: string, part: Part): Field {
   return {
     about,
-    ids: (value) => searchedTrajectories(searchText(value), part),
+    matches: (t, value) => holdsText(t, searchText(value), part),
     hits: (value) => textHits(searchText(value), part),
   };
 }

@@ -2,7 +2,7 @@ import { joinSql, sql, table, type Sql } from "../../platform/db/client";
 import { isComparison, type Field, type Scope } from "./field-kinds";
 import { fieldOf, findField } from "./fields";
 import { queryError, type Term } from "./query";
-import { termsOf, type Selection } from "./selection";
+import { isSearch, termsOf, type Selection } from "./selection";
 
 /** `trajectory` is the alias of a `Trajectory`. A mistake in the query is thrown as a `QueryError`. */
 export function isSelected(trajectory: string, selection: Selection, terms = termsOf(selection)): Sql {
@@ -56,7 +56,8 @@ export function hitsOf(term: Term): Sql | undefined {
 }
 
 /** `turns>50` would be a search for that text, and `tokens:<32,000` would mean under 32, or 0. */
-function refuseLookalikes({ field: name, values }: Term, field: Field): void {
+function refuseLookalikes(term: Term, field: Field): void {
+  const { field: name, values } = term;
   for (const [at, { text, isLiteral, span }] of values.entries()) {
     if (isLiteral) continue;
     const [, meant = "", operator, rest] = /^([^<>=]+)([<>]=?|=+)(.*)$/.exec(text) ?? [];
@@ -65,7 +66,7 @@ function refuseLookalikes({ field: name, values }: Term, field: Field): void {
       throw queryError(span, "A field is followed by a colon, and text like this goes in quotes.", fix);
     }
     const before = values[at - 1];
-    if (!before || !/^\d{3}($|\.)/.test(text) || "ids" in field) continue;
+    if (!before || !/^\d{3}($|\.)/.test(text) || "ids" in field || isSearch(term)) continue;
     if (isComparison(before) || (field.isNumeric && text.startsWith("0")))
       throw queryError(span, 'A comma means "or". Write a number without one, like 32000 or 32k.');
   }

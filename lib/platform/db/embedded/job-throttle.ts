@@ -5,9 +5,7 @@ import { withConnection } from "../connection";
 
 const FLAG = "filmroom.throttle_jobs";
 
-/** The index's pending list is kept small too, since merging the default 4 MB blocks the database for half a second. */
-export const throttleSettings = (isThrottling: boolean): string =>
-  `SET ${FLAG} = ${isThrottling}; SET gin_pending_list_limit = ${isThrottling ? "'128kB'" : "DEFAULT"}`;
+export const throttleSettings = (isThrottling: boolean): string => `SET ${FLAG} = ${isThrottling}`;
 
 const flagSchema = z.tuple([z.object({ flag: z.string().nullable() })]);
 

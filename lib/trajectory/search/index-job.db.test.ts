@@ -1,0 +1,98 @@
+import { expect, test, vi } from "vitest";
+import { steps, textRun } from "../../../tests/support/runs";
+import { finish, giveRewrite, importRun, importTree, trajectories } from "../../../tests/support/stages";
+import { startImport } from "../../import/start-import";
+import { retireCopy } from "../../import/store/duplicates";
+import { db } from "../../platform/db/client";
+import { cancelJob } from "../../platform/jobs/control-job";
+import { getJobState } from "../../platform/jobs/read-jobs";
+import { COMMAND_STOPPED } from "../../platform/jobs/recover-jobs";
+import { indexTrajectories } from "./build-index";
+import { keepIndexed, MIN_FOR_A_JOB } from "./index-job";
+import { countUnindexed } from "./search-index";
+
+const found = async (search: string) => (await trajectories({ search })).map(({ id }) => id);
+const indexJobs = () => db().job.findMany({ where: { kind: "index" }, orderBy: { createdAt: "asc" } });
+
+const importMany = () =>
+  importTree({
+    "runs.jsonl": Array.from({ length: MIN_FOR_A_JOB }, (_, at) =>
+      JSON.stringify(textRun(steps(1), { task: `Mend part${at}x.` })),
+    ).join("\n"),
+  });
+
+test("a few trajectories are indexed with no job", async () => {
+  const id = await importRun(textRun(steps(3)));
+  expect(await countUnindexed()).toBe(1);
+  await keepIndexed();
+  await giveRewrite(id, 1, "A fresh wording.");
+  expect(await countUnindexed()).toBe(1);
+  await keepIndexed();
+  expect([await countUnindexed(), await indexJobs(), await found("fresh word")]).toEqual([0, [], [id]]);
+});
+
+test("many get one job once imports are over, and another only if that one was lost", async () => {
+  await importMany();
+  const importing = await startImport({ from: "paths", collection: "more", paths: [] }, "command");
+  await keepIndexed();
+  expect(await indexJobs()).toEqual([]);
+  await cancelJob(importing);
+  await keepIndexed();
+  await keepIndexed();
+  const [first, ...others] = await indexJobs();
+  expect(others).toEqual([]);
+
+  await cancelJob(first!.id);
+  await keepIndexed();
+  expect(await indexJobs()).toHaveLength(1);
+
+  await db().job.update({ where: { id: first!.id }, data: { status: "failed", error: COMMAND_STOPPED } });
+  await keepIndexed();
+  const id = await finish((await indexJobs())[1]!.id);
+  expect(await getJobState(id)).toMatchObject({ status: "done", done: MIN_FOR_A_JOB, total: MIN_FOR_A_JOB });
+  expect([await countUnindexed(), (await found("part77x")).length]).toEqual([0, 1]);
+});
+
+test("two indexers at once store each entry once", async () => {
+  await importRun(textRun(steps(3)));
+  await Promise.all([indexTrajectories(), indexTrajectories()]);
+  expect([await countUnindexed(), (await found("contents 2")).length]).toEqual([0, 1]);
+});
+
+test("text that changes while its entry is being built leaves no entry", async () => {
+  const id = await importRun(textRun(steps(3)));
+  const client = db();
+  const store = client.$executeRaw.bind(client);
+  const spy = vi.spyOn(client, "$executeRaw").mockImplementationOnce((async (statement) => {
+    spy.mockRestore();
+    await giveRewrite(id, 1, "A late wording.");
+    return store(statement);
+  }) as never);
+  await indexTrajectories();
+  expect([await countUnindexed(), await found("late")]).toEqual([1, [id]]);
+});
+
+test("a log that grows is found by its new turns", async () => {
+  const unfinished = (count: number) => ({ ...textRun(steps(6).slice(0, count)), info: {} });
+  const id = await importRun(unfinished(3));
+  await indexTrajectories();
+  expect(await importTree({ "run.traj.json": unfinished(5) })).toMatchObject({ grown: 1 });
+  expect(await found("part4")).toEqual([id]);
+});
+
+test("an original that arrives after its rewritten copy is found by its thoughts", async () => {
+  const thought = "[Obs] Seen.\n[Thought] Why.\n[Act] Explore.";
+  const id = await importRun(textRun(steps(3).map((step) => ({ ...step, thought }))));
+  await indexTrajectories();
+  await importRun(textRun(steps(3)));
+  expect(await found("Look at part")).toEqual([id]);
+});
+
+test("a rewrite that moves is found in its new trajectory only", async () => {
+  const copy = await importRun(textRun(steps(3)));
+  const kept = await importRun(textRun(steps(3), { task: "Another task." }));
+  await giveRewrite(copy, 1, "A travelling wording.");
+  await indexTrajectories();
+  await retireCopy(copy, kept);
+  expect(await found("travelling")).toEqual([kept]);
+});
