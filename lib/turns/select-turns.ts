@@ -31,17 +31,17 @@ export function isSelectedTurn(
   countsAsFlagged?: Sql,
 ): Sql {
   const s = table(state);
+  // A turn that holds the text is in a trajectory that does, so the search need not be made twice.
+  const others = termsOf(selection).filter(
+    (term) => term.isNegated || !(isSearch(term) || (countsAsFlagged && asksForFlagged(term))),
+  );
   const conditions = termsAboutTurns(selection).map((term) => {
-    const hits = hitsOf(term);
+    const hits = hitsOf(term, (searched) => isInUse(searched, selection, others));
     if (!hits) return countsAsFlagged ?? isFlagged(state);
     // A match in a trajectory's name or task takes in all its turns.
     return sql`(${s}."trajectoryId", ${s}."turnIndex") IN (
       SELECT DISTINCT hit.id, found."turnIndex" FROM (SELECT DISTINCT id, turn FROM (${hits}) hits) hit
       JOIN "TurnState" found ON found."trajectoryId" = hit.id AND hit.turn IN (0, found."turnIndex"))`;
   });
-  // A turn that holds the text is in a trajectory that does, so the search need not be made twice.
-  const others = termsOf(selection).filter(
-    (term) => term.isNegated || !(isSearch(term) || (countsAsFlagged && asksForFlagged(term))),
-  );
   return joinSql([isInUse(trajectory, selection, others), ...conditions], " AND ");
 }

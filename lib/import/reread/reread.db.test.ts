@@ -20,7 +20,9 @@ import { idFrom } from "../../platform/hash";
 import { jobResult } from "../../platform/jobs/read-jobs";
 import { loadReviews } from "../../review/current-rewrites";
 import { loadTranscript } from "../../trajectory/load-transcript";
+import { indexTrajectories } from "../../trajectory/search/build-index";
 import { miscountedTrajectories } from "../../turns/change-turns";
+import { matchingTurns } from "../../turns/matching-turns";
 import { formatOf } from "../formats";
 import type { ParsedTrajectory } from "../formats/format";
 import { emptyReport } from "../import-report";
@@ -89,6 +91,7 @@ test("reviews follow their turns to new numbers, and a frozen dataset stays as i
   await giveRewrite(id, 3, "Fourth quokka.");
   const { dataset } = await exportRows();
   const pins = await db().datasetTurn.findMany();
+  await indexTrajectories();
 
   expect(await reread()).toMatchObject({
     read: 1,
@@ -103,9 +106,7 @@ test("reviews follow their turns to new numbers, and a frozen dataset stays as i
     ["pending", "Fourth quokka."],
     ["unwritten", undefined],
   ]);
-  expect(
-    await db().searchEntry.findMany({ where: { isRewrite: true }, orderBy: { turnIndex: "asc" } }),
-  ).toMatchObject([{ turnIndex: 3 }, { turnIndex: 4 }]);
+  expect(await matchingTurns({ search: "quokka" }, [id])).toMatchObject({ [id]: { turns: [4] } });
   expect(await db().datasetTurn.findMany()).toEqual(pins);
   await expect(freezeControl(await getDataset({ id: dataset.id }), { runner: "command" })).rejects.toThrow(
     "have changed since",

@@ -21,14 +21,14 @@ export function holdsText(trajectory: string, text: string, part?: Part): Sql {
   return sql`CASE WHEN ${isIndexed(t)} THEN ${hasClues(t, text, part)} ELSE ${isRead} END`;
 }
 
-/** Rows of `id`, `turn`, `text` and `at`. */
-export function searchHits(text: string, part?: Part): Sql {
+/** Rows of `id`, `turn`, `text` and `at`, from the trajectories that are `among` a condition on their alias. */
+export function searchHits(text: string, among: (trajectory: string) => Sql, part?: Part): Sql {
   const t = table("searched");
   // The pattern may begin with the character or two before the word.
   const near = sql`regexp_instr(hit.text, ${searchPattern(asSearched(text))})`;
   return sql`
     SELECT ${t}.id, hit.turn, hit.text, ${near} AS at
-    FROM "Trajectory" ${t}, LATERAL (${hitsIn(t, text, part)} OFFSET 0) hit WHERE ${mayHold(t, text, part)}`;
+    FROM "Trajectory" ${t}, LATERAL (${hitsIn(t, text, part)} OFFSET 0) hit WHERE ${among("searched")} AND ${mayHold(t, text, part)}`;
 }
 
 /** Whether its id, name or source holds the text. */

@@ -6,7 +6,7 @@ import { formatValue, queryError, type QueryError, type Value } from "./query";
 /** SQL about a `Trajectory`, given its alias. */
 export type Expression = (trajectory: string) => Sql;
 
-/** The condition that the selection's collections put on a trajectory. */
+/** A condition that the rest of the selection, such as its collections, puts on a trajectory. */
 export type Scope = Expression;
 
 export type Field = {
@@ -20,8 +20,11 @@ export type Field = {
   isNamed?: boolean;
   ignoresCase?: boolean;
   isNumeric?: boolean;
-  /** Where in each trajectory a value is: rows of `id`, `turn` and `excerpt`. Turn 0 stands for the whole. */
-  hits?: (value: Value) => Sql;
+  /**
+   * Where in each trajectory a value is: rows of `id`, `turn` and `excerpt`. Turn 0 stands for the whole. Trajectories
+   * outside `scope` may be left out.
+   */
+  hits?: (value: Value, scope: Scope) => Sql;
 } & (
   | { matches: (trajectory: string, value: Value, scope: Scope) => Sql }
   // For a value that an index finds: a query for the ids of the trajectories that match.

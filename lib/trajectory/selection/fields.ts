@@ -102,7 +102,7 @@ export const FIELDS: Record<string, Field> = {
   text: {
     about: "Text anywhere",
     matches: (t, value) => sql`${holdsText(t, searchText(value))} OR ${isNamedWith(t, value.text)}`,
-    hits: (value) => sql`${textHits(searchText(value))}
+    hits: (value, scope) => sql`${textHits(searchText(value), scope)}
       UNION ALL SELECT id, 0, NULL FROM "Trajectory" named WHERE ${isNamedWith("named", value.text)}`,
   },
   note: {
@@ -226,15 +226,15 @@ function searchField(about: string, part: Part): Field {
   return {
     about,
     matches: (t, value) => holdsText(t, searchText(value), part),
-    hits: (value) => textHits(searchText(value), part),
+    hits: (value, scope) => textHits(searchText(value), scope, part),
   };
 }
 
-function textHits(text: string, part?: Part): Sql {
+function textHits(text: string, scope: Scope, part?: Part): Sql {
   return sql`
     SELECT id, turn, CASE WHEN at > ${EXCERPT_LEAD} + 1 THEN '…' ELSE '' END
       || substr(text, greatest(1, at - ${EXCERPT_LEAD}), ${EXCERPT_LENGTH}) AS excerpt
-    FROM (${searchHits(text, part)}) hit`;
+    FROM (${searchHits(text, scope, part)}) hit`;
 }
 
 function behaviorHits(name: string, list: Sql): Sql {

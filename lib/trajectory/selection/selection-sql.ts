@@ -44,12 +44,12 @@ export function meets(trajectory: string, term: Term, scope: Scope = () => sql`t
 }
 
 /** Where a term is met: rows of `id`, `turn` and `excerpt`. Undefined if its field is not about turns. */
-export function hitsOf(term: Term): Sql | undefined {
+export function hitsOf(term: Term, scope: Scope = () => sql`true`): Sql | undefined {
   const { hits } = fieldOf(term);
   return (
     hits &&
     joinSql(
-      term.values.map((value) => sql`(${hits(value)})`),
+      term.values.map((value) => sql`(${hits(value, scope)})`),
       " UNION ALL ",
     )
   );
