@@ -8,6 +8,8 @@ import { steps, textRun } from "@/tests/support/runs";
 import { startTeam } from "@/tests/support/team";
 import { Visitor } from "@/tests/support/visitor";
 
+const ABOUT_ONE_MESSAGE = ["date", "connection", "keep-alive", "transfer-encoding"];
+
 let team: Awaited<ReturnType<typeof startTeam>>;
 let script: Visitor;
 
@@ -22,6 +24,18 @@ const get = async (address: string) => (await script.api("GET", address)).json;
 const post = async (address: string, body?: unknown) => (await script.api("POST", address, body)).json;
 const unzipped = async (address: string) =>
   Object.keys(unzipSync(new Uint8Array(await (await script.request(`/api/v1${address}`)).arrayBuffer())));
+
+/** HEAD must answer as GET does, without the body. Gives their status. */
+async function headStatus(address: string, visitor = script) {
+  async function answerTo(method: string) {
+    const response = await visitor.request(address, { method, headers: { "accept-encoding": "identity" } });
+    const headers = [...response.headers].filter(([name]) => !ABOUT_ONE_MESSAGE.includes(name));
+    return { status: response.status, headers, hasBody: (await response.arrayBuffer()).byteLength > 0 };
+  }
+  const whole = await answerTo("GET");
+  expect([whole.hasBody, await answerTo("HEAD")], address).toEqual([true, { ...whole, hasBody: false }]);
+  return whole.status;
+}
 
 async function finished(jobId: string) {
   await expect.poll(() => get(`/jobs/${jobId}`)).toMatchObject({ status: "done" });
@@ -116,6 +130,8 @@ test("a script imports, rewrites, reviews, exports and makes a run", async () =>
   await finished(bundle.job.id);
   expect(await get(`/runs/${bundle.id}`)).toMatchObject({ status: "waiting", settings: { maxSteps: 3 } });
   expect(await unzipped(`/runs/${bundle.id}/bundle`)).toContain(`filmroom-${bundle.id}/run.py`);
+  for (const download of [`/v1/datasets/${dataset.id}/exports/messages`, `/runs/${bundle.id}/bundle`])
+    expect(await headStatus(`/api${download}`)).toBe(200);
 
   for (const list of ["/trajectories", "/verdicts", "/datasets", "/jobs"]) {
     const { items } = await get(list);
@@ -140,6 +156,10 @@ test.each([
   ["GET", "/nothing", undefined, 404, "not-found", "openapi.json"],
   ["PUT", "/jobs", undefined, 404, "not-found", "no PUT"],
   ["GET", "/trajectories/absent", undefined, 404, "not-found", "absent"],
+  ["GET", "/trajectories/%zz", undefined, 400, "invalid", "percent-encoded"],
+  ["POST", "/jobs/%E0%A4/cancel", undefined, 400, "invalid", "percent-encoded"],
+  ["GET", "/trajectories/%25zz", undefined, 404, "not-found", "%zz"],
+  ["GET", "/trajectories/caf%C3%A9", undefined, 404, "not-found", "café"],
   ["GET", "/trajectories?after=deleted", undefined, 404, "not-found", "deleted"],
   ["GET", "/trajectories?where=-risk:lop", undefined, 400, "invalid", "Did you mean loop"],
   ["GET", "/trajectories?limit=1001", undefined, 400, "invalid", "limit"],
@@ -171,6 +191,34 @@ test.each([
     status,
     json: { error: { code, message: expect.stringContaining(cause) } },
   });
+});
+
+test.each(["/%zz", "/trajectories/%zz", "/jobs/100%", "/jobs/%FF", "/api/jobs/%zz", "/_next/static/%zz.js"])(
+  "the malformed path %s is a bad request, signed in or not",
+  async (address) => {
+    for (const visitor of [team.admin, new Visitor(team.url)]) {
+      const response = await visitor.request(address);
+      expect([response.status, await response.text()]).toEqual([
+        400,
+        expect.stringContaining("percent-encoded"),
+      ]);
+    }
+  },
+);
+
+test.each([
+  ["/api/v1/trajectories", 200],
+  ["/api/v1/trajectories?limit=1001", 400],
+  ["/api/v1/trajectories/absent", 404],
+  ["/api/v1/datasets/absent/exports/messages", 404],
+  // Only POST is here, and HEAD must not run it.
+  ["/api/v1/rereads", 404],
+  ["/api/trajectories.csv", 200],
+])("HEAD %s answers as GET does, and to the same people", async (address, status) => {
+  expect([await headStatus(address), await headStatus(address, new Visitor(team.url))]).toEqual([
+    status,
+    401,
+  ]);
 });
 
 test("the OpenAPI document is valid, and has the schemas' own limits", async () => {

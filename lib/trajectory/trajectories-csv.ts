@@ -30,7 +30,7 @@ const COLUMNS = [
   ...(["task", "repository", "tokens", "failedCommands", "patchLines", "duplicateOf", "note"] as const),
 ] satisfies (keyof TrajectoryRow)[];
 
-/** A mistake in the query is thrown before the first byte. */
+/** A mistake in the query is thrown before the first byte. No row is fetched until the stream is read. */
 export async function trajectoriesCsv(selection: Selection, order: Order): Promise<Readable> {
   await requireKnownNames({ where: selection.where });
   const labels = await labelNames();
@@ -48,7 +48,10 @@ export async function trajectoriesCsv(selection: Selection, order: Order): Promi
       object: (risks) => (risks as unknown as string[]).join(" "),
     },
   });
-  return pipeline(Readable.from(maskedRows(selection, order)).map(cellsOf), csv, () => undefined);
+  async function* chunks(): AsyncGenerator<Buffer> {
+    yield* pipeline(Readable.from(maskedRows(selection, order)).map(cellsOf), csv, () => undefined);
+  }
+  return Readable.from(chunks(), { objectMode: false });
 }
 
 /** A file name or an exit status can repeat a secret that only the trajectory's text shows to be one. */

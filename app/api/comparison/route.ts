@@ -8,8 +8,8 @@ import { comparisonCsv, comparisonMarkdown } from "@/lib/results/tournaments/com
 export const GET = route(
   "viewer",
   sidesSchema.extend({ format: z.enum(["md", "csv"]) }),
-  async ({ format, ...sides }) => {
+  async ({ format, ...sides }, request) => {
     const text = (format === "md" ? comparisonMarkdown : comparisonCsv)(await compareModels(sides));
-    return download({ name: `comparison.${format}`, content: Readable.from(Buffer.from(text)) });
+    return download(request, { name: `comparison.${format}`, content: Readable.from(Buffer.from(text)) });
   },
 );

@@ -13,7 +13,9 @@ const noSuchEndpoint = route("viewer", z.unknown(), (_, { method }) => {
 });
 
 const dispatch: Handler = async (request, context) => {
-  const found = findEndpoint(request.method, paramsSchema.parse(await context.params).path);
+  // Next sends HEAD to the handler of GET, and drops the body.
+  const method = request.method === "HEAD" ? "GET" : request.method;
+  const found = findEndpoint(method, paramsSchema.parse(await context.params).path);
   if (!found) return noSuchEndpoint(request, context);
   return found.endpoint.handle(request, { params: Promise.resolve(found.params) });
 };

@@ -49,7 +49,7 @@ export function endpoint<Parameters extends z.ZodObject, Body extends Content, A
     const result = await run({ parameters, body, request, person } as Call<Parameters, Body>);
     return typeof answer === "object"
       ? Response.json(answer.parse(result), { status })
-      : download(result as Download);
+      : download(request, result as Download);
   });
   return { ...description, handle };
 }

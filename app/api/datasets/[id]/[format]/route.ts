@@ -9,6 +9,6 @@ const inputSchema = exportOptionsSchema.extend({
   file: z.string().optional(),
 });
 
-export const GET = route("viewer", inputSchema, async ({ id, file, ...options }) =>
-  download(await openDownload(id, options, file)),
+export const GET = route("viewer", inputSchema, async ({ id, file, ...options }, request) =>
+  download(request, await openDownload(id, options, file)),
 );

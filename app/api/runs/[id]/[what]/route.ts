@@ -7,5 +7,5 @@ import { runIdSchema } from "@/lib/training/run-files";
 export const GET = route(
   "viewer",
   z.object({ id: runIdSchema, what: z.enum(RUN_DOWNLOADS) }),
-  async ({ id, what }) => download(await openRunDownload(id, what)),
+  async ({ id, what }, request) => download(request, await openRunDownload(id, what)),
 );
