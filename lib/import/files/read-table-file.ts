@@ -128,4 +128,5 @@ async function firstBytes(location: string, least: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-const textOf = (bytes: Buffer): string => decodeTable(bytes).normalize().replace(/\r\n?/g, "\n");
+const textOf = async (bytes: Buffer): Promise<string> =>
+  (await decodeTable(bytes)).normalize().replace(/\r\n?/g, "\n");

@@ -1,4 +1,3 @@
-import PgBoss from "pg-boss";
 import type { Db } from "../db/client";
 import { collectionIdIn } from "../db/collection-names";
 import type { Prisma } from "../db/generated/client";
@@ -38,5 +37,6 @@ export async function deliver(tx: Db, jobId: string): Promise<void> {
   const executeSql = async (text: string, values: unknown[]) => ({
     rows: await tx.$queryRawUnsafe<unknown[]>(text, ...values),
   });
+  const { default: PgBoss } = await import("pg-boss");
   await new PgBoss({ db: { executeSql } }).send(QUEUE, { jobId }, { singletonKey: jobId });
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import PgBoss from "pg-boss";
+import type PgBoss from "pg-boss";
 import { z } from "zod";
 import { connectionConfig } from "../db/connection";
 import { describeError } from "../errors";
@@ -33,7 +33,9 @@ export async function startWorker(
   const stopping = new AbortController();
   const running = new Set<Promise<void>>();
 
-  const boss = new PgBoss({ ...(connectionConfig() as PgBoss.DatabaseOptions), max: 2, schedule: false });
+  // Loaded here, since most commands run their job themselves.
+  const { default: Boss } = await import("pg-boss");
+  const boss = new Boss({ ...(connectionConfig() as PgBoss.DatabaseOptions), max: 2, schedule: false });
   boss.on("error", (error) => report(error.message));
   await boss.start();
   // The "short" policy keeps one waiting delivery for each job.

@@ -12,19 +12,19 @@ test.each(
     "UTF-16LE with no byte-order mark": Buffer.from(TEXT, "utf16le"),
     "UTF-16BE with no byte-order mark": Buffer.from(TEXT, "utf16le").swap16(),
   }),
-)("%s is decoded", (_, bytes) => {
+)("%s is decoded", async (_, bytes) => {
   expect(decodeText(bytes)).toBe(TEXT);
-  expect(decodeTable(bytes)).toBe(TEXT);
+  expect(await decodeTable(bytes)).toBe(TEXT);
 });
 
-test("a table may be Windows-1252", () => {
-  expect(decodeTable(Buffer.from(TEXT.replace("’", "\x92"), "latin1"))).toBe(TEXT);
+test("a table may be Windows-1252", async () => {
+  expect(await decodeTable(Buffer.from(TEXT.replace("’", "\x92"), "latin1"))).toBe(TEXT);
 });
 
-test("a UTF-16 table of numbers is read in either byte order, with no byte-order mark", () => {
+test("a UTF-16 table of numbers is read in either byte order, with no byte-order mark", async () => {
   const text = `round,player,score\n${"10,a,57\n".repeat(100)}`;
-  expect(decodeTable(Buffer.from(text, "utf16le"))).toBe(text);
-  expect(decodeTable(Buffer.from(text, "utf16le").swap16())).toBe(text);
+  expect(await decodeTable(Buffer.from(text, "utf16le"))).toBe(text);
+  expect(await decodeTable(Buffer.from(text, "utf16le").swap16())).toBe(text);
 });
 
 test("one character of UTF-16 is read, and NUL bytes do not make UTF-8 into UTF-16", () => {
@@ -35,22 +35,22 @@ test("one character of UTF-16 is read, and NUL bytes do not make UTF-8 into UTF-
 
 test.each(["utf8", "latin1"] as const)(
   "the only accent in a long %s file is found at its end",
-  (encoding) => {
+  async (encoding) => {
     const text = `${"a,b\n".repeat(100_000)}café\n`;
-    expect(decodeTable(Buffer.from(text, encoding)).slice(-5)).toBe("café\n");
+    expect((await decodeTable(Buffer.from(text, encoding))).slice(-5)).toBe("café\n");
   },
 );
 
-test("UTF-8 text is never taken for another encoding, whatever it declares", () => {
+test("UTF-8 text is never taken for another encoding, whatever it declares", async () => {
   const unit = fc.oneof(
     fc.string({ unit: "grapheme", maxLength: 3 }),
     fc.constantFrom('<meta charset="windows-1252">', "# coding: utf-16\n", "\x1b$B", "+AGE-", "Ã©", "ID3"),
   );
-  fc.assert(
-    fc.property(fc.array(unit), (parts) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(unit), async (parts) => {
       const text = parts.join("");
       expect(decodeText(Buffer.from(text))).toBe(text);
-      expect(decodeTable(Buffer.from(text))).toBe(text);
+      expect(await decodeTable(Buffer.from(text))).toBe(text);
     }),
     { seed: 7, numRuns: 300 },
   );

@@ -1,6 +1,5 @@
 import Encoding from "encoding-japanese";
 import iconv from "iconv-lite";
-import { chardet } from "jschardet";
 
 const FIRST_CHARACTER_BYTES = 2;
 const TABLE_ENCODINGS = {
@@ -22,6 +21,8 @@ export function decodeText(bytes: Buffer): string {
 }
 
 /** A spreadsheet's text, which Excel may also save as Windows-1252. Binary data is left for the parser to refuse. */
-export function decodeTable(bytes: Buffer): string {
+export async function decodeTable(bytes: Buffer): Promise<string> {
+  // Its tables are over a megabyte, which every command would load.
+  const { chardet } = await import("jschardet");
   return iconv.decode(bytes, chardet.detect(bytes, TABLE_ENCODINGS).encoding ?? "utf-8");
 }
