@@ -1,4 +1,4 @@
-import { defineConfig } from "vitest/config";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 import { postgresPrograms } from "./tests/support/postgres-server.ts";
 
 const DATABASE_TESTS = "{lib,cli}/**/*.db.test.ts";
@@ -17,48 +17,46 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
 }
 
-const databaseProject = (name: string) => ({
-  extends: true as const,
-  test: {
-    name,
-    include: [DATABASE_TESTS],
-    globalSetup: "tests/support/setup-databases.ts",
-    setupFiles: "tests/support/setup-each-test.ts",
-  },
-});
-
-const hasServer = postgresPrograms() !== null;
-if (!hasServer && process.env.FILMROOM_REQUIRE_POSTGRES) throw new Error("No Postgres server is installed.");
-if (!hasServer) console.warn("Skipped: the database tests on a Postgres server, since none is installed.");
-
-export default defineConfig({
+// Not inherited with `extends`, which would also copy `maxWorkers` and so make --maxWorkers do nothing.
+const project = (name: string, test: TestProjectInlineConfiguration["test"]) => ({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    // More than two cores have, since many tests wait on a job or another process.
-    maxWorkers: 3,
+    name,
     // Loading the modules afresh for each file took longer than most files' tests.
     isolate: false,
     unstubEnvs: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000 } },
+    ...test,
+  },
+});
+
+const ON_A_DATABASE = {
+  include: [DATABASE_TESTS],
+  globalSetup: "tests/support/setup-databases.ts",
+  setupFiles: "tests/support/setup-each-test.ts",
+};
+
+const hasServer = postgresPrograms() !== null;
+if (!hasServer && process.env.FILMROOM_REQUIRE_POSTGRES) throw new Error("No Postgres server is installed.");
+if (!hasServer) console.warn("Skipped: the database tests on a Postgres server, since none is installed.");
+
+export default defineConfig({
+  test: {
+    // More than two cores have, since many tests wait on a job or another process.
+    maxWorkers: 3,
+    // scripts/test.mjs gives each to `npm test` or to `npm run test:slow`.
     projects: [
-      {
-        extends: true,
-        test: { name: "unit", include: ["{lib,components,scripts}/**/*.test.ts"], exclude: [DATABASE_TESTS] },
-      },
-      databaseProject("embedded"),
-      ...(hasServer ? [databaseProject("server")] : []),
-      {
-        extends: true,
-        test: {
-          name: "cli",
-          include: ["cli/**/*.test.ts"],
-          isolate: true,
-          exclude: [DATABASE_TESTS, ...SLOW_TESTS],
-        },
-      },
-      { extends: true, test: { name: "slow", include: SLOW_TESTS, isolate: true, testTimeout: 300_000 } },
+      project("unit", { include: ["{lib,components,scripts}/**/*.test.ts"], exclude: [DATABASE_TESTS] }),
+      project("embedded", ON_A_DATABASE),
+      ...(hasServer ? [project("server", ON_A_DATABASE)] : []),
+      project("cli", {
+        include: ["cli/**/*.test.ts"],
+        exclude: [DATABASE_TESTS, ...SLOW_TESTS],
+        isolate: true,
+      }),
+      project("slow", { include: SLOW_TESTS, isolate: true, testTimeout: 300_000 }),
     ],
   },
 });

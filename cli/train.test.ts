@@ -1,18 +1,22 @@
-import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { holdEmbeddedDatabase, type DatabaseHandle } from "@/lib/platform/db/embedded/hold";
 import { cliJson, startCli } from "@/tests/support/cli";
 import { folderWith } from "@/tests/support/files";
 import { python, tinyModel, TRAINER_ENVIRONMENT } from "@/tests/support/python";
 import { steps, textRun, toolRun } from "@/tests/support/runs";
+import { scratchFolder } from "@/tests/support/scratch";
 import { writeTree } from "@/tests/support/tree";
 
-const scratch = mkdtempSync(path.join(tmpdir(), "filmroom-train-"));
+const scratch = scratchFolder();
 const home = path.join(scratch, "home");
 const NAME = "$(touch owned); `set`";
 
+let hold: DatabaseHandle;
 beforeAll(async () => {
+  vi.stubEnv("FILMROOM_HOME", home);
+  hold = await holdEmbeddedDatabase();
   const runs = {
     "a.json": textRun([{ command: "cat \uD800" }, ...steps(7)], { task: "A." }),
     "b.json": toolRun(steps(8), { task: "B." }),
@@ -20,7 +24,7 @@ beforeAll(async () => {
   await cliJson(home, "import", writeTree(path.join(scratch, "runs"), runs));
   await cliJson(home, "dataset", "create", NAME, "--target", "original");
 });
-afterAll(() => rmSync(scratch, { recursive: true }));
+afterAll(() => hold.release().then(() => rmSync(scratch, { recursive: true })));
 
 const start = (args: string[], env = {}) => startCli(home, [...args, "--json"], env);
 async function train(args: string[], env = {}) {

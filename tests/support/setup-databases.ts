@@ -1,22 +1,18 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { rmSync } from "node:fs";
 import path from "node:path";
 import pg from "pg";
 import type { TestProject } from "vitest/node";
 import { holdEmbeddedDatabase } from "../../lib/platform/db/embedded/hold";
 import { startPostgres } from "./postgres-server";
+import { scratchFolder } from "./scratch";
 
 /** A data folder and a database for each worker, so that files can run side by side. */
 export default async function setup(project: TestProject) {
-  const scratch = mkdtempSync(path.join(tmpdir(), "filmroom-test-"));
+  const scratch = scratchFolder();
   const server = project.name === "server" ? startPostgres() : undefined;
   const [environments, holds] = [[], []] as [Record<string, string>[], { release(): Promise<void> }[]];
 
-  for (
-    let worker = 1;
-    worker <= Math.max(project.config.maxWorkers, project.globalConfig.maxWorkers);
-    worker++
-  ) {
+  for (let worker = 1; worker <= project.globalConfig.maxWorkers; worker++) {
     const FILMROOM_HOME = path.join(scratch, `${worker}`);
     if (server) {
       environments.push({ FILMROOM_HOME, DATABASE_URL: await createDatabase(server.url, `worker${worker}`) });
