@@ -1,15 +1,14 @@
 import { test as base, expect, type Browser, type Page } from "@playwright/test";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
 import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
-import path from "node:path";
 import { installedBrowser } from "../scripts/browser.mjs";
 import { startServe } from "../tests/support/cli";
 import { steps, textRun } from "../tests/support/runs";
+import { scratchFolder } from "../tests/support/scratch";
 import { firstLinkIn, PASSWORD } from "../tests/support/visitor";
 import { expectAccessible, saved } from "./filmroom";
 
@@ -19,7 +18,7 @@ const MARKUP = "<img src=x onerror=document.title='ran'>";
 const test = base.extend<{ scheme: string; site: { url: string; firstLink: string } }>({
   scheme: ["https", { option: true }],
   site: async ({ scheme }, use) => {
-    const home = mkdtempSync(path.join(tmpdir(), "filmroom-e2e-"));
+    const home = scratchFolder();
     const pem = execFileSync(
       "openssl",
       "req -x509 -newkey rsa:2048 -nodes -keyout - -subj /CN=filmroom.test".split(" "),

@@ -6,7 +6,7 @@ import { expectAccessible, openReview, test } from "./filmroom";
 
 async function withRewrites(filmroom, run, rewrites) {
   const collection = await filmroom.collectionOf([run], { drafted: false });
-  const [{ id }] = await filmroom.cli("list", "--collection", collection);
+  const id = await filmroom.firstIn(collection);
   const rows = rewrites.map((row) => ({
     trajectory: id,
     thought: soundThought(row.turn),

@@ -121,7 +121,7 @@ test("the form starts from whole trajectories, shows a row for its student, and 
 
 test("a run and its dataset are deleted, after saying what depends on each", async ({ page, filmroom }) => {
   const collection = await filmroom.collectionOf([textRun(steps(3), { task: "Deleted." })]);
-  const [{ id }] = await filmroom.cli("list", "--collection", collection);
+  const id = await filmroom.firstIn(collection);
   await filmroom.cli("approve", id, "--with-flagged");
   await filmroom.cli("dataset", "create", "gone", "--collection", collection);
   await filmroom.cli("dataset", "control", "gone");

@@ -1,41 +1,46 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { expectAccessible, test } from "./filmroom";
+import { axeOn, expectAccessible, test } from "./filmroom";
 import { answer, draw, isPlanted } from "./spot-checks";
 
 const EXAMPLE = "Example: BattleSnake";
 
-test("no page has a serious accessibility fault, in light or dark", async ({ page, filmroom }) => {
-  const [{ id }] = await filmroom.cli("list", "--collection", EXAMPLE);
-  for (const address of [
-    "/",
-    "/import",
-    "/trajectories",
-    `/trajectories/${id}`,
-    "/rewrite",
-    `/review?trajectory=${id}&turn=5`,
-    "/datasets",
-    "/behavior",
-    "/rewrite/recipe",
-    "/settings",
-    "/jobs",
-    "/checks",
-    "/spot-checks",
-    "/team",
-  ]) {
-    await page.goto(address);
-    for (const colorScheme of ["light", "dark"] as const) {
-      await page.emulateMedia({ colorScheme });
-      await expect(page.locator("html")).toHaveCSS("color-scheme", colorScheme);
-      const axe = new AxeBuilder({ page });
-      // The themes differ in their colours alone.
-      if (colorScheme === "dark") axe.withRules(["color-contrast", "link-in-text-block"]);
-      const { violations } = await axe.analyze();
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(serious.map(({ id, nodes }) => `${address} ${colorScheme} ${id} ${nodes[0]!.html}`)).toEqual([]);
+test(
+  "no page has a serious accessibility fault, in light or dark",
+  { tag: "@slow" },
+  async ({ page, filmroom }) => {
+    const id = await filmroom.firstIn(EXAMPLE);
+    for (const address of [
+      "/",
+      "/import",
+      "/trajectories",
+      `/trajectories/${id}`,
+      "/rewrite",
+      `/review?trajectory=${id}&turn=5`,
+      "/datasets",
+      "/behavior",
+      "/rewrite/recipe",
+      "/settings",
+      "/jobs",
+      "/checks",
+      "/spot-checks",
+      "/team",
+    ]) {
+      await page.goto(address);
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.emulateMedia({ colorScheme });
+        await expect(page.locator("html")).toHaveCSS("color-scheme", colorScheme);
+        const axe = axeOn(page);
+        // The themes differ in their colours alone.
+        if (colorScheme === "dark") axe.withRules(["color-contrast", "link-in-text-block"]);
+        const { violations } = await axe.analyze();
+        const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+        expect(serious.map(({ id, nodes }) => `${address} ${colorScheme} ${id} ${nodes[0]!.html}`)).toEqual(
+          [],
+        );
+      }
     }
-  }
-});
+  },
+);
 
 test("a new user finds work waiting", async ({ page }) => {
   await page.goto("/");

@@ -1,45 +1,18 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
-import { randomUUID } from "node:crypto";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
-import { cliJson, startServe } from "../tests/support/cli";
-import { TRAINER_ENVIRONMENT } from "../tests/support/python";
-import { writeTree, type Tree } from "../tests/support/tree";
-import { importRuns } from "./import-runs";
+import { startFilmroom, type Filmroom, type SharedFilmroom } from "./start-filmroom";
 
-interface Filmroom {
-  url: string;
-  home: string;
-  /** Runs a command on the server's data folder, and gives its JSON. */
-  cli: (...args: string[]) => ReturnType<typeof JSON.parse>;
-  folderWith: (files: Tree) => string;
-  /** Imports runs as a new collection, and gives its name. */
-  collectionOf: (runs: object[], options?: { drafted: boolean }) => Promise<string>;
-}
-
-/** The production build, on a data folder of its own. Any error in a page fails the test. */
-export const test = base.extend<object, { filmroom: Filmroom }>({
-  filmroom: [
+/** The production build, with the data of a first start at the top of each file. Any error in a page fails the test. */
+export const test = base.extend<{ filmroom: Filmroom }, { shared: SharedFilmroom }>({
+  shared: [
     async ({}, use) => {
-      const scratch = mkdtempSync(path.join(tmpdir(), "filmroom-e2e-"));
-      const home = path.join(scratch, "home");
-      cpSync(process.env.FIRST_START_HOME!, home, { recursive: true });
-      const { url, stop } = await startServe(home, {
-        ...TRAINER_ENVIRONMENT,
-        FILMROOM_CODECLASH: path.join(scratch, "absent"),
-        DOCKER_HOST: `unix://${scratch}/absent`,
-      });
-      const cli = async (...args: string[]) => (await cliJson(home, ...args)).json;
-      const folderWith = (files: Tree) => writeTree(path.join(scratch, randomUUID()), files);
-      const collectionOf = (runs: object[], options?: { drafted: boolean }) => importRuns(url, runs, options);
-      await use({ url, home, cli, folderWith, collectionOf });
-      await stop();
-      rmSync(scratch, { recursive: true, force: true });
+      const shared = await startFilmroom();
+      await use(shared);
+      await shared.stop();
     },
     { scope: "worker", timeout: 120_000 },
   ],
+  filmroom: [async ({ shared }, use, { file }) => use(await shared.lendTo(file)), { timeout: 120_000 }],
   baseURL: ({ filmroom }, use) => use(filmroom.url),
   page: async ({ page }, use, testInfo) => {
     const errors: Error[] = [];
@@ -63,8 +36,12 @@ export async function openReview(page: Page, collection: string) {
   await page.waitForURL(/turn=/);
 }
 
+/** By default axe also describes every element that passed, and opens a second page to do it. */
+export const axeOn = (page: Page) =>
+  new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+
 export async function expectAccessible(page: Page) {
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await axeOn(page).analyze()).violations).toEqual([]);
 }
 
 export const onTurn = (page: Page, turn: number) =>

@@ -113,7 +113,7 @@ test("a rewrite that arrives during review replaces those ahead, and never the o
   filmroom,
 }) => {
   const collection = await filmroom.collectionOf([textRun(steps(4), { task: "Arrivals." })]);
-  const [{ id }] = await filmroom.cli("list", "--collection", collection);
+  const id = await filmroom.firstIn(collection);
   await openReview(page, collection);
   await page.waitForLoadState("networkidle");
   const rows = [2, 3].map((turn) => ({

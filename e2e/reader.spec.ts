@@ -28,7 +28,7 @@ test("keys, the summary and search lead to turns that were not loaded", async ({
     .with(199, { command: "cat huge.log", output: `${lines(3000)}the Hidden jog\n${lines(3000)}` })
     .with(249, { thought: "Another hidden jog.", command: "pytest", output: "=== 7 passed in 0.3s ===" });
   const collection = await filmroom.collectionOf([textRun(turns, { task: "Long." })], { drafted: false });
-  const [{ id }] = await filmroom.cli("list", "--collection", collection);
+  const id = await filmroom.firstIn(collection);
 
   await page.goto(`/trajectories/${id}?turn=45#turn-45`);
   await expectAt(page, 45);

@@ -54,7 +54,7 @@ test("Shift+A takes only what the filter does, and the emptied queue says why", 
   await expect(page.getByRole("link", { name: /^Review \d+ other turns/ })).toBeVisible();
   await expectAccessible(page);
 
-  const [{ id }] = await filmroom.cli("list", "--collection", collection);
+  const id = await filmroom.firstIn(collection);
   await filmroom.cli("approve", id, "--with-flagged");
   await page.goto(address("/review", { collection }));
   await expect(main).toContainText("Every rewrite here has a verdict: 4 approved (4 in bulk), 0 rejected.");
@@ -79,7 +79,7 @@ test("a queue whose last turn another reviewer has names them", async ({ page, b
 
 test("a group's Dismiss takes only what the filter does", async ({ page, filmroom }) => {
   const collection = await filmroom.collectionOf([textRun(steps(4), { task: "Grouped." })]);
-  const [{ id }] = await filmroom.cli("list", "--collection", collection);
+  const id = await filmroom.firstIn(collection);
   const text = { obs: "It scored 700.", thought: "So the walls may be why it dies.", act: "Read on." };
   const rows = [1, 2, 3].map((turn) => ({ trajectory: id, turn, ...text }));
   await filmroom.cli("import-rewrites", `${filmroom.folderWith({ "new.jsonl": jsonLines(rows) })}/new.jsonl`);

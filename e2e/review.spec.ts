@@ -12,7 +12,7 @@ import { jsonLines } from "../tests/support/tree";
 import { expectAccessible, onTurn, openReview, saved, test } from "./filmroom";
 
 const rewritesIn = async (filmroom, collection: string) => {
-  const [{ id }] = await filmroom.cli("list", "--collection", collection);
+  const id = await filmroom.firstIn(collection);
   return (await filmroom.cli("show", id)).turns.map(({ rewrite }) => rewrite);
 };
 
@@ -113,7 +113,7 @@ test("text that arrives during review inherits no verdict, and a stale edit keep
   filmroom,
 }) => {
   const collection = await filmroom.collectionOf([textRun(steps(3), { task: "Stale." })]);
-  const [{ id }] = await filmroom.cli("list", "--collection", collection);
+  const id = await filmroom.firstIn(collection);
   await openReview(page, collection);
   await page.waitForLoadState("networkidle");
   const rows = [1, 2].map((turn) => ({

@@ -11,7 +11,7 @@ test("an answer is undone after a reload, and one that cannot pass is stopped ea
   const collection = await filmroom.collectionOf([textRun(steps(41), { task: "Failing." })], {
     drafted: false,
   });
-  const [{ id }] = await filmroom.cli("list", "--collection", collection);
+  const id = await filmroom.firstIn(collection);
   const rows = steps(40).map((_, at) => ({
     trajectory: id,
     turn: at + 1,

@@ -42,33 +42,37 @@ async function downloaded(page: Page, link: string) {
 
 const progressOf = (page: Page) => page.getByRole("region", { name: "Progress" });
 
-test("a real run is started, watched, cancelled, resumed from its checkpoint and downloaded", async ({
-  page,
-}) => {
-  await fillRun(page, { Epochs: "600", "Max steps": "", "Steps between checkpoints": "1000" });
-  await expectAccessible(page);
-  await page.getByRole("button", { name: "Train", exact: true }).click();
-  const progress = progressOf(page);
-  await expect(progress).toContainText(/of 600 · loss \d.*learning rate.*tokens a second.* left/, LONG);
-  await page.getByRole("button", { name: "Cancel" }).click();
-  await expect(progress.getByRole("status")).toHaveText("Cancelled");
+test(
+  "a real run is started, watched, cancelled, resumed from its checkpoint and downloaded",
+  { tag: "@slow" },
+  async ({ page }) => {
+    await fillRun(page, { Epochs: "600", "Max steps": "", "Steps between checkpoints": "1000" });
+    await expectAccessible(page);
+    await page.getByRole("button", { name: "Train", exact: true }).click();
+    const progress = progressOf(page);
+    await expect(progress).toContainText(/of 600 · loss \d.*learning rate.*tokens a second.* left/, LONG);
+    await page.getByRole("button", { name: "Cancel" }).click();
+    await expect(progress.getByRole("status")).toHaveText("Cancelled");
 
-  await page.getByRole("button", { name: "Resume" }).click();
-  await expect(progress.getByRole("status")).toHaveText("Done", LONG);
-  const log = await (await page.request.get(`${page.url().replace("/training/", "/api/runs/")}/log`)).text();
-  expect(log).toContain("resuming from the checkpoint at step");
-  expect(log.match(/^Step \d+:/gm)).toHaveLength(600);
-  await expect(page.getByRole("region", { name: "Evaluation" })).toContainText(
-    /Base\d\.\d{3}.*Adapter\d\.\d{3}/,
-  );
-  await expect(page.getByRole("region", { name: "Sample replies" })).toContainText("All done.");
-  await expectAccessible(page);
-  expect(Object.keys(await downloaded(page, "Download the adapter"))).toContain(
-    "adapter/adapter_model.safetensors",
-  );
-  await page.getByRole("link", { name: "lessons, version 1" }).click();
-  await expect(page.getByRole("region", { name: "Runs" })).toContainText("600 of 600");
-});
+    await page.getByRole("button", { name: "Resume" }).click();
+    await expect(progress.getByRole("status")).toHaveText("Done", LONG);
+    const log = await (
+      await page.request.get(`${page.url().replace("/training/", "/api/runs/")}/log`)
+    ).text();
+    expect(log).toContain("resuming from the checkpoint at step");
+    expect(log.match(/^Step \d+:/gm)).toHaveLength(600);
+    await expect(page.getByRole("region", { name: "Evaluation" })).toContainText(
+      /Base\d\.\d{3}.*Adapter\d\.\d{3}/,
+    );
+    await expect(page.getByRole("region", { name: "Sample replies" })).toContainText("All done.");
+    await expectAccessible(page);
+    expect(Object.keys(await downloaded(page, "Download the adapter"))).toContain(
+      "adapter/adapter_model.safetensors",
+    );
+    await page.getByRole("link", { name: "lessons, version 1" }).click();
+    await expect(page.getByRole("region", { name: "Runs" })).toContainText("600 of 600");
+  },
+);
 
 test("a bundle trains elsewhere, its results are imported and give a CodeClash config, and runs are overlaid", async ({
   page,
