@@ -1,5 +1,5 @@
 // The Python that tests and linters use. `node scripts/python.mjs MODULE ARGS...` runs a module in trainer/.
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { root } from "./setup.mjs";
@@ -45,10 +45,27 @@ function requirements() {
 }
 
 /**
+ * Runs a module beside other work, and gives its status. Its output is held until it ends.
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+export function startPython(args) {
+  // PyTorch's threads spin while they wait for each other.
+  const options = { cwd: TRAINER, env: { ...process.env, OMP_NUM_THREADS: "1" }, maxBuffer: Infinity };
+  return new Promise((resolve) => {
+    execFile(PYTHON, ["-m", ...args], options, (error, stdout, stderr) => {
+      console.log(stdout + stderr);
+      if (error) process.once("exit", () => console.error(`${args[0]} failed. Its output is above.`));
+      resolve(error ? 1 : 0);
+    });
+  });
+}
+
+/**
  * Exits with the module's status if it fails.
  * @param {string[]} args
  */
-export function runPython(args) {
+function runPython(args) {
   if (!ensurePython()) return;
   const { status } = spawnSync(PYTHON, ["-m", ...args], { cwd: TRAINER, stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 1);

@@ -1,5 +1,5 @@
 // What `npm start`, `npm test` and `npm run build` need in a fresh clone. It imports only Node itself.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -27,6 +27,20 @@ export function run(program, args, env = {}) {
   });
   if (error) console.error(`Could not run ${program}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * Like `run`, but gives the status and lets other work go on meanwhile.
+ * @param {string} program
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+export function start(program, args) {
+  return new Promise((resolve, reject) => {
+    spawn(program, args, { cwd: root, env: toolEnv, stdio: "inherit" })
+      .on("error", reject)
+      .on("close", (status) => resolve(status ?? 1));
+  });
 }
 
 /**
