@@ -1,7 +1,7 @@
 // A search as SQL. The index only spares reading: a trajectory that has no entry is read whole, with the same result.
 import { joinSql, noSql, sql, table, type Sql } from "../../platform/db/client";
 import { mayHave } from "./bloom-filter";
-import { fragmentsFrom } from "./fragments";
+import { addFragments } from "./fragments";
 import { listing, stripeOfFragment, stripeOfWord } from "./search-entry";
 import { isIndexed } from "./search-index";
 import { asSearched, textsAt, type Part } from "./searched-texts";
@@ -47,7 +47,7 @@ function cluesOf(search: string): { words: string[]; fragments: number[] } {
   // No inner starts, since the search matches text in any case.
   eachWord(search, false, (start, end) => {
     words.push(listedWord(search, start, end));
-    fragmentsFrom(search, start, { add: (fragment, length) => fragments.push({ fragment, length }) });
+    addFragments(search, start, { add: (fragment, length) => fragments.push({ fragment, length }) });
   });
   const longestFirst = (a: { length: number }, b: { length: number }): number => b.length - a.length;
   return {
