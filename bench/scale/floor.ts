@@ -3,7 +3,7 @@ import { once } from "node:events";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { withConnection } from "../../lib/platform/db/connection";
-import { readJsonLines } from "../../lib/platform/files";
+import { readJsonLines } from "../../lib/platform/line-files";
 import { postgresPrograms } from "../../tests/support/postgres-server";
 import type { Run } from "./runs";
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { db } from "../../lib/platform/db/client";
-import { writeJsonLines } from "../../lib/platform/files";
+import { writeJsonLines } from "../../lib/platform/line-files";
 import { endSpotCheck } from "../../lib/review/spot-checks/end-spot-check";
 import { startSpotCheck } from "../../lib/review/spot-checks/start-spot-check";
 import { applyChange } from "../../lib/review/verdicts/apply-change";

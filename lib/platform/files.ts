@@ -1,16 +1,12 @@
-import { createHash, randomUUID } from "node:crypto";
-import { closeSync, createReadStream, createWriteStream, fsyncSync, openSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { closeSync, fsyncSync, openSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { createInterface } from "node:readline";
-import { pipeline } from "node:stream/promises";
 import { stripVTControlCharacters } from "node:util";
 import { homePath } from "./config";
 import { systemCode } from "./errors";
 
 const TAIL_BYTES = 32 * 1024;
-// Many lines' worth, so that the disk and the processor do not wait for each other.
-const BUFFER_BYTES = 1024 * 1024;
 const MAX_PARALLEL_SYNCS = 4;
 
 // Some file systems cannot sync a folder, and one above the user's own may be unreadable. Postgres ignores the same.
@@ -120,47 +116,6 @@ export async function writeFolder<Result>(
   }
 }
 
-export interface WrittenFile {
-  rows: number;
-  sha256: string;
-}
-
-export async function writeLines(file: string, lines: AsyncIterable<string>): Promise<WrittenFile> {
-  const hash = createHash("sha256");
-  let rows = 0;
-  async function* bytes(): AsyncGenerator<Buffer> {
-    for await (const line of lines) {
-      const encoded = Buffer.from(`${line}\n`);
-      hash.update(encoded);
-      rows++;
-      yield encoded;
-    }
-  }
-  await pipeline(bytes(), createWriteStream(file, { flush: true, highWaterMark: BUFFER_BYTES }));
-  return { rows, sha256: hash.digest("hex") };
-}
-
-export function writeJsonLines(file: string, rows: AsyncIterable<unknown>): Promise<WrittenFile> {
-  async function* lines(): AsyncGenerator<string> {
-    // JSON allows these raw, but Python's splitlines() and others take them for line ends.
-    for await (const row of rows) yield JSON.stringify(row).replace(/[\u0085\u2028\u2029]/g, unicodeEscape);
-  }
-  return writeLines(file, lines());
-}
-
-export async function* readLines(file: string): AsyncGenerator<string> {
-  const input = createReadStream(file, { highWaterMark: BUFFER_BYTES / 4 });
-  try {
-    yield* createInterface({ input, crlfDelay: Infinity });
-  } finally {
-    input.destroy();
-  }
-}
-
-export async function* readJsonLines(file: string): AsyncGenerator<unknown> {
-  for await (const line of readLines(file)) yield JSON.parse(line);
-}
-
 /** The end of a log, or nothing if it has not begun. */
 export async function fileTail(location: string): Promise<string> {
   const file = await open(location).catch(() => null);
@@ -173,8 +128,4 @@ export async function fileTail(location: string): Promise<string> {
   } finally {
     await file.close();
   }
-}
-
-function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

@@ -14,18 +14,18 @@ export const ownText = ({ reply, reasoning, commands }: Pick<Turn, "reply" | "re
   ...commands.flatMap(({ text, form }) => (form.kind === "call" ? [text, form.arguments] : text)),
 ];
 
-/** A masker that knows all of a trajectory's secrets, so that it masks them in any part of it. */
-export function scanTranscript({ system, task, tools, turns, closing, submission }: Scannable): Masker {
+/** The texts of a trajectory in which secrets are looked for. */
+export function scannedTexts({ system, task, tools, turns, closing, submission }: Scannable): string[] {
   const messages = [...turns.flatMap(({ observation }) => observation), ...closing];
-  return new Masker().scan([
-    system,
-    task,
-    tools,
-    submission,
-    messages.map(({ text }) => text),
-    turns.map(ownText),
-  ]);
+  return [
+    ...[system, task, tools, submission].filter((text) => typeof text === "string"),
+    ...messages.map(({ text }) => text),
+    ...turns.flatMap(ownText),
+  ];
 }
+
+/** A masker that knows all of a trajectory's secrets, so that it masks them in any part of it. */
+export const scanTranscript = (transcript: Scannable): Masker => new Masker().scan(scannedTexts(transcript));
 
 const maskers = new WeakMap<Scannable, Masker>();
 

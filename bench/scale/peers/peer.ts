@@ -5,7 +5,7 @@ import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { withConnection } from "../../../lib/platform/db/connection";
-import { readJsonLines } from "../../../lib/platform/files";
+import { readJsonLines } from "../../../lib/platform/line-files";
 import type { Run } from "../runs";
 
 /** What a peer is measured on. */

@@ -1,5 +1,5 @@
 import { findSpecifics, type Specific } from "../text/specifics";
-import { findIn, fold, type Passage, type Place } from "./passage";
+import { findIn, fold, type Finder, type Passage, type Place } from "./passage";
 
 type Named = Pick<Specific, "kind" | "text">;
 
@@ -9,15 +9,23 @@ const LETTER = "a-z\\d\\u00c0-\\u1fff\\u3040-\\ud7ff";
 const WORD = new RegExp(`[${LETTER}]+`, "g");
 
 /** Where a specific appears verbatim, ignoring only case, spacing and punctuation. */
-export function findExactly({ kind, text }: Named, passages: Passage[]): Place | undefined {
+export function findExactly(specific: Named, passages: Passage[]): Place | undefined {
+  for (const find of exactFinders(specific)) {
+    const place = findIn(passages, find);
+    if (place) return place;
+  }
+}
+
+/** What `findExactly` looks with, the closest match first, for a caller that asks of many passages one by one. */
+export function exactFinders({ kind, text }: Named): Finder[] {
   const needle = fold(text);
-  if (kind === "number") return findNumber(needle, passages);
-  if (kind === "quotation") return findPhrase(needle, passages);
-  if (kind === "code") return findCode(needle, passages);
+  if (kind === "number") return [numberFinder(needle)];
+  if (kind === "quotation") return [(passage) => passage.findWhole(needle), phraseFinder(needle)];
+  if (kind === "code") return [codeFinder(needle)];
   const name = needle.replace(/^\.\/|\(\)$|(?<=.)\/$/g, "");
   // A hash is often given by its start, and a prompt may follow a printed code with no line break.
-  const asPrefix = /^[\da-f]{6,}$|\d[\w-]{6}/.test(name) && kind === "identifier";
-  return findIn(passages, (passage) => passage.findWhole(name, { asPrefix }));
+  const options = { asPrefix: /^[\da-f]{6,}$|\d[\w-]{6}/.test(name) && kind === "identifier" };
+  return [(passage) => passage.findWhole(name, options)];
 }
 
 /** Where a specific could have been put together from, such as a path from a folder and a name in its listing. */
@@ -66,33 +74,33 @@ function findInflected(name: string, passages: Passage[]): Place | undefined {
     .find(Boolean);
 }
 
-function findNumber(written: string, passages: Passage[]): Place | undefined {
+function numberFinder(written: string): Finder {
   const digits = written.replaceAll(",", "");
   const [whole = "", fraction] = digits.split(".");
   const grouped = whole.replace(/(?<=\d)(?=(?:\d{3})+$)/g, ",?");
   const pattern = new RegExp(
     `(?<!\\d\\.?|[a-f])${grouped}${fraction ? `\\.${fraction}0*` : "(?:\\.0+)?"}(?!\\.?\\d|[a-f]\\w*\\d)`,
   );
-  return findIn(passages, (passage) => passage.findMatch(pattern));
+  return (passage) => passage.findMatch(pattern);
 }
 
 /** Operators and signs matter in code, so only spacing and the kind of quotes may differ. */
-function findCode(code: string, passages: Passage[]): Place | undefined {
+function codeFinder(code: string): Finder {
   const tokens = code.match(/\w+|\S/g)?.slice(0, MAX_PHRASE_TOKENS) ?? [];
   const escaped = tokens.map((token) => (/["']/.test(token) ? `\\\\?["']` : token.replace(/\W/, "\\$&")));
   const pattern = new RegExp(
     `${/^\w/.test(code) ? "\\b" : ""}${escaped.join("\\s{0,80}")}${/\d$/.test(code) ? "(?!\\d)" : ""}`,
   );
-  return findIn(passages, (passage) => passage.findWhole(code) ?? passage.findMatch(pattern));
+  return (passage) => passage.findWhole(code) ?? passage.findMatch(pattern);
 }
 
-function findPhrase(phrase: string, passages: Passage[]): Place | undefined {
-  const exact = findIn(passages, (passage) => passage.findWhole(phrase));
-  const words = phrase.match(WORD)?.slice(0, MAX_PHRASE_TOKENS);
-  if (exact || !words) return exact;
-  const pattern = new RegExp(`(?<![${LETTER}])${words.join(`[^${LETTER}]{1,80}`)}(?!\\d)`);
-  const longest = words.reduce((one, other) => (other.length > one.length ? other : one));
-  return findIn(passages, (passage) =>
-    passage.folded.includes(longest) ? passage.findMatch(pattern) : undefined,
-  );
+function phraseFinder(phrase: string): Finder {
+  const words = phrase.match(WORD)?.slice(0, MAX_PHRASE_TOKENS) ?? [];
+  // Compiling the pattern costs more than all the rest, so it waits for a passage that has every word.
+  let pattern: RegExp | undefined;
+  return (passage) => {
+    if (words.length === 0 || !words.every((word) => passage.folded.includes(word))) return undefined;
+    pattern ??= new RegExp(`(?<![${LETTER}])${words.join(`[^${LETTER}]{1,80}`)}(?!\\d)`);
+    return passage.findMatch(pattern);
+  };
 }

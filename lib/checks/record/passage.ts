@@ -12,7 +12,8 @@ export interface Place extends Address {
 
 // Colour codes, and line breaks as JSON writes them.
 const NOISE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,20}[a-z]|\\\\n`, "g");
-const isWordCharacter = (character = ""): boolean => /[a-z\d]/.test(character);
+const isWordCharacter = (character = ""): boolean =>
+  (character >= "a" && character <= "z") || (character >= "0" && character <= "9");
 
 /** Lower case with no colour codes, and of the same length, so that offsets in it are offsets in the original. */
 export function fold(text: string): string {

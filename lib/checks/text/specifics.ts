@@ -15,7 +15,9 @@ const MAX_SPECIFICS = 60;
 const QUOTED =
   /`(?![.,;:)]? [^`\n]{0,400} `)([^`\n]{1,400})`|"([^"\n]{1,400})"|“([^”\n]{1,400})”|(?<![\w)\]}'])['‘](\S(?:[^'’\n]{0,200}\S)?)['’](?!\w)/;
 const TOKEN = /(?:~?\/|\.{1,2}\/?|@|--)?[\w$*](?:[\w$*@/-]|\.(?=[\w*/])|(?<=\d),(?=\d{3}\b)){0,300}(?:\(\))?/;
-const PIECE = new RegExp(`${QUOTED.source}|${TOKEN.source}`, "g");
+// Most of a text is plain words, so a run of them is passed over in one match.
+const PLAIN_WORDS = /(?:[A-Za-z][a-z]{0,40}[,.]? ){1,100}/;
+const PIECE = new RegExp(`${QUOTED.source}|${PLAIN_WORDS.source}|${TOKEN.source}`, "g");
 
 const FILE_NAME =
   /[\w*-]\.(?:py[xi]?|[cm]?[jt]sx?|jsonl?|go|rs|java|kt|rb|php|lua|[ch](?:pp|c)?|cs|sh|html?|s?css|vue|sql|toml|cfg|ini|conf|ya?ml|xml|md|rst|txt|[ct]sv|log|db|lock|patch|diff|bak|backup|ipynb|red)$/i;
@@ -58,7 +60,7 @@ function kindOfCode(code: string): SpecificKind {
 }
 
 function inToken(raw: string, start: number): Specific[] {
-  if (PLAIN_WORD.test(raw)) return [];
+  if (raw.endsWith(" ") || PLAIN_WORD.test(raw)) return [];
   // Asterisks at either end are Markdown's.
   const [, stars = "", token = ""] = /^(\*{2})?(.*?)[*-]*$/.exec(raw) ?? [];
   const at = start + stars.length;

@@ -1,6 +1,6 @@
 // `datasets` takes a JSON Lines file's columns and types from its first 10 MiB, and fails on a later row that adds to them.
 import { rename, rm } from "node:fs/promises";
-import { readLines, writeJsonLines, writeLines, type WrittenFile } from "../../platform/files";
+import { readLines, writeJsonLines, writeLines, type WrittenFile } from "../../platform/line-files";
 import { isPlainObject } from "../../platform/text/map-strings";
 
 const SAMPLED_BYTES = 10 * 2 ** 20;

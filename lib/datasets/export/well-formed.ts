@@ -1,4 +1,4 @@
-import { mapStrings } from "../../platform/text/map-strings";
+import { mapStrings, someString } from "../../platform/text/map-strings";
 import type { Sample } from "../samples/sample";
 
 // Every escape is matched, so that the text `\\ud800` is not taken for one.
@@ -9,6 +9,7 @@ const wellFormedJson = (text: string): string =>
 
 /** UTF-8 cannot hold half of a surrogate pair, so it becomes U+FFFD, also where JSON text hides it in an escape. */
 export function wellFormed(given: Sample): Sample {
+  if (!someString(given, (text) => !text.isWellFormed() || /\\ud/i.test(text))) return given;
   const sample = mapStrings(given, (text) => text.toWellFormed());
   for (const { form } of sample.turns.flatMap(({ commands }) => commands))
     if (form.kind === "call") form.arguments = wellFormedJson(form.arguments);

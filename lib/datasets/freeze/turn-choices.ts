@@ -17,14 +17,6 @@ import { MAX_EXAMPLES, type Exclusion } from "../exclusions";
 import type { ExcludedTurns } from "../manifest";
 import type { DatasetSettings } from "../settings";
 
-/** How a dataset uses one turn. */
-export interface TurnChoice extends TurnRef {
-  /** The rewrite to show, or null for the original words. */
-  version: number | null;
-  exclusion: string | null;
-  weight: number;
-}
-
 const FAILED_CHECK = hasRisk("t", sql`'failed-check-submit'`);
 const UNSUCCESSFUL = sql`(t.outcome IN ('unresolved', 'lost'))`;
 
@@ -97,7 +89,10 @@ function exclusionOf(settings: DatasetSettings): Sql {
     ELSE 'idle' END)`;
 }
 
-/** One row for every selected turn. The preview reads these rows and freezing stores them, so the two agree. */
+/**
+ * One row for every selected turn, whose `version` is the rewrite to show, or null for the original words. The preview
+ * reads these rows and freezing stores them, so the two agree.
+ */
 export function turnChoices(settings: DatasetSettings): Sql {
   const isReact = settings.target === "react";
   const isMaskedRepeat = sql`${!settings.keepLoops} AND ${isLoopRepeat("s", "t")}`;

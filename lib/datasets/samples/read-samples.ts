@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { FilmroomError } from "../../platform/errors";
-import { readJsonLines, readLines } from "../../platform/files";
+import { readJsonLines, readLines } from "../../platform/line-files";
 import { maskedSamplesFolder, samplesFolder, TOKENIZER_FOLDER } from "../dataset-files";
 import type { Dataset } from "../read-datasets";
 import type { Segment } from "../student/served-rows";

@@ -11,3 +11,10 @@ export function mapStrings<Value>(value: Value, change: (text: string) => string
     Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]),
   ) as Value;
 }
+
+/** Whether `test` holds for any string that `mapStrings` would reach. It copies nothing. */
+export function someString(value: unknown, test: (text: string) => boolean): boolean {
+  if (typeof value === "string") return test(value);
+  if (Array.isArray(value)) return value.some((item) => someString(item, test));
+  return isPlainObject(value) && Object.values(value).some((item) => someString(item, test));
+}

@@ -1,4 +1,4 @@
-import { writeJsonLines } from "../../../platform/files";
+import { writeJsonLines } from "../../../platform/line-files";
 import { chatOf, type Chat } from "../../samples/chat";
 import { asFenced, hasAny, isCall } from "../../samples/command-form";
 import type { Sample, SampleTurn } from "../../samples/sample";

@@ -1,27 +1,22 @@
-import { pMapIterable } from "p-map";
-import { db, type Sql } from "../../../platform/db/client";
-import type { TurnChoice } from "../../freeze/turn-choices";
 import type { DatasetSettings } from "../../settings";
 import type { Student } from "../../student/student";
 import { arranged } from "../../student/student-settings";
 import { cutControl } from "./cut-control";
 import { cutTrajectory, type Cut } from "./cut-trajectory";
 import { divideCut } from "./divide-cut";
+import { fullSampleOf } from "./full-sample";
 import type { Layout } from "./layout";
-import { loadFullSample } from "./load-full-sample";
 import type { SampleStatsCollector } from "./sample-stats";
+import { parseRun, readRuns, type ChoicesOf } from "./stored-runs";
 
 interface CutOptions {
-  /** `turnChoices` for some trajectories, or a dataset's stored copy of it. */
-  choicesOf: (trajectoryIds: string[]) => Sql;
+  choicesOf: ChoicesOf;
   trajectoryIds: string[];
   settings: DatasetSettings;
   student: Student;
   collector: SampleStatsCollector;
   givenWindows?: Map<string, Layout[]>;
 }
-
-const TRAJECTORIES_PER_QUERY = 50;
 
 /** The one path from choices to samples, for a preview and for a frozen dataset alike. */
 export async function* cutAll({
@@ -32,19 +27,10 @@ export async function* cutAll({
   collector,
   givenWindows,
 }: CutOptions): AsyncGenerator<Cut & { trajectoryId: string }> {
-  for (let start = 0; start < trajectoryIds.length; start += TRAJECTORIES_PER_QUERY) {
-    const ids = trajectoryIds.slice(start, start + TRAJECTORIES_PER_QUERY);
-    const choices = await db().$queryRaw<
-      TurnChoice[]
-    >`SELECT * FROM (${choicesOf(ids)}) choices ORDER BY "turnIndex"`;
-    async function load(trajectoryId: string) {
-      const own = choices.filter((choice) => choice.trajectoryId === trajectoryId);
-      return { trajectoryId, ...(await loadFullSample(trajectoryId, own, settings)) };
-    }
-    // The database reads the next while this one is cut.
-    for await (const { trajectoryId, cuttable, masking, secretTurns } of pMapIterable(ids, load, {
-      concurrency: 3,
-    })) {
+  for await (const batch of readRuns(trajectoryIds, choicesOf))
+    for (const json of batch) {
+      const { cuttable, masking, secretTurns } = fullSampleOf(parseRun(json), settings);
+      const trajectoryId = cuttable.trajectory;
       const whole = arranged(cuttable, settings);
       const undivided = givenWindows
         ? cutControl(whole, givenWindows.get(trajectoryId) ?? [], student)
@@ -54,5 +40,4 @@ export async function* cutAll({
       collector.add(trajectoryId, { ...cut, ...masking });
       yield { ...cut, trajectoryId };
     }
-  }
 }

@@ -42,7 +42,7 @@ export function maskTurns(
     },
     secretTurns: [...secretTurns],
     changedCommands: turns
-      .filter(({ commands }, at) => !isDeepStrictEqual(commands, masked.turns[at]?.commands))
+      .filter(({ commands }, at) => masker && !isDeepStrictEqual(commands, masked.turns[at]?.commands))
       .map(({ index }) => index),
   };
 }

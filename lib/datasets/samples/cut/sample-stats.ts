@@ -4,7 +4,7 @@ import type { DatasetSettings } from "../../settings";
 import { isMixed } from "../sample";
 import { validationGroups, type Split } from "../split";
 import type { Cut } from "./cut-trajectory";
-import type { Masking } from "./load-full-sample";
+import type { Masking } from "./full-sample";
 
 const BINS = 12;
 

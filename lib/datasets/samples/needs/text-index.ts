@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
-import { findExactly } from "../../../checks/record/look-up";
+import { exactFinders } from "../../../checks/record/look-up";
 import { commandText } from "../../../checks/record/moment";
 import { Passage } from "../../../checks/record/passage";
 import type { Specific } from "../../../checks/text/specifics";
 import type { SampleContent } from "../sample";
+import { termsOf } from "./terms";
 
 /** Part of a turn's observation, or with no `message`, its command. Turn 0 is what every sample opens with. */
 export interface Place {
@@ -28,23 +29,31 @@ const MAX_SOUGHT_LENGTH = 160;
 const NUMBERED = /^\s*(\d+)(?:[\s:|→-]|$)|^[^\s:]+[:-](\d+)[:-]/;
 const NOWHERE = { turnIndex: 0, part: "observation", message: 0 } as const;
 
+// eslint-disable-next-line no-control-regex -- a colour code starts with one of these two characters
+const NEEDS_CLEANING = /[\x1b\x9b]|\\[tr]/;
 const cleaned = (text: string): string => stripVTControlCharacters(text).replace(/\\[tr]/g, " ");
 /** Quoting and escaping differ between a file and a command that names its text. */
 const squeezed = (text: string): string => text.replace(/[\s\\"']+/g, "");
 
-/** A hash is often given by its start, and a number with or without its commas. */
-const termsOf = (text: string): string[] =>
-  (
-    text
-      .toLowerCase()
-      .replace(/(?<=\d),(?=\d{3}\b)/g, "")
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  ).map((term) => (term.length > 7 && /^[\da-f]+$/.test(term) ? term.slice(0, 7) : term));
+interface Line extends Place {
+  text: string;
+  /** Each is made when a look-up first reads the line. */
+  passage: Passage | undefined;
+  code: string | undefined;
+}
+
+function addTo<Key>(lists: Map<Key, number[]>, key: Key, line: number): void {
+  const lines = lists.get(key);
+  if (!lines) lists.set(key, [line]);
+  else if (lines[lines.length - 1] !== line) lines.push(line);
+}
 
 /** Every line that the agent saw or typed, in order and by its words, so that a look-up reads few of them. */
 export class TextIndex {
-  private readonly lines: (Place & { text: string })[] = [];
-  private readonly linesWith = new Map<string, number[]>();
+  private readonly lines: Line[] = [];
+  private readonly linesWith = new Map<number, number[]>();
+  /** By the number that a listing gives them. */
+  private readonly listed = new Map<string, number[]>();
   private readonly found = new Map<string, number[]>();
   /** By turn: how many lines came before its reply. */
   private readonly seenBy: number[] = [];
@@ -84,14 +93,14 @@ export class TextIndex {
     return a?.turn === b?.turn && a?.message === b?.message;
   }
 
-  private line(number: number): Place & { text: string } {
+  private line(number: number): Line {
     const line = this.lines[number];
     if (!line) throw new RangeError(`There is no line ${number}.`);
     return line;
   }
 
   private search({ kind, text: given }: Sought): number[] {
-    if (kind === "line") return this.linesWith.get(`#${given}`) ?? [];
+    if (kind === "line") return this.listed.get(given) ?? [];
     const text = cleaned(given).trim().slice(0, MAX_SOUGHT_LENGTH);
     const terms = termsOf(text);
     // Code, or what was cut short, may begin or end inside a word.
@@ -100,16 +109,23 @@ export class TextIndex {
       (term) => this.linesWith.get(term) ?? [],
     );
     const [rarest = []] = lists.sort((one, other) => one.length - other.length);
-    const code = squeezed(text);
-    return rarest.filter((number) => {
-      const line = this.line(number).text;
-      return kind === "exact"
-        ? squeezed(line).includes(code)
-        : findExactly({ kind, text }, [new Passage(line, NOWHERE)]);
-    });
+    if (rarest.length === 0) return [];
+    if (kind === "exact") {
+      const code = squeezed(text);
+      return this.linesWhere(rarest, (line) => (line.code ??= squeezed(line.text)).includes(code));
+    }
+    const finders = exactFinders({ kind, text });
+    return this.linesWhere(rarest, (line) =>
+      finders.some((find) => find((line.passage ??= new Passage(line.text, NOWHERE)))),
+    );
+  }
+
+  private linesWhere(numbers: number[], test: (line: Line) => boolean): number[] {
+    return numbers.filter((number) => test(this.line(number)));
   }
 
   private add(text: string, turn: number, message: number | null): void {
+    const needsCleaning = NEEDS_CLEANING.test(text);
     let start = 0;
     for (const { index: end, 0: lineBreak } of `${text}\n`.matchAll(LINE_BREAK)) {
       for (
@@ -118,19 +134,15 @@ export class TextIndex {
         at += PART_LENGTH - MAX_SOUGHT_LENGTH
       ) {
         const until = Math.min(end, at + PART_LENGTH);
-        const part = cleaned(text.slice(at, until));
-        const [, listed, matched] = (at === start && message !== null && NUMBERED.exec(part)) || [];
-        const number = listed ?? matched;
-        for (const term of [...termsOf(part), ...(number ? [`#${number}`] : [])]) this.note(term);
-        this.lines.push({ turn, message, start: at, end: until, text: part });
+        const raw = text.slice(at, until);
+        const part = needsCleaning ? cleaned(raw) : raw;
+        const numbered = at === start && message !== null && NUMBERED.exec(part);
+        const number = numbered && (numbered[1] ?? numbered[2]);
+        if (number) addTo(this.listed, number, this.lines.length);
+        for (const term of termsOf(part)) addTo(this.linesWith, term, this.lines.length);
+        this.lines.push({ turn, message, start: at, end: until, text: part, passage: undefined, code: undefined });
       }
       start = end + lineBreak.length;
     }
-  }
-
-  private note(term: string): void {
-    const lines = this.linesWith.get(term);
-    if (!lines) this.linesWith.set(term, [this.lines.length]);
-    else if (lines.at(-1) !== this.lines.length) lines.push(this.lines.length);
   }
 }

@@ -1,18 +1,16 @@
-import { loadBehavior } from "../../../behavior/read-behavior";
 import { failedByMistake } from "../../../behavior/risks/mistakes";
-import { db } from "../../../platform/db/client";
-import { FilmroomError } from "../../../platform/errors";
-import { loadTranscript, type StoredTranscript } from "../../../trajectory/load-transcript";
+import { Masker } from "../../../platform/secrets/masker";
+import { someString } from "../../../platform/text/map-strings";
 import { renderRewrite } from "../../../trajectory/model/rewrite-text";
-import { resultOf, type Turn } from "../../../trajectory/model/turn";
-import { scanTranscript } from "../../../trajectory/scan-secrets";
-import type { TurnChoice } from "../../freeze/turn-choices";
+import { resultOf, type Transcript, type Turn } from "../../../trajectory/model/turn";
+import { scannedTexts, scanTranscript } from "../../../trajectory/scan-secrets";
 import type { DatasetSettings } from "../../settings";
 import { sampleTurn } from "../sample";
 import { splitGroupOf } from "../split";
 import { withTerminusReplies } from "../terminus-replies";
 import type { FullSample } from "./cut-trajectory";
 import { maskTurns } from "./mask-turns";
+import { deletedTooSoon, type StoredRun } from "./stored-runs";
 import { toolsOf } from "./tools";
 
 export interface Masking {
@@ -20,34 +18,16 @@ export interface Masking {
   maskedCommands: number;
 }
 
-/** `choices` has one for each of the trajectory's turns, in order. */
-export async function loadFullSample(
-  trajectoryId: string,
-  choices: TurnChoice[],
+/** A trajectory as one sample, in the words that were chosen and with its secrets masked. */
+export function fullSampleOf(
+  run: StoredRun,
   { keepSecrets, target, skipAnswers }: DatasetSettings,
-): Promise<{ cuttable: FullSample; masking: Masking; secretTurns: number[] }> {
-  const row = await db().trajectory.findUnique({
-    where: { id: trajectoryId },
-    select: {
-      tournamentId: true,
-      splitGroup: true,
-      task: true,
-      arena: true,
-      player: true,
-      stepLimit: true,
-      model: true,
-      outcome: true,
-    },
-  });
-  if (!row) deletedTooSoon();
-  const [transcript, behavior, rewrites] = await Promise.all([
-    loadTranscript(trajectoryId).then(withTerminusReplies),
-    loadBehavior(trajectoryId),
-    db().rewrite.findMany({ where: { trajectoryId } }),
-  ]);
+): { cuttable: FullSample; masking: Masking; secretTurns: number[] } {
+  const { behavior, rewrites, choices } = run;
+  const transcript = withTerminusReplies({ ...run.text, turns: run.turns });
   const byVersion = new Map(rewrites.map((rewrite) => [`${rewrite.turnIndex} ${rewrite.version}`, rewrite]));
   const turnsWithoutTask = countWithoutTask(transcript);
-  const chosen = choices.map(({ turnIndex, version, exclusion }) => {
+  const chosen = choices.map(({ turnIndex, version, isTrained }) => {
     const [turn, rewrite] = [transcript.turns[turnIndex - 1], byVersion.get(`${turnIndex} ${version}`)];
     if (!turn || (version !== null && !rewrite)) deletedTooSoon();
     const { tags = [], files = [] } = behavior[turnIndex - 1] ?? {};
@@ -57,8 +37,8 @@ export async function loadFullSample(
     const own = sampleTurn(
       isBare ? { ...turn, reasoning: "" } : turn,
       rewrite,
-      exclusion === null,
-      row.stepLimit,
+      isTrained,
+      run.stepLimit,
     );
     const original = [own.reasoning, isAnswer ? turn.reply : turn.thought].join("\n");
     const isMistake = failedByMistake(turn, resultOf(turn, transcript), tags);
@@ -69,16 +49,18 @@ export async function loadFullSample(
 
   const turns = chosen.map(({ turn }) => turn);
   const text = { system: transcript.system, task: transcript.task, tools: toolsOf(transcript), turns };
+  const about = { task: run.task ?? "", teacher: run.model ?? "", outcome: run.outcome ?? "" };
   // Scan every version: an edit can label a secret that the trajectory holds without a label, and a control pins no
   // version.
-  const masker = keepSecrets ? null : scanTranscript(transcript).scan(rewrites.map(renderRewrite));
+  const versions = rewrites.map(renderRewrite);
+  const isClean = keepSecrets || holdsNoSecret(run, [scannedTexts(transcript), versions, text, about]);
+  const masker = isClean ? null : scanTranscript(transcript).scan(versions);
   // Before anything is shortened, which could leave part of a secret that no longer matches.
   const { text: masked, secretTurns, changedCommands } = maskTurns(text, transcript.turns, masker);
   const masking = { maskedSecrets: masker?.masked.size ?? 0, maskedCommands: changedCommands.length };
-  const about = { task: row.task ?? "", teacher: row.model ?? "", outcome: row.outcome ?? "" };
   const cuttable = {
-    trajectory: trajectoryId,
-    group: splitGroupOf(row),
+    trajectory: run.id,
+    group: splitGroupOf(run),
     about: masker?.mask(about) ?? about,
     weight: choices[0]?.weight ?? 1,
     ...masked,
@@ -87,19 +69,26 @@ export async function loadFullSample(
   return { cuttable, masking, secretTurns };
 }
 
+/** Whether a scan of `texts` is sure to find nothing. It reads only those that the import has not scanned. */
+function holdsNoSecret({ hasNoSecrets, text, turns }: StoredRun, texts: unknown): boolean {
+  if (!hasNoSecrets) return false;
+  // A turn may have kept its reasoning from an earlier record of the run, which the last scan did not read.
+  const asScanned = turns.map((turn) => ({
+    ...turn,
+    reasoning: "",
+    reply: turn.reply.includes("</think>") ? "" : turn.reply,
+  }));
+  const scanned = new Set(scannedTexts({ ...text, turns: asScanned }));
+  const masker = new Masker();
+  return !someString(texts, (one) => !scanned.has(one) && masker.changes(one));
+}
+
 const isProse = ({ commands, refused }: Turn): boolean => commands.length === 0 && !refused;
 
 /** A headless stream, or an old subagent's log, starts with a reply. Only after an answer can its user ask for more. */
-function countWithoutTask({ system, task, turns }: StoredTranscript): number {
+function countWithoutTask({ system, task, turns }: Transcript): number {
   const opening = [system, task, ...(turns[0]?.observation ?? []).map(({ text }) => text)];
   if (opening.some((text) => text?.trim())) return 0;
   const answer = turns.find((turn, at) => isProse(turn) && turns[at + 1]?.observation.length);
   return answer?.index ?? turns.length;
-}
-
-function deletedTooSoon(): never {
-  throw new FilmroomError(
-    "conflict",
-    "Some of this dataset's trajectories were deleted before its samples were written. Create it again.",
-  );
 }
