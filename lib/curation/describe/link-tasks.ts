@@ -8,14 +8,18 @@ import { TEXT_TASK_PREFIX } from "./task";
 export async function linkTasks(statementHashes: string[]): Promise<void> {
   const task = sql`coalesce(t."givenTask", known.task, ${TEXT_TASK_PREFIX} || t."statementHash")`;
   const repository = sql`coalesce(t."givenRepository", known.repository)`;
-  // The hashes are given twice, or the join would read the whole table for each batch.
+  // Lateral subqueries go by the index. A join would read the whole table for each batch, if an import has outrun its
+  // statistics.
   await db().$executeRaw`
-    WITH known AS MATERIALIZED (
-      SELECT "statementHash",
-        CASE WHEN min(lower("givenTask")) = max(lower("givenTask")) THEN min("givenTask") END AS task,
-        CASE WHEN min(lower("givenRepository")) = max(lower("givenRepository")) THEN min("givenRepository") END AS repository
-      FROM "Trajectory" WHERE "statementHash" = ANY(${statementHashes}::text[]) GROUP BY 1)
-    UPDATE "Trajectory" t SET task = ${task}, repository = ${repository}, "isCompared" = false FROM known
-    WHERE t."statementHash" = ANY(${statementHashes}::text[]) AND t."statementHash" = known."statementHash"
-      AND (t.task, t.repository) IS DISTINCT FROM (${task}, ${repository})`;
+    WITH unlinked AS MATERIALIZED (
+      SELECT t.id, known.* FROM unnest(${statementHashes}::text[]) hash,
+        LATERAL (
+          SELECT CASE WHEN min(lower("givenTask")) = max(lower("givenTask")) THEN min("givenTask") END AS task,
+            CASE WHEN min(lower("givenRepository")) = max(lower("givenRepository")) THEN min("givenRepository") END AS repository
+          FROM "Trajectory" WHERE "statementHash" = hash) known,
+        LATERAL (
+          SELECT id FROM "Trajectory" t
+          WHERE "statementHash" = hash AND (t.task, t.repository) IS DISTINCT FROM (${task}, ${repository}) OFFSET 0) t)
+    UPDATE "Trajectory" t SET task = ${task}, repository = ${repository}, "isCompared" = false
+    FROM unlinked known WHERE t.id = known.id`;
 }

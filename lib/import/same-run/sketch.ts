@@ -61,12 +61,13 @@ export function stepsIn(sketch: string): Step[] {
   });
 }
 
+const hashesOf = (steps: Step[], part: keyof Step): string[] =>
+  steps.map((step) => step[part]).filter(Boolean);
+
 /** The smallest hashes of each part. Runs that share most of their steps almost surely share some of these. */
 export function featuresOf(steps: Step[]): string[] {
   if (steps.length < MIN_STEPS) return [];
-  return PARTS.flatMap((part) =>
-    [...new Set(steps.flatMap((step) => step[part] || []))].sort().slice(0, FEATURES_PER_PART),
-  );
+  return PARTS.flatMap((part) => [...new Set(hashesOf(steps, part))].sort().slice(0, FEATURES_PER_PART));
 }
 
 /** Formats word a tool call differently, and scripts edit thoughts or outputs, so one of the three may differ. */
@@ -83,13 +84,24 @@ function isSameStep(one: Step, other: Step): boolean {
 export function areNearCopies(one: Step[], other: Step[]): boolean {
   const needed = Math.max(MIN_STEPS, MIN_SHARED_STEPS * Math.max(one.length, other.length));
   const maxEditLength = Math.min(MAX_DIFFERENCES, one.length + other.length - 2 * Math.ceil(needed));
-  if (maxEditLength < 0) return false;
+  if (maxEditLength < 0 || !shareThoughts(one, other)) return false;
   const changes = diffArrays(one, other, { comparator: isSameStep, maxEditLength });
-  if (!changes?.some(({ added, removed }) => !added && !removed)) return false;
-  // Two attempts may well run the same commands, but they do not give the same reasons.
+  return changes?.some(({ added, removed }) => !added && !removed) ?? false;
+}
+
+/** Two attempts may well run the same commands, but they do not give the same reasons. */
+function shareThoughts(one: Step[], other: Step[]): boolean {
   const [thoughts, otherThoughts] = [thoughtsIn(one), thoughtsIn(other)];
-  const shared = [...thoughts].filter((thought) => otherThoughts.has(thought)).length;
+  let shared = 0;
+  for (const thought of thoughts) if (otherThoughts.has(thought)) shared++;
   return shared >= MIN_SHARED_THOUGHTS * Math.min(thoughts.size, otherThoughts.size);
 }
 
-const thoughtsIn = (steps: Step[]): Set<string> => new Set(steps.flatMap(({ thought }) => thought || []));
+// A run is compared with many others.
+const knownThoughts = new WeakMap<Step[], Set<string>>();
+
+function thoughtsIn(steps: Step[]): Set<string> {
+  const thoughts = knownThoughts.get(steps) ?? new Set(hashesOf(steps, "thought"));
+  knownThoughts.set(steps, thoughts);
+  return thoughts;
+}
