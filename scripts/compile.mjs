@@ -21,7 +21,7 @@ const WEB_INPUTS = [
   PLAY_SCRIPT,
 ];
 
-/** The CLI, the worker, the embedded database's process and an import's threads. */
+/** The CLI, the worker, the embedded database's process and the threads of imports and datasets. */
 export async function compileNode() {
   await generateClient();
   await packEmptyDatabase();
@@ -35,6 +35,7 @@ export async function compileNode() {
         web: "cli/processes/web.ts",
         database: "cli/processes/database.ts",
         reader: "cli/processes/reader.ts",
+        dataset: "cli/processes/dataset.ts",
       },
       outdir: "dist/node",
       outExtension: { ".js": ".mjs" },

@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { countTurns } from "../../lib/turns/count-turns";
 import type { Report } from "./report";
@@ -16,12 +17,23 @@ export async function measureDatasets(site: Site, url: string, report: Report): 
   await reports.cancel();
 
   const { turns } = await countTurns();
-  // Windows that do not overlap, so that each turn is written once, as another tool's export would.
-  const settings = ["--include", "passing", "--window", "6", "--stride", "6"];
-  report.addCost("freeze", await site.command("dataset", "create", "bench", ...settings), turns);
-  report.addCost(
-    "export",
-    await site.command("export", "bench", "--out", path.join(site.folder, "export")),
-    turns,
-  );
+  // Windows that do not overlap. A turn that relies on what its window leaves out gets another sample, which repeats
+  // earlier turns. `--keep-unshown` makes none of those, so it does only what another tool's export does.
+  const windows = ["--include", "passing", "--window", "6", "--stride", "6"];
+  for (const [name, suffix, ...flags] of [
+    ["bench", ""],
+    ["plain", " of plain windows", "--keep-unshown"],
+  ] as const) {
+    const out = path.join(site.folder, `export-${name}`);
+    report.addCost(
+      `freeze${suffix}`,
+      await site.command("dataset", "create", name, ...windows, ...flags),
+      turns,
+    );
+    report.addCost(`export${suffix}`, await site.command("export", name, "--out", out), turns);
+    report.add(`export${suffix}, bytes a turn`, sizeOf(out) / turns);
+  }
 }
+
+const sizeOf = (folder: string): number =>
+  readdirSync(folder).reduce((sum, name) => sum + statSync(path.join(folder, name)).size, 0);

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
 import { withConnection } from "../../lib/platform/db/connection";
-import { writeJsonLines } from "../../lib/platform/files";
+import { writeJsonLines } from "../../lib/platform/line-files";
 import type { Report } from "./report";
 import { makeRun } from "./runs";
 import type { Site } from "./site";

@@ -1,7 +1,15 @@
 import { z } from "zod";
 
-export type ErrorCode =
-  "invalid" | "unauthenticated" | "forbidden" | "not-found" | "conflict" | "too-many" | "unavailable";
+export const ERROR_CODES = [
+  "invalid",
+  "unauthenticated",
+  "forbidden",
+  "not-found",
+  "conflict",
+  "too-many",
+  "unavailable",
+] as const;
+export type ErrorCode = (typeof ERROR_CODES)[number];
 
 /** A failure whose message is written for the user. Anything else that is thrown is a bug. */
 export class FilmroomError extends Error {

@@ -35,7 +35,7 @@ export function chunkOf(lines: string[]): Chunk {
 
 export function* linesIn({ buffer, byteOffset, length }: Uint8Array): Generator<string> {
   const bytes = Buffer.from(buffer, byteOffset, length);
-  for (let start = 0; start < length; ) {
+  for (let start = 0; start < length;) {
     const found = bytes.indexOf(NEWLINE, start);
     const end = found < 0 ? length : found;
     yield bytes.toString("utf8", start, end);
@@ -43,7 +43,7 @@ export function* linesIn({ buffer, byteOffset, length }: Uint8Array): Generator<
   }
 }
 
-/** A file that `writeChunks` is filling. */
+/** A file that is being filled. It is complete, and on the disk, once `finish` returns. */
 export class ChunkWriter {
   private readonly hash = createHash("sha256");
   private rows = 0;
@@ -72,22 +72,16 @@ export class ChunkWriter {
   }
 }
 
-export async function writeChunks(
+export async function withChunkWriter<Result>(
   file: string,
-  fill: (writer: ChunkWriter) => Promise<unknown>,
-): Promise<WrittenFile> {
+  work: (writer: ChunkWriter) => Promise<Result>,
+): Promise<Result> {
   const handle = await open(file, "w");
-  try {
-    const writer = new ChunkWriter(handle);
-    await fill(writer);
-    return await writer.finish();
-  } finally {
-    await handle.close();
-  }
+  return work(new ChunkWriter(handle)).finally(() => handle.close());
 }
 
 export function writeLines(file: string, lines: AsyncIterable<string>): Promise<WrittenFile> {
-  return writeChunks(file, async (writer) => {
+  return withChunkWriter(file, async (writer) => {
     const waiting: string[] = [];
     let length = 0;
     for await (const line of lines) {
@@ -97,6 +91,7 @@ export function writeLines(file: string, lines: AsyncIterable<string>): Promise<
       length = 0;
     }
     await writer.add(chunkOf(waiting));
+    return writer.finish();
   });
 }
 

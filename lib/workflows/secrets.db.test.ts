@@ -212,6 +212,23 @@ test("a dataset and its control both lose a turn whose rewrite or original words
   expectClean([rows, control]);
 });
 
+describe("in a trajectory whose scan found nothing", () => {
+  test("a value that only a rewrite shows to be a secret is masked wherever it stands", async () => {
+    const id = await importRun(textRun([{ command: "cat notes", output: PLAIN }, ...steps(2)]));
+    await giveRewrite(id, 2, undefined, { obs: `It shows A_TOKEN=${PLAIN} in the notes.` });
+    expect(await trajectories()).toMatchObject([{ secrets: 0 }]);
+    expectClean((await exportRows({ target: "original" })).rows);
+  });
+
+  test("reasoning that was kept from an earlier record is still scanned", async () => {
+    await importRun(textRun(steps(3)));
+    await db().turn.updateMany({ where: { index: 1 }, data: { reasoning: `Use A_TOKEN=${PLAIN} here.` } });
+    const { rows } = await exportRows({ target: "original" });
+    expectClean(rows);
+    expect(weightsIn(rows)).toEqual([[0, 1, 1]]);
+  });
+});
+
 test.each([false, true])(
   "a draft that copied the mask carries no loss (secrets kept: %s)",
   async (keepSecrets) => {

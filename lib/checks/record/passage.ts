@@ -39,21 +39,27 @@ export class Passage {
   /** Finds `needle`, which must be folded already, except inside a longer word or number. */
   findWhole(needle: string, { asPrefix = false } = {}): Place | undefined {
     const { folded } = this;
-    const [opensWord, closesWord] = [isWordCharacter(needle[0]), !asPrefix && isWordCharacter(needle.at(-1))];
     for (
       let start = folded.indexOf(needle);
       start >= 0;
       start = folded.indexOf(needle, start + needle.length)
     ) {
       const end = start + needle.length;
-      if (!(opensWord && isWordCharacter(folded[start - 1])) && !(closesWord && isWordCharacter(folded[end])))
-        return { ...this.address, start, end };
+      const isInside =
+        (isWordCharacter(needle[0]) && isWordCharacter(folded[start - 1])) ||
+        (!asPrefix && isWordCharacter(needle.at(-1)) && isWordCharacter(folded[end]));
+      if (!isInside) return this.placeAt(start, end);
     }
   }
 
   findMatch(pattern: RegExp): Place | undefined {
     const match = pattern.exec(this.folded);
-    return match ? { ...this.address, start: match.index, end: match.index + match[0].length } : undefined;
+    return match ? this.placeAt(match.index, match.index + match[0].length) : undefined;
+  }
+
+  private placeAt(start: number, end: number): Place {
+    const { turnIndex, part, message } = this.address;
+    return { turnIndex, part, message, start, end };
   }
 }
 

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { folderWith } from "../../../tests/support/files";
 import { parseLines } from "../../../tests/support/tree";
 import { filmroom } from "./formats/filmroom";
-import { writeJsonRows } from "./json-rows";
+import { encodeRows, writeJsonRows } from "./json-rows";
 
 test.each([
   [1, [0, 1, 2, 3, 4, 5]],
@@ -24,7 +24,8 @@ test.each([
     ];
     const folder = folderWith();
     const file = path.join(folder, "train.jsonl");
-    await writeJsonRows(file, Readable.from(rows.map((row, id) => ({ id, ...row }))));
+    const numbered = rows.map((row, id) => ({ id, ...row }));
+    await writeJsonRows(file, Readable.from([numbered.slice(0, 2), numbered.slice(2)].map(encodeRows)));
     expect(parseLines(readFileSync(file, "utf8")).map(({ id }) => id)).toEqual(order);
     expect(readdirSync(folder)).toEqual(["train.jsonl"]);
   },
@@ -33,6 +34,6 @@ test.each([
 test("the trainer's rows never move, since it joins those of one sample by their order", async () => {
   const rows = [{ id: 0, text: "x".repeat(11 * 2 ** 20) }, { id: 1 }, { id: 2, tools: ["a"] }];
   const file = path.join(folderWith(), "train.jsonl");
-  await filmroom.container.write(file, Readable.from(rows));
+  await writeJsonRows(file, Readable.from([encodeRows(rows)]), filmroom);
   expect(parseLines(readFileSync(file, "utf8")).map(({ id }) => id)).toEqual([0, 1, 2]);
 });

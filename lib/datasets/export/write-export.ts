@@ -3,22 +3,22 @@ import path from "node:path";
 import { FilmroomError } from "../../platform/errors";
 import { writeFolder } from "../../platform/files";
 import type { JobContext } from "../../platform/jobs/job-type";
+import type { WrittenFile } from "../../platform/line-files";
 import { maskSecrets } from "../../platform/secrets/masker";
 import { exportFolder } from "../dataset-files";
 import type { Manifest } from "../manifest";
 import type { Dataset } from "../read-datasets";
-import { readSamples, studentOf } from "../samples/read-samples";
-import { withReasoningInReplies, type Sample } from "../samples/sample";
+import { frozenTokenizerFolder, readSampleChunks } from "../samples/read-samples";
 import { SPLITS, type Split } from "../samples/split";
-import { divide, segmentsOf, type Student } from "../student/student";
+import { studentIn } from "../student/tokenizers";
+import { DatasetThreads } from "../threads";
 import { commandConversion } from "./convert-commands";
 import { datasetCard } from "./dataset-card";
 import { MANIFEST_FILE, manifestText } from "./export-manifest";
 import type { ExportOptions } from "./export-options";
+import { formatFor, rowsOf, type Exported } from "./export-rows";
 import { EXPORT_FORMATS } from "./formats";
-import type { ExportFormatSpec } from "./formats/format";
 import { writeJsonRows } from "./json-rows";
-import { wellFormed } from "./well-formed";
 
 // A trainer's own template may differ from the student's by a default system prompt.
 const LENGTH_MARGIN = 256;
@@ -45,37 +45,49 @@ export async function writeExport(
   const { id, version, createdAt, settings } = dataset;
   // Samples are masked when they are cut. Names and searches can hold a secret too.
   const shown = maskSecrets({ dataset, manifest });
-  const general: ExportFormatSpec = EXPORT_FORMATS[options.format];
-  const format = { ...general, ...(settings.student && general.forStudent) };
-  const student = await studentOf(dataset);
+  const [hasStudent, tokenizerFolder] = [!!settings.student, frozenTokenizerFolder(dataset)];
+  const [format, student] = [formatFor(options, hasStudent), await studentIn(tokenizerFolder)];
   const conversion = commandConversion(options.commands, format.needsFences?.(student));
-  const { extension, write } = format.container ?? { extension: "jsonl", write: writeJsonRows };
+  const extension = format.container?.extension ?? "jsonl";
+  const request = { options, hasStudent, tokenizerFolder };
+  const threads = new DatasetThreads(tokenizerFolder !== null);
   Object.assign(progress, { total: manifest.counts.samples, done: 0 });
 
   let longest = 0;
-  async function* rowsOf(split: Split): AsyncGenerator<object> {
-    for await (const frozen of readSamples(id, split)) {
+  async function* exported<Rows>(
+    split: Split,
+    make: (chunk: Uint8Array) => Promise<Exported<Rows>>,
+  ): AsyncGenerator<Rows> {
+    for await (const some of threads.map(readSampleChunks(id, split), make)) {
       signal.throwIfAborted();
-      const converted = conversion.convert(frozen);
-      // Results become user messages or cease to be, which changes what a template keeps of earlier turns.
-      for (const sample of converted === frozen ? [frozen] : divide(converted, student)) {
-        if (format.configs) longest = Math.max(longest, lengthOf(sample, student));
-        yield* format.rows(
-          wellFormed(format.keepsReasoningApart ? sample : withReasoningInReplies(sample)),
-          student,
-        );
-      }
-      progress.done++;
+      longest = Math.max(longest, some.longest);
+      conversion.include(some.converted);
+      progress.done += some.samples;
+      yield some.rows;
     }
   }
 
+  async function* objectsOf(split: Split): AsyncGenerator<object> {
+    for await (const rows of exported(split, (chunk) => rowsOf({ ...request, chunk }))) yield* rows;
+  }
+
+  function write(file: string, split: Split): Promise<WrittenFile> {
+    if (format.container) return format.container.write(file, objectsOf(split));
+    const encode = (chunk: Uint8Array) => threads.run("jsonRowsOf", { ...request, chunk }, chunk.length);
+    return writeJsonRows(file, exported(split, encode), format);
+  }
+
   await writeFolder(exportFolder(id, options), async (folder) => {
-    const files: Record<string, { rows: number; sha256: string }> = {};
-    for (const split of SPLITS)
-      files[`${split}.${extension}`] = await write(
-        path.join(/* turbopackIgnore: true */ folder, `${split}.${extension}`),
-        rowsOf(split),
-      );
+    const files: Record<string, WrittenFile> = {};
+    try {
+      for (const split of SPLITS)
+        files[`${split}.${extension}`] = await write(
+          path.join(/* turbopackIgnore: true */ folder, `${split}.${extension}`),
+          split,
+        );
+    } finally {
+      await threads.close();
+    }
     if (manifest.counts.train < (format.fewestRows ?? 0))
       throw new FilmroomError(
         "conflict",
@@ -112,10 +124,4 @@ export async function writeExport(
     for (const [file, content] of Object.entries(others)) await writeFile(path.join(folder, file), content);
     await writeFile(path.join(folder, MANIFEST_FILE), manifestText(described, others));
   });
-}
-
-/** Without a tokenizer it is the size in bytes, which no count of tokens can exceed. */
-function lengthOf(sample: Sample, student: Student): number {
-  if (student.encode) return sample.tokens;
-  return segmentsOf(sample, student).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
 }

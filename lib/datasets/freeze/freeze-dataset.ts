@@ -113,7 +113,7 @@ async function requireSample(
 ): Promise<void> {
   const collector = new SampleStatsCollector(settings, exclusions);
   const choicesOf = (ids: string[]) => turnChoices({ ...settings, selection: { ids } });
-  for await (const { samples } of cutAll({ choicesOf, trajectoryIds, settings, student, collector }))
+  for await (const samples of cutAll({ choicesOf, trajectoryIds, settings, student, collector }))
     if (samples.length > 0) return;
   throw new FilmroomError("conflict", whyNoSamples(collector.stats().exclusions, settings.maxTokens));
 }

@@ -50,7 +50,7 @@ export async function* previewDataset(settings: DatasetSettings): AsyncGenerator
   const filled = settingsFor(student, settings);
   shown.chosen = { maxTokens: filled.maxTokens, reasoning: filled.reasoning, commands: filled.commands };
   const choicesOf = (ids: string[]) => turnChoices({ ...settings, selection: { ids } });
-  for await (const { samples } of cutAll({
+  for await (const samples of cutAll({
     choicesOf,
     trajectoryIds,
     settings: filled,

@@ -15,9 +15,9 @@ import { exportsFolder, maskedSamplesFolder } from "../dataset-files";
 import { manifestSchema, type Manifest } from "../manifest";
 import { getDataset, type Dataset } from "../read-datasets";
 import type { Cut } from "../samples/cut/cut-trajectory";
-import type { Masking } from "../samples/cut/full-sample";
-import { maskTurns } from "../samples/cut/mask-turns";
-import { SampleStatsCollector } from "../samples/cut/sample-stats";
+import { SampleStatsCollector, summaryOf } from "../samples/cut/sample-stats";
+import type { Masking } from "../samples/load/full-sample";
+import { maskTurns } from "../samples/load/mask-turns";
 import { readFrozenSamples, studentOf } from "../samples/read-samples";
 import type { Sample } from "../samples/sample";
 import { SPLITS, type Split } from "../samples/split";
@@ -57,7 +57,7 @@ async function writeMaskedCopy(dataset: Dataset, frozen: Manifest): Promise<Mani
   const collector = new SampleStatsCollector(settings, []);
   async function* samplesOf(split: Split): AsyncGenerator<Sample> {
     for await (const { trajectoryId, isChanged, ...cut } of maskedCuts(dataset, split)) {
-      collector.add(trajectoryId, cut);
+      collector.add(trajectoryId, summaryOf(cut));
       const where = { datasetId: id, trajectoryId, turnIndex: { in: [...cut.dropped.keys()] } };
       if (isChanged) await db().datasetTurn.updateMany({ where, data: { dropped: "secret" } });
       yield* cut.samples;

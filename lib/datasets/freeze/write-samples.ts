@@ -1,25 +1,31 @@
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir, rename, rm } from "node:fs/promises";
 import path from "node:path";
 import { db, sql } from "../../platform/db/client";
 import { FilmroomError } from "../../platform/errors";
 import { writeFolder } from "../../platform/files";
-import { readLines, writeJsonLines, writeLines } from "../../platform/line-files";
 import { hashOf } from "../../platform/hash";
 import type { JobContext } from "../../platform/jobs/job-type";
+import {
+  chunkOf,
+  readLines,
+  withChunkWriter,
+  type ChunkWriter,
+  type WrittenFile,
+} from "../../platform/line-files";
 import { SCAN_VERSION } from "../../platform/secrets/secret";
 import { samplesFolder, TOKENIZER_FOLDER } from "../dataset-files";
 import { manifestSchema, type Manifest } from "../manifest";
 import type { Dataset } from "../read-datasets";
-import { cutAll } from "../samples/cut/cut-all";
 import type { Cut } from "../samples/cut/cut-trajectory";
 import { undivided } from "../samples/cut/divide-cut";
 import type { Layout } from "../samples/cut/layout";
 import { SampleStatsCollector } from "../samples/cut/sample-stats";
+import { readRuns, type RunText } from "../samples/load/read-runs";
 import { whyNoSamples } from "../samples/no-samples";
-import { readSamples, studentOf } from "../samples/read-samples";
-import type { Sample } from "../samples/sample";
-import { SPLITS } from "../samples/split";
-import { copyTokenizer, studentNamed, tokenizerFolder } from "../student/tokenizers";
+import { frozenTokenizerFolder, readSamples } from "../samples/read-samples";
+import { drawnSplit, SPLITS, type Split } from "../samples/split";
+import { copyTokenizer, fetchTokenizer } from "../student/tokenizers";
+import { DatasetThreads } from "../threads";
 import { provenanceOf } from "./provenance";
 import { getScannedDataset } from "./rescan-dataset";
 import { countChoices } from "./turn-choices";
@@ -31,50 +37,45 @@ export async function writeSamples(dataset: Dataset, { signal, progress }: JobCo
   const { trajectoryIds, exclusions } = await countChoices(pins);
   Object.assign(progress, { total: trajectoryIds.length, done: 0 });
   const collector = new SampleStatsCollector(settings, exclusions);
-  const student = controlOf
-    ? await studentOf({ id: controlOf, settings })
-    : await studentNamed(settings.tokenizer);
+  const tokenizerFolder = controlOf
+    ? frozenTokenizerFolder({ id: controlOf, settings })
+    : await fetchTokenizer(settings.tokenizer);
   const givenWindows = controlOf ? await windowsIn(controlOf) : undefined;
+  const threads = new DatasetThreads(tokenizerFolder !== null);
 
-  async function* allSamples(): AsyncGenerator<Sample> {
-    const choicesOf = (ids: string[]) => sql`${pins} AND "trajectoryId" = ANY(${ids}::text[])`;
-    for await (const cut of cutAll({
-      choicesOf,
-      trajectoryIds,
-      settings,
-      student,
-      collector,
-      givenWindows,
-    })) {
+  async function cut({ id: trajectoryId, json }: RunText) {
+    const windows = givenWindows && (givenWindows.get(trajectoryId) ?? []);
+    const request = { json, settings, tokenizerFolder, windows };
+    return { trajectoryId, ...(await threads.run("sampleLines", request, json.length)) };
+  }
+
+  async function fill(writers: Record<Split, ChunkWriter>): Promise<void> {
+    const runs = readRuns(trajectoryIds, (ids) => sql`${pins} AND "trajectoryId" = ANY(${ids}::text[])`);
+    for await (const { trajectoryId, chunk, summary } of threads.map(runs, cut)) {
       signal.throwIfAborted();
-      await noteDropped(id, cut);
-      yield* cut.samples;
+      collector.add(trajectoryId, summary);
+      await noteDropped(id, trajectoryId, summary.dropped);
+      const group = summary.sizes[0]?.group;
+      if (group !== undefined)
+        await writers[drawnSplit(group, settings.validation, settings.seed)].add(chunk);
       progress.done++;
     }
   }
 
   const hashes = await writeFolder(samplesFolder(id), async (folder) => {
-    // The split is drawn from the groups that really have a sample, so it is known only at the end.
-    const unsplit = path.join(folder, "all.jsonl");
-    if ((await writeJsonLines(unsplit, allSamples())).rows === 0)
-      throw new FilmroomError("conflict", whyNoSamples(collector.stats().exclusions, settings.maxTokens));
+    const drawn = await writeSplits(folder, fill).finally(() => threads.close());
     const splits = collector.splits();
-    async function* samplesIn(split: string): AsyncGenerator<string> {
-      let at = 0;
-      for await (const line of readLines(unsplit)) if (splits[at++] === split) yield line;
-    }
-    const written = [];
-    for (const split of SPLITS)
-      written.push(await writeLines(path.join(folder, `${split}.jsonl`), samplesIn(split)));
-    await rm(unsplit);
-    if (settings.tokenizer) {
+    if (splits.length === 0)
+      throw new FilmroomError("conflict", whyNoSamples(collector.stats().exclusions, settings.maxTokens));
+    const isAsDrawn = drawn.train.rows === splits.filter((split) => split === "train").length;
+    const written = isAsDrawn
+      ? drawn
+      : await splitAgain(folder, drawn.train.rows > 0 ? "train" : "validation", splits);
+    if (tokenizerFolder) {
       await mkdir(path.join(folder, TOKENIZER_FOLDER));
-      const source = controlOf
-        ? path.join(samplesFolder(controlOf), TOKENIZER_FOLDER)
-        : tokenizerFolder(settings.tokenizer);
-      await copyTokenizer(source, path.join(folder, TOKENIZER_FOLDER));
+      await copyTokenizer(tokenizerFolder, path.join(folder, TOKENIZER_FOLDER));
     }
-    return written.map(({ sha256 }) => sha256);
+    return SPLITS.map((split) => written[split].sha256);
   });
 
   const [stats, { approvals, ...provenance }] = [collector.stats(), await provenanceOf(id)];
@@ -89,10 +90,33 @@ export async function writeSamples(dataset: Dataset, { signal, progress }: JobCo
   return manifest;
 }
 
-async function noteDropped(
-  datasetId: string,
-  { trajectoryId, dropped }: Cut & { trajectoryId: string },
-): Promise<void> {
+type WrittenSplits = Record<Split, WrittenFile>;
+
+const fileIn = (folder: string, split: Split): string => path.join(folder, `${split}.jsonl`);
+
+function writeSplits(
+  folder: string,
+  fill: (writers: Record<Split, ChunkWriter>) => Promise<void>,
+): Promise<WrittenSplits> {
+  return withChunkWriter(fileIn(folder, "train"), (train) =>
+    withChunkWriter(fileIn(folder, "validation"), async (validation) => {
+      await fill({ train, validation });
+      return { train: await train.finish(), validation: await validation.finish() };
+    }),
+  );
+}
+
+/** For a dataset whose groups all drew the same split, which is known only once they have been cut. */
+async function splitAgain(folder: string, drawn: Split, splits: Split[]): Promise<WrittenSplits> {
+  const unsplit = path.join(folder, "all.jsonl");
+  await rename(fileIn(folder, drawn), unsplit);
+  return writeSplits(folder, async (writers) => {
+    let at = 0;
+    for await (const line of readLines(unsplit)) await writers[splits[at++] ?? drawn].add(chunkOf([line]));
+  }).finally(() => rm(unsplit));
+}
+
+async function noteDropped(datasetId: string, trajectoryId: string, dropped: Cut["dropped"]): Promise<void> {
   for (const reason of new Set(dropped.values())) {
     const turnIndex = { in: [...dropped].filter(([, why]) => why === reason).map(([index]) => index) };
     await db().datasetTurn.updateMany({

@@ -6,7 +6,7 @@ import { commandFromCall } from "../../import/formats/conversation/tool-calls";
 import { plainMessage } from "../../trajectory/model/turn";
 import { chatOf } from "./chat";
 import { whyNotConvertible, withCommandsAs } from "./command-form";
-import { toolsOf } from "./cut/tools";
+import { toolsOf } from "./load/tools";
 
 const turn = (index, reply, commands, seen = []) => ({
   index,

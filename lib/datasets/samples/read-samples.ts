@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { FilmroomError } from "../../platform/errors";
-import { readJsonLines, readLines } from "../../platform/line-files";
+import { readChunks, readJsonLines, readLines } from "../../platform/line-files";
 import { maskedSamplesFolder, samplesFolder, TOKENIZER_FOLDER } from "../dataset-files";
 import type { Dataset } from "../read-datasets";
 import type { Segment } from "../student/served-rows";
-import { ESTIMATE, segmentsOf, type Student } from "../student/student";
+import { segmentsOf, type Student } from "../student/student";
 import { studentIn } from "../student/tokenizers";
 import { sampleSchema, type Sample } from "./sample";
 import type { Split } from "./split";
@@ -36,15 +36,20 @@ async function* samplesIn(file: string): AsyncGenerator<Sample> {
 export const readSamples = (datasetId: string, split: Split): AsyncGenerator<Sample> =>
   samplesIn(fileOf(datasetId, split));
 
+/** The lines of `readSamples`, unparsed. */
+export const readSampleChunks = (datasetId: string, split: Split): AsyncGenerator<Uint8Array> =>
+  readChunks(fileOf(datasetId, split));
+
 /** Without the masks of a later scan for secrets. */
 export const readFrozenSamples = (datasetId: string, split: Split): AsyncGenerator<Sample> =>
   samplesIn(frozenFile(datasetId, split));
 
 /** A dataset keeps its own copy of its tokenizer, so that a change on the Hub changes no export. */
-export async function studentOf({ id, settings }: Pick<Dataset, "id" | "settings">): Promise<Student> {
-  return settings.tokenizer
-    ? studentIn(path.join(path.dirname(frozenFile(id, "train")), TOKENIZER_FOLDER))
-    : ESTIMATE;
+export const frozenTokenizerFolder = ({ id, settings }: Pick<Dataset, "id" | "settings">): string | null =>
+  settings.tokenizer ? path.join(path.dirname(frozenFile(id, "train")), TOKENIZER_FOLDER) : null;
+
+export async function studentOf(dataset: Pick<Dataset, "id" | "settings">): Promise<Student> {
+  return studentIn(frozenTokenizerFolder(dataset));
 }
 
 /** `number` counts from 1. */

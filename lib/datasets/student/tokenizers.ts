@@ -44,20 +44,26 @@ export async function addTokenizerFolder(folder: string): Promise<string> {
 // Loading one takes about a second, and a preview asks at every change.
 let last: { folder: string; student: Student } | undefined;
 
-export async function studentIn(folder: string): Promise<Student> {
+/** With no folder, tokens are estimated. */
+export async function studentIn(folder: string | null): Promise<Student> {
+  if (folder === null) return ESTIMATE;
   if (last?.folder !== folder) last = { folder, student: await loadStudent(folder) };
   return last.student;
 }
 
-/** Downloads the tokenizer from the Hub on first use. With no name, tokens are estimated. */
-export async function studentNamed(name: string | undefined): Promise<Student> {
-  if (name === undefined) return ESTIMATE;
+/** With no name, tokens are estimated. */
+export const studentNamed = (name: string | undefined): Promise<Student> =>
+  fetchTokenizer(name).then(studentIn);
+
+/** Gives a tokenizer's folder, and downloads it from the Hub on first use. */
+export async function fetchTokenizer(name: string | undefined): Promise<string | null> {
+  if (name === undefined) return null;
   if (!existsSync(tokenizerFolder(name)))
     await writeFolder(tokenizerFolder(name), async (temporary) => {
       for (const file of TOKENIZER_FILES) await download(name, file, temporary);
       await loadStudent(temporary);
     });
-  return studentIn(tokenizerFolder(name));
+  return tokenizerFolder(name);
 }
 
 async function download(name: string, file: string, folder: string): Promise<void> {

@@ -1,4 +1,3 @@
-import { writeJsonLines } from "../../../platform/line-files";
 import { chatOf, type Chat } from "../../samples/chat";
 import { asFenced, hasAny, isCall } from "../../samples/command-form";
 import type { Sample, SampleTurn } from "../../samples/sample";
@@ -10,7 +9,7 @@ export const filmroom: ExportFormatSpec = {
   label: "Filmroom's trainer",
   carriesWeights: true,
   // The trainer joins a divided sample's rows only if they follow one another, so none may move.
-  container: { extension: "jsonl", write: writeJsonLines },
+  keepsOrder: true,
   rows(sample) {
     const row = {
       ...toMessagesRow(sample),

@@ -21,6 +21,8 @@ export interface ExportFormatSpec {
   needsFences?: (student: Student) => string | undefined;
   fewestRows?: number;
   rows(sample: Sample, student: Student): object[];
+  /** Otherwise a JSON row with a new field may move to the start of its file. */
+  keepsOrder?: boolean;
   /** Without this, the rows are written as JSON Lines. */
   container?: {
     extension: string;

@@ -1,16 +1,36 @@
 import { EXCLUSIONS, MAX_EXAMPLES } from "../../exclusions";
 import type { ExcludedTurns, Histogram, SampleStats } from "../../manifest";
 import type { DatasetSettings } from "../../settings";
-import { isMixed } from "../sample";
+import type { Masking } from "../load/full-sample";
+import { isMixed, trainedIn, type Sample } from "../sample";
 import { validationGroups, type Split } from "../split";
 import type { Cut } from "./cut-trajectory";
-import type { Masking } from "./full-sample";
 
 const BINS = 12;
 
+type SampleSize = Pick<Sample, "group" | "tokens" | "weight">;
+
+/** What the statistics need of one trajectory's samples, which is little enough to pass between threads. */
+export function summaryOf({ samples, dropped, ...counts }: Cut & Masking) {
+  const sizes = samples.map(({ group, tokens, weight }): SampleSize => ({ group, tokens, weight }));
+  const parts = samples.flatMap(({ partOf }) => partOf?.join() ?? []);
+  const sums = {
+    ...counts,
+    trajectories: Number(samples.length > 0),
+    trainedTurns: new Set(samples.flatMap(trainedIn)).size,
+    tokens: samples.reduce((sum, { tokens }) => sum + tokens, 0),
+    trainedTokens: samples.reduce((sum, { trainedTokens }) => sum + trainedTokens, 0),
+    mixedSamples: samples.filter(isMixed).length,
+    addedRows: parts.length - new Set(parts).size,
+  };
+  return { sizes, dropped, sums };
+}
+
+export type CutSummary = ReturnType<typeof summaryOf>;
+
 /** Collects statistics of the samples, one trajectory at a time. */
 export class SampleStatsCollector {
-  private readonly samples: { group: string; tokens: number; weight: number }[] = [];
+  private readonly samples: SampleSize[] = [];
   private readonly exclusions: ExcludedTurns[];
   private readonly sums = {
     trajectories: 0,
@@ -33,21 +53,9 @@ export class SampleStatsCollector {
     this.exclusions = structuredClone(exclusions);
   }
 
-  add(trajectoryId: string, { samples, dropped, ...counts }: Cut & Masking): void {
-    const { sums } = this;
-    for (const name of Object.keys(counts) as (keyof typeof counts)[]) sums[name] += counts[name];
-    sums.trajectories += Number(samples.length > 0);
-    sums.trainedTurns += new Set(
-      samples.flatMap(({ turns }) => turns.filter(({ trained }) => trained).map(({ index }) => index)),
-    ).size;
-    sums.mixedSamples += samples.filter(isMixed).length;
-    for (const { group, tokens, trainedTokens, weight } of samples) {
-      this.samples.push({ group, tokens, weight });
-      sums.tokens += tokens;
-      sums.trainedTokens += trainedTokens;
-    }
-    const parts = samples.flatMap(({ partOf }) => partOf?.join() ?? []);
-    sums.addedRows += parts.length - new Set(parts).size;
+  add(trajectoryId: string, { sizes, dropped, sums }: CutSummary): void {
+    for (const name of Object.keys(sums) as (keyof typeof sums)[]) this.sums[name] += sums[name];
+    for (const size of sizes) this.samples.push(size);
     for (const [turnIndex, reason] of dropped) {
       const entry = this.exclusions.find((one) => one.reason === reason) ?? {
         reason,

@@ -140,7 +140,15 @@ export class TextIndex {
         const number = numbered && (numbered[1] ?? numbered[2]);
         if (number) addTo(this.listed, number, this.lines.length);
         for (const term of termsOf(part)) addTo(this.linesWith, term, this.lines.length);
-        this.lines.push({ turn, message, start: at, end: until, text: part, passage: undefined, code: undefined });
+        this.lines.push({
+          turn,
+          message,
+          start: at,
+          end: until,
+          text: part,
+          passage: undefined,
+          code: undefined,
+        });
       }
       start = end + lineBreak.length;
     }

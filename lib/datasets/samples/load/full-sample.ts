@@ -5,12 +5,12 @@ import { renderRewrite } from "../../../trajectory/model/rewrite-text";
 import { resultOf, type Transcript, type Turn } from "../../../trajectory/model/turn";
 import { scannedTexts, scanTranscript } from "../../../trajectory/scan-secrets";
 import type { DatasetSettings } from "../../settings";
+import type { FullSample } from "../cut/cut-trajectory";
 import { sampleTurn } from "../sample";
 import { splitGroupOf } from "../split";
 import { withTerminusReplies } from "../terminus-replies";
-import type { FullSample } from "./cut-trajectory";
 import { maskTurns } from "./mask-turns";
-import { deletedTooSoon, type StoredRun } from "./stored-runs";
+import { deletedTooSoon, type StoredRun } from "./stored-run";
 import { toolsOf } from "./tools";
 
 export interface Masking {
@@ -34,12 +34,7 @@ export function fullSampleOf(
     const isAnswer = isProse(turn);
     // Among rewrites, an answer is trained without the teacher's reasoning, which nobody has reviewed.
     const isBare = isAnswer && target === "react" && !skipAnswers && turn.reply !== "";
-    const own = sampleTurn(
-      isBare ? { ...turn, reasoning: "" } : turn,
-      rewrite,
-      isTrained,
-      run.stepLimit,
-    );
+    const own = sampleTurn(isBare ? { ...turn, reasoning: "" } : turn, rewrite, isTrained, run.stepLimit);
     const original = [own.reasoning, isAnswer ? turn.reply : turn.thought].join("\n");
     const isMistake = failedByMistake(turn, resultOf(turn, transcript), tags);
     const words = rewrite ? renderRewrite(rewrite) : original;
