@@ -1,4 +1,4 @@
-// A fragment is the hash of a short stretch of text around the start of a word. "cannot verify this" has those of
+// A fragment is the hash of a short stretch of text, mostly from the start of a word. "cannot verify this" has those of
 // "cann", "cannot v", "cannot veri", "cannot verify t" and so on, and so has every text that holds it. None depends on
 // what lies outside it, so the last word of a search may be unfinished.
 import { foldCase, isAlphanumeric } from "./words";
@@ -17,7 +17,19 @@ const SEED = 0x811c9dc5 | 0;
 const extend = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
 const finish = (hash: number): number => hash ^ (hash >>> 15);
 
-export function addFragments(text: string, wordStart: number, sink: FragmentSink): void {
+function addWhole(text: string, start: number, end: number, sink: FragmentSink): void {
+  let hash = SEED;
+  for (let at = start; at < end; at++) hash = extend(hash, foldCase(text.charCodeAt(at)));
+  sink.add(finish(hash), end - start);
+}
+
+/** Each three punctuation marks in a row, for a search that has no word, such as "<<<<<<<". */
+export function addPunctuation(text: string, sink: FragmentSink): void {
+  for (const { index, 0: marks } of text.matchAll(/[!-/:-@[-`{-~]{3,}/g))
+    for (let at = index; at + 3 <= index + marks.length; at++) addWhole(text, at, at + 3, sink);
+}
+
+export function addAroundWord(text: string, wordStart: number, sink: FragmentSink): void {
   addFromPunctuation(text, wordStart, sink);
   addFromWord(text, wordStart, sink);
 }
@@ -29,9 +41,7 @@ function addFromPunctuation(text: string, wordStart: number, sink: FragmentSink)
   if (start < 0 || end > text.length) return;
   const first = text.charCodeAt(start);
   if (first <= SPACE || isAlphanumeric(first)) return;
-  let hash = SEED;
-  for (let at = start; at < end; at++) hash = extend(hash, foldCase(text.charCodeAt(at)));
-  sink.add(finish(hash), end - start);
+  addWhole(text, start, end, sink);
 }
 
 /** These end at the first character of the second or third word, the fourth of the first or second, or punctuation after the first. */

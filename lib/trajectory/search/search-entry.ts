@@ -3,7 +3,7 @@
 // stripes, so that a search reads one stripe of every trajectory, and the rest only of those that pass.
 // Changing any of this, or what a word or a fragment is, needs a migration that empties "SearchEntry".
 import { addToFilter, emptyFilter } from "./bloom-filter";
-import { addFragments, type FragmentSink } from "./fragments";
+import { addAroundWord, addPunctuation, type FragmentSink } from "./fragments";
 import { PARTS, type Part } from "./searched-texts";
 import { eachWord, listedWord } from "./words";
 
@@ -66,8 +66,9 @@ export function buildEntry(turnCount: number, texts: StoredText[]): SearchEntry 
       words.set(part, seen);
       eachWord(text, true, (start, end) => {
         seen.add(listedWord(text, start, end));
-        addFragments(text, start, fragments);
+        addAroundWord(text, start, fragments);
       });
+      addPunctuation(text, fragments);
     }
     return turnFilter(fragments.from(before));
   });

@@ -1,7 +1,7 @@
 // A search as SQL. The index only spares reading: a trajectory that has no entry is read whole, with the same result.
 import { joinSql, noSql, sql, table, type Sql } from "../../platform/db/client";
 import { mayHave } from "./bloom-filter";
-import { addFragments } from "./fragments";
+import { addAroundWord, addPunctuation, type FragmentSink } from "./fragments";
 import { listing, stripeOfFragment, stripeOfWord } from "./search-entry";
 import { isIndexed } from "./search-index";
 import { asSearched, textsAt, type Part } from "./searched-texts";
@@ -21,14 +21,14 @@ export function holdsText(trajectory: string, text: string, part?: Part): Sql {
   return sql`CASE WHEN ${isIndexed(t)} THEN ${hasClues(t, text, part)} ELSE ${isRead} END`;
 }
 
-/** Rows of `id`, `turn`, `text` and `at`, from the trajectories that are `among` a condition on their alias. */
+/** Rows of `id`, `turn`, `text` and about where it is `at`, from the trajectories that are `among` a condition on their alias. */
 export function searchHits(text: string, among: (trajectory: string) => Sql, part?: Part): Sql {
   const t = table("searched");
-  // The pattern may begin with the character or two before the word.
-  const near = sql`regexp_instr(hit.text, ${searchPattern(asSearched(text))})`;
+  const at = sql`regexp_instr(text, ${searchPattern(asSearched(text))})`;
   return sql`
-    SELECT ${t}.id, hit.turn, hit.text, ${near} AS at
-    FROM "Trajectory" ${t}, LATERAL (${hitsIn(t, text, part)} OFFSET 0) hit WHERE ${among("searched")} AND ${mayHold(t, text, part)}`;
+    SELECT ${t}.id, hit.*
+    FROM "Trajectory" ${t}, LATERAL (SELECT turn, text, ${at} AS at FROM (${hitsIn(t, text, part)}) found OFFSET 0) hit
+    WHERE ${among("searched")} AND ${mayHold(t, text, part)}`;
 }
 
 /** Whether its id, name or source holds the text. */
@@ -44,15 +44,17 @@ const isOneWord = (text: string): boolean => text.length <= MAX_WORD_LENGTH && /
 function cluesOf(search: string): { words: string[]; fragments: number[] } {
   const words: string[] = [];
   const fragments: { fragment: number; length: number }[] = [];
+  const sink: FragmentSink = { add: (fragment, length) => fragments.push({ fragment, length }) };
   // No inner starts, since the search matches text in any case.
   eachWord(search, false, (start, end) => {
     words.push(listedWord(search, start, end));
-    addFragments(search, start, { add: (fragment, length) => fragments.push({ fragment, length }) });
+    addAroundWord(search, start, sink);
   });
+  addPunctuation(search, sink);
   const longestFirst = (a: { length: number }, b: { length: number }): number => b.length - a.length;
   return {
     words: words.sort(longestFirst),
-    fragments: fragments.sort(longestFirst).map(({ fragment }) => fragment),
+    fragments: [...new Set(fragments.sort(longestFirst).map(({ fragment }) => fragment))],
   };
 }
 
