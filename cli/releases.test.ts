@@ -30,7 +30,7 @@ const RELEASES = path.resolve(import.meta.dirname, "../tests/support/releases");
 
 /** As "Table.column": what a migration drops or rewrites on purpose. Each needs its own test of where the value went. */
 const MIGRATED_COLUMNS = ["Trajectory.checkedWith", "Trajectory.scoredWith"];
-/** Derived, and built again in another form. */
+/** Derived, and built again in another form. Until then a search reads the text. */
 const REBUILT_TABLES = ["SearchEntry"];
 
 interface Installation {

@@ -24,6 +24,7 @@ import { countTurns } from "@/lib/turns/count-turns";
 import { countMatchingTurns, matchingTurns, type MatchCount } from "@/lib/turns/matching-turns";
 import { lenient, orderFrom, selectionFrom, type Query } from "../_server/page-input";
 import { guardPage } from "../_server/person";
+import { IndexingNotice } from "./indexing-notice";
 
 export const metadata = { title: "Trajectories" };
 
@@ -96,6 +97,7 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
   return (
     <Page title="Trajectories" width="full" actions={actions}>
       <SearchBar selection={selection} />
+      <IndexingNotice selection={selection} />
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_14rem]">
         <div className="min-w-0 space-y-4">
           <TrajectoryTable

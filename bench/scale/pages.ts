@@ -29,6 +29,11 @@ const SEARCHES: Record<string, Ask> = {
   "search for a common word": (writer) => search(wordAt(writer.between(100, 300))),
   "search for a name": (writer) =>
     search(`${wordAt(writer.between(1, 50))}_${wordAt(writer.between(1000, 5000))}`),
+  "search for a rare phrase of common words": (writer) =>
+    search(`${wordAt(writer.between(20, 300))} ${wordAt(writer.between(20, 300))}`),
+  "search for a phrase of the commonest words": (writer) =>
+    search(Array.from({ length: 4 }, () => writer.pick(["the", "of", "that", "not", "because"])).join(" ")),
+  "search for a common phrase": () => search("1 failed"),
 };
 
 // Read now and then, so it is not held to the pages' target beside a job.
