@@ -6,6 +6,7 @@ import { CollectionList } from "@/components/overview/collection-list";
 import { ExampleNotice, LoadExampleButtons } from "@/components/overview/example";
 import { ExampleTour } from "@/components/overview/example-tour";
 import { NextStep } from "@/components/overview/next-step";
+import { OnceCounted } from "@/components/overview/once-counted";
 import { KEPT, Pipeline } from "@/components/overview/pipeline";
 import { OpenChecks } from "@/components/spot-checks/open-checks";
 import { ButtonLink } from "@/components/ui/button";
@@ -15,28 +16,26 @@ import { listDatasets } from "@/lib/datasets/read-datasets";
 import { collectionOfExample, TOUR_RUNS } from "@/lib/import/example/examples";
 import { countReadByOlderReaders } from "@/lib/import/reread/start-reread";
 import { lastBackupFailure } from "@/lib/platform/backup/last-failure";
+import { nowOrLater } from "@/lib/platform/later";
 import { evaluationOf } from "@/lib/results/tasks/training-data";
 import { tournamentsExist } from "@/lib/results/tournaments/read-tournaments";
 import { listOpenSpotChecks } from "@/lib/review/spot-checks/read-spot-checks";
 import { listRuns } from "@/lib/training/read-runs";
-import { countTurns, listCollections } from "@/lib/turns/count-turns";
+import { countTurns, listCollectionKinds, listCollections } from "@/lib/turns/count-turns";
 import { jobsNeedingAttention } from "@/lib/workflows/jobs";
 import { guardPage } from "./_server/person";
 
 export default async function OverviewPage() {
   const { role } = await guardPage("viewer");
-  const [totals, kept, collections, datasets, runs, spotChecks, jobs, older, hasTournaments] =
-    await Promise.all([
-      countTurns(),
-      countTurns(KEPT),
-      listCollections(),
-      listDatasets(),
-      listRuns(),
-      listOpenSpotChecks(),
-      jobsNeedingAttention(),
-      countReadByOlderReaders(),
-      tournamentsExist(),
-    ]);
+  const [collections, datasets, runs, spotChecks, jobs, older, hasTournaments] = await Promise.all([
+    listCollectionKinds(),
+    listDatasets(),
+    listRuns(),
+    listOpenSpotChecks(),
+    jobsNeedingAttention(),
+    countReadByOlderReaders(),
+    tournamentsExist(),
+  ]);
   const frozen = datasets.find(({ manifest }) => manifest);
   const finished = runs.find(({ status }) => status === "done");
   const trainedOn = datasets.find(({ id }) => id === finished?.dataset.id);
@@ -77,6 +76,19 @@ export default async function OverviewPage() {
       </>
     );
   }
+  const counting = Promise.all([countTurns(), countTurns(KEPT), listCollections()]);
+  const counted = counting.then(([totals, kept, summaries]) => (
+    <>
+      <Pipeline counts={{ totals, kept }} {...{ frozen, trained, evaluation }} />
+      <OpenChecks checks={spotChecks} />
+      <NextStep
+        {...{ role, totals, frozen, evaluation, hasTournaments }}
+        runs={runs.filter(({ dataset }) => dataset.id === frozen?.id)}
+        hasChosen={collections.some(({ isMade }) => isMade)}
+      />
+      <CollectionList collections={summaries} />
+    </>
+  ));
   return (
     <Page title="Overview" actions={importLink}>
       {backupFailure && <BackupNotice failure={backupFailure} />}
@@ -84,14 +96,9 @@ export default async function OverviewPage() {
       {toured && <ExampleTour runs={TOUR_RUNS} collection={toured} />}
       {older > 0 && <OlderReadings count={older} />}
       <JobNotices jobs={jobs} />
-      <Pipeline {...{ totals, kept, frozen, trained, evaluation }} />
-      <OpenChecks checks={spotChecks} />
-      <NextStep
-        {...{ role, totals, frozen, evaluation, hasTournaments }}
-        runs={runs.filter(({ dataset }) => dataset.id === frozen?.id)}
-        hasChosen={collections.some(({ isMade }) => isMade)}
-      />
-      <CollectionList collections={collections} />
+      <OnceCounted content={await nowOrLater("The Overview", counted)}>
+        <Pipeline {...{ frozen, trained }} />
+      </OnceCounted>
     </Page>
   );
 }

@@ -103,6 +103,7 @@ test("columns hide, a view is saved, ticked rows go on, and the CSV follows the 
   await page.goto(`/trajectories?collection=${collection}`);
   await filterBy(page, `collection:"${collection}" quality:>=0.8`);
   await expect(page.getByText("All 1 match")).toBeVisible();
+  await expect(page.getByText("3 turns to rewrite")).toBeVisible();
   await page.getByRole("button", { name: "Columns" }).click();
   await page.getByRole("checkbox", { name: "Model", exact: true }).uncheck();
   await page.keyboard.press("Escape");

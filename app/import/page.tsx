@@ -6,14 +6,14 @@ import { LoadExampleButtons } from "@/components/overview/example";
 import { Page } from "@/components/ui/page";
 import { summarizeReports } from "@/lib/import/outcomes/list-reports";
 import { countReadByOlderReaders } from "@/lib/import/reread/start-reread";
-import { listCollections } from "@/lib/turns/count-turns";
+import { listCollectionKinds } from "@/lib/turns/count-turns";
 import { guardPage } from "../_server/person";
 
 export const metadata = { title: "Import" };
 
 export default async function ImportPage() {
   await guardPage("reviewer");
-  const collections = (await listCollections()).filter(({ isExample, isMade }) => !isExample && !isMade);
+  const collections = (await listCollectionKinds()).filter(({ isExample, isMade }) => !isExample && !isMade);
   const older = await countReadByOlderReaders();
   return (
     <Page title="Import trajectories" width="narrow">

@@ -4,13 +4,12 @@ import { SearchBar } from "@/components/filters/search-bar";
 import { href } from "@/components/helpers/href";
 import { Pager } from "@/components/trajectories/pager";
 import { SavedViews } from "@/components/trajectories/saved-views";
-import { SelectionActions } from "@/components/trajectories/selection-actions";
+import { AllMatches, TotalsLine, WaitingTurns } from "@/components/trajectories/totals";
 import { TrajectoryTable } from "@/components/trajectories/trajectory-table";
 import { buttonClass, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
-import { log } from "@/lib/platform/log";
-import { plural } from "@/lib/platform/text/plural";
+import { later, nowOrLater } from "@/lib/platform/later";
 import { tournamentsExist } from "@/lib/results/tournaments/read-tournaments";
 import { listTrajectories } from "@/lib/trajectory/list-trajectories";
 import { trajectoryIdSchema } from "@/lib/trajectory/model/inputs";
@@ -19,9 +18,9 @@ import { labelNames } from "@/lib/trajectory/selection/fields";
 import { findMistake } from "@/lib/trajectory/selection/known-names";
 import { listViews } from "@/lib/trajectory/selection/saved-views";
 import { searchOnce } from "@/lib/trajectory/selection/search-once";
-import { isAboutTurns, queryOf } from "@/lib/trajectory/selection/selection";
+import { queryOf, type Selection } from "@/lib/trajectory/selection/selection";
 import { countTurns } from "@/lib/turns/count-turns";
-import { countMatchingTurns, matchingTurns, type MatchCount } from "@/lib/turns/matching-turns";
+import { countMatchingTurns, matchingTurns } from "@/lib/turns/matching-turns";
 import { lenient, orderFrom, selectionFrom, type Query } from "../_server/page-input";
 import { guardPage } from "../_server/person";
 import { IndexingNotice } from "./indexing-notice";
@@ -48,18 +47,12 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
     );
   }
 
-  const found = await searchOnce(selection);
-  const [{ rows, hasPrevious, hasNext }, totals, matching, labels, views, hasTournaments] = await Promise.all(
-    [
-      listTrajectories(found, { size: PAGE_SIZE, ...order, after, before }),
-      countTurns(found),
-      countMatchingTurns(selection),
-      labelNames(),
-      listViews(),
-      tournamentsExist(),
-    ],
-  );
-  if (totals.trajectories === 0 && Object.keys(selection).length === 0) {
+  const [{ rows, hasPrevious, hasNext }, views, hasTournaments] = await Promise.all([
+    listTrajectories(selection, { size: PAGE_SIZE, ...order, after, before }),
+    listViews(),
+    tournamentsExist(),
+  ]);
+  if (rows.length === 0 && !hasPrevious && !hasNext && Object.keys(selection).length === 0) {
     return (
       <EmptyState
         title="No trajectories yet"
@@ -78,14 +71,14 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
     selection,
     rows.map(({ id }) => id),
   );
-  const facets = listFacets(found, labels).catch((error: unknown) => {
-    log.error({ err: error }, "The facets could not be counted");
-    return null;
-  });
+  const { totals, labels, facets, matching } = await startCounting(selection);
   const view = { ...selection, sort: order.sort, order: order.descending && "desc", columns: query.columns };
   const pageAt = (anchor: object): string => href("/trajectories", { ...view, ...anchor });
+  // Ticked rows and totals last from page to page of one selection.
+  const key = href("", selection);
   const actions = (
     <>
+      <WaitingTurns key={key} {...{ selection, totals }} />
       <ButtonLink href="/trajectories/history">History</ButtonLink>
       <ButtonLink href="/trajectories/held-out">Held out</ButtonLink>
       <SavedViews views={views} query={href("", view)} />
@@ -100,32 +93,33 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
       <IndexingNotice selection={selection} />
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_14rem]">
         <div className="min-w-0 space-y-4">
-          <TrajectoryTable
-            key={href("", selection)}
-            {...{ rows, matches, labels, selection, hasTournaments, ...order }}
-          >
-            <span className="mr-2 font-medium">All {plural(totals.trajectories, "match")}</span>
-            <SelectionActions
-              selection={selection}
-              counts={totals}
-              isNarrowed={isAboutTurns(selection)}
-              canChoose
-            />
+          <TrajectoryTable key={key} {...{ rows, matches, labels, selection, hasTournaments, ...order }}>
+            <AllMatches {...{ selection, totals }} />
           </TrajectoryTable>
           <Pager
             previous={hasPrevious && pageAt({ before: rows[0]?.id })}
             next={hasNext && pageAt({ after: rows.at(-1)?.id })}
           >
-            {plural(totals.trajectories, "trajectory")}, {plural(totals.turns, "turn")}
-            {matching && describeMatches(matching)}
+            <TotalsLine key={key} {...{ totals, matching }} />
           </Pager>
         </div>
-        <FacetList query={queryOf(selection)} loading={facets} />
+        <FacetList query={queryOf(selection)} facets={facets} />
       </div>
     </Page>
   );
 }
 
-function describeMatches({ term, turns, times }: MatchCount): string {
-  return ` · ${term} in ${plural(turns, "turn")}${times > turns ? `, ${plural(times, "time")}` : ""}`;
+/** All that reads the whole selection. Each waits for the one before, so that other requests get the database in between. */
+async function startCounting(selection: Selection) {
+  const found = searchOnce(selection);
+  const totals = found.then(countTurns);
+  const labels = totals.then(labelNames);
+  const facets = labels.then(async (names) => listFacets(await found, names));
+  const matching = facets.then(() => countMatchingTurns(selection));
+  return {
+    labels: later("The labels", labels),
+    facets: later("The facets", facets),
+    matching: later("The matching turns", matching),
+    totals: await nowOrLater("The totals", totals),
+  };
 }

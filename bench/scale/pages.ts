@@ -36,8 +36,13 @@ const SEARCHES: Record<string, Ask> = {
   "search for a common phrase": () => search("1 failed"),
 };
 
-// Read now and then, so it is not held to the pages' target beside a job.
-const CHECKS: Ask = () => ["/checks"];
+// Read now and then, so they are not held to the pages' target beside a job.
+const REPORTS: Record<string, Ask> = {
+  checks: () => ["/checks"],
+  "checks of a collection": () => ["/checks?collection=bench"],
+  tasks: () => ["/trajectories/tasks"],
+  behaviour: () => ["/behavior"],
+};
 
 const [WARM_UP, SAMPLES] = [3, 40];
 
@@ -45,30 +50,54 @@ const [WARM_UP, SAMPLES] = [3, 40];
 const pause = (): Promise<void> | undefined =>
   environment().DATABASE_URL ? undefined : sleep(100 + 100 * Math.random());
 
-/** From sending a request to the last byte of its answer. */
-async function timings(url: string, ids: string[], ask: Ask): Promise<number[]> {
-  const [writer, times] = [new Writer(7), [] as number[]];
+/** In ms from sending a request. */
+interface Timing {
+  /** Until all that the page first shows has come, or all of an answer that is no page. */
+  first: number;
+  /** Until the last byte, which follows the totals and facets. */
+  whole: number;
+}
+
+const END_OF_PAGE = "</main>";
+
+async function time(url: string, request?: RequestInit): Promise<Timing> {
+  const began = performance.now();
+  const response = await fetch(url, request);
+  const decoder = new TextDecoder();
+  let [body, first] = ["", undefined as number | undefined];
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    body += decoder.decode(chunk, { stream: true });
+    if (first === undefined && body.includes(END_OF_PAGE)) first = performance.now() - began;
+  }
+  const whole = performance.now() - began;
+  if (!response.ok) throw new Error(`${url} answered ${response.status}: ${body.slice(0, 300)}`);
+  return { first: first ?? whole, whole };
+}
+
+async function timings(url: string, ids: string[], ask: Ask): Promise<Timing[]> {
+  const [writer, times] = [new Writer(7), [] as Timing[]];
   while (times.length < WARM_UP + SAMPLES) {
     const [address, request] = ask(writer, writer.pick(ids));
     await pause();
-    const began = performance.now();
-    const response = await fetch(url + address, request);
-    const body = await response.text();
-    if (!response.ok) throw new Error(`${address} answered ${response.status}: ${body.slice(0, 300)}`);
-    times.push(performance.now() - began);
+    times.push(await time(url + address, request));
   }
   return times.slice(WARM_UP);
 }
 
+const p95Of = (times: Timing[], moment: keyof Timing): number => p95(times.map((one) => one[moment]));
+
 export async function measureIdlePages(url: string, ids: string[], report: Report): Promise<void> {
-  for (const [name, ask] of Object.entries({ ...PAGES, ...SEARCHES, checks: CHECKS }))
-    report.add(`${name}, p95 ms`, p95(await timings(url, ids, ask)));
+  for (const [name, ask] of Object.entries({ ...PAGES, ...SEARCHES, ...REPORTS })) {
+    const times = await timings(url, ids, ask);
+    report.add(`${name}, p95 ms`, p95Of(times, "first"));
+    report.add(`${name}, with its totals, p95 ms`, p95Of(times, "whole"));
+  }
 }
 
 /** The worst page's p95, against its own when idle. */
 export async function slowdown(url: string, ids: string[], { figures }: Report): Promise<number> {
   const ratios = [];
   for (const [name, ask] of Object.entries(PAGES))
-    ratios.push(p95(await timings(url, ids, ask)) / (figures.get(`${name}, p95 ms`) ?? NaN));
+    ratios.push(p95Of(await timings(url, ids, ask), "first") / (figures.get(`${name}, p95 ms`) ?? NaN));
   return Math.max(...ratios);
 }

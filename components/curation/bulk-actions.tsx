@@ -8,7 +8,7 @@ import type { Selection } from "@/lib/trajectory/selection/selection";
 import { BulkVerdict } from "../review/bulk-verdict";
 import { Button, buttonClass } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
-import { BulkDialog, FORMS } from "./bulk-dialog";
+import { BulkDialog, FORMS, type SelectionSize } from "./bulk-dialog";
 import { useSelectionPage } from "./selection-link";
 import { undoBulkChange } from "./use-bulk-change";
 
@@ -20,7 +20,7 @@ const GROUPS: BulkChange["kind"][][] = [
 
 const ITEM = "cursor-default rounded-md px-2 py-1.5 outline-none data-highlighted:bg-hover";
 
-export function BulkMenu({ selection, size }: { selection: Selection; size: number }) {
+export function BulkMenu({ selection, size }: { selection: Selection; size: SelectionSize }) {
   const [kind, setKind] = useState<BulkChange["kind"] | "verdict" | null>(null);
   const spotCheck = useSelectionPage("/spot-checks", selection);
   const close = (): void => setKind(null);

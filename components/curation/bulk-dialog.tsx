@@ -119,15 +119,19 @@ export interface OpenForm {
   values?: Values;
 }
 
+/** In trajectories. Nothing is changed before its number has been shown. */
+export type SelectionSize = number | "counting" | "failed";
+
 interface Props extends OpenForm {
   selection: Selection;
-  size: number;
+  size: SelectionSize;
   onClose: () => void;
 }
 
 export function BulkDialog({ kind, values = {}, selection, size, onClose }: Props) {
   const { busy, error, apply } = useBulkChange(selection);
   const { verb, title, about, fields, change } = FORMS[kind];
+  const isCounted = typeof size === "number";
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
@@ -137,14 +141,15 @@ export function BulkDialog({ kind, values = {}, selection, size, onClose }: Prop
     );
   }
   return (
-    <Dialog title={title(plural(size, "trajectory"))} onClose={onClose}>
+    <Dialog title={title(isCounted ? plural(size, "trajectory") : "all that match")} onClose={onClose}>
       <form onSubmit={submit} className="space-y-3">
         {about && <p className="text-muted">{about}</p>}
         {fields?.(values)}
         <ErrorNotice error={error} />
-        <Button type="submit" tone="primary" disabled={busy}>
-          {busy ? "Working…" : verb}
+        <Button type="submit" tone="primary" disabled={busy || !isCounted}>
+          {busy ? "Working…" : size === "counting" ? "Counting…" : verb}
         </Button>
+        {size === "failed" && <ErrorNotice error="They could not be counted. Reload the page." />}
       </form>
     </Dialog>
   );

@@ -3,7 +3,8 @@
 import clsx from "clsx";
 import { Minus, Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useEffect, useOptimistic, useState, useTransition } from "react";
+import { useOptimistic, useState, useTransition } from "react";
+import type { Later } from "@/lib/platform/later";
 import { formatCount } from "@/lib/platform/text/plural";
 import type { Facet, ValueCount } from "@/lib/trajectory/selection/facets";
 import {
@@ -16,22 +17,14 @@ import {
   type Term,
 } from "@/lib/trajectory/selection/query";
 import { gravestFirst } from "../behavior/risk-order";
+import { useLater } from "../helpers/use-later";
 import { Link } from "../ui/link";
 import { useQueryAddress } from "./use-query-address";
 
 const FOLDED_LENGTH = 6;
 
-/** The counts arrive after the page, since they read every selected trajectory several times. Null if that failed. */
-export function FacetList({ query, loading }: { query: string; loading: Promise<Facet[] | null> }) {
-  const [loaded, setLoaded] = useState<{ query: string; facets: Facet[] | null }>();
-  useEffect(() => {
-    let isWanted = true;
-    void Promise.resolve(loading).then((facets) => isWanted && setLoaded({ query, facets }));
-    return () => {
-      isWanted = false;
-    };
-  }, [query, loading]);
-
+export function FacetList({ query, facets }: { query: string; facets: Later<Facet[]> }) {
+  const { value: loaded, isWaiting } = useLater(facets);
   const [router, addressOf] = [useRouter(), useQueryAddress()];
   const [shownQuery, showQuery] = useOptimistic(query);
   const [, startLoading] = useTransition();
@@ -45,11 +38,11 @@ export function FacetList({ query, loading }: { query: string; loading: Promise<
   return (
     <aside
       aria-label="Facets"
-      aria-busy={loaded?.query !== query}
+      aria-busy={isWaiting}
       className="grid content-start gap-x-6 gap-y-4 text-[0.8125rem] aria-busy:opacity-60 max-xl:grid-cols-[repeat(auto-fill,minmax(14rem,1fr))]"
     >
-      {loaded?.facets === null && <p className="text-muted">The counts could not be loaded.</p>}
-      {loaded?.facets?.map((facet) => (
+      {loaded === null && <p className="text-muted">The counts could not be loaded.</p>}
+      {loaded?.map((facet) => (
         <FacetValues
           key={facet.field}
           {...{ facet, terms, go }}

@@ -11,9 +11,14 @@ import { Link } from "../ui/link";
 /** The trajectories that a dataset may take. */
 export const KEPT: Selection = { where: "-is:excluded,held-out" };
 
-interface Props {
+interface Counts {
   totals: Totals;
   kept: Totals;
+}
+
+interface Props {
+  /** Left out while they are being counted. */
+  counts?: Counts;
   /** The latest dataset. */
   frozen?: Dataset;
   /** The latest training run that finished. */
@@ -30,11 +35,24 @@ const counted = (counts: Record<string, number>): string =>
     .flatMap(([what, count]) => (count > 0 ? `${formatCount(count)} ${what}` : []))
     .join(" · ");
 
-/** How many turns have reached each stage. */
-export function Pipeline({ totals, kept, frozen, trained, evaluation }: Props) {
+interface Stage {
+  label: string;
+  turns?: number;
+  to: string;
+  note: string;
+}
+
+const UNCOUNTED_STAGES: Stage[] = [
+  { label: "Imported", to: "/trajectories", note: "Counting…" },
+  { label: "Kept", to: href("/trajectories", KEPT), note: "" },
+  { label: "Rewritten", to: "/trajectories?review=rewritten", note: "" },
+  { label: "Approved", to: "/trajectories?review=approved", note: "" },
+];
+
+function countedStages({ totals, kept }: Counts): Stage[] {
   const { unwritten, flagged, pending, audited, bulk, rejected } = totals;
   const dropped = totals.trajectories - kept.trajectories;
-  const stages = [
+  return [
     {
       label: "Imported",
       turns: totals.turns,
@@ -61,6 +79,13 @@ export function Pipeline({ totals, kept, frozen, trained, evaluation }: Props) {
         counted({ "of them in bulk": bulk, "spot-checked": audited, pending: pending - audited, rejected }) ||
         "none waiting",
     },
+  ];
+}
+
+/** How many turns have reached each stage. */
+export function Pipeline({ counts, frozen, trained, evaluation }: Props) {
+  const stages: Stage[] = [
+    ...(counts ? countedStages(counts) : UNCOUNTED_STAGES),
     {
       label: "In a dataset",
       turns: turnsIn(frozen),
@@ -74,17 +99,21 @@ export function Pipeline({ totals, kept, frozen, trained, evaluation }: Props) {
       note: trained ? `on ${datasetLabel(trained.dataset)}` : "no adapter yet",
     },
   ];
+  const percent = (turns = 0): number => (counts ? (100 * turns) / (counts.totals.turns || 1) : 0);
   return (
     <nav
       aria-label="Pipeline"
+      aria-busy={!counts}
       className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line sm:grid-cols-3 lg:grid-cols-6"
     >
       {stages.map(({ label, turns, to, note }) => (
         <Link key={label} href={to} className="min-w-0 bg-surface px-4 py-3.5 hover:bg-sunken">
           <div className="text-xs font-medium text-muted">{label}</div>
-          <div className="text-2xl font-semibold tracking-tight tabular-nums">{formatCount(turns)}</div>
+          <div className="text-2xl font-semibold tracking-tight tabular-nums">
+            {turns === undefined ? <span className="text-muted">–</span> : formatCount(turns)}
+          </div>
           <div className="my-1.5 h-1.5 overflow-hidden rounded-full bg-hover">
-            <div className="h-full bg-solid" style={{ width: `${(100 * turns) / (totals.turns || 1)}%` }} />
+            <div className="h-full bg-solid" style={{ width: `${percent(turns)}%` }} />
           </div>
           <div className="text-xs wrap-anywhere text-muted">{note}</div>
         </Link>

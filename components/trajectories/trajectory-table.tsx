@@ -2,11 +2,13 @@
 
 import { ArrowDown, ArrowUp, Columns3 } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
+import type { Later } from "@/lib/platform/later";
 import type { Order } from "@/lib/trajectory/list-trajectories";
 import type { TrajectoryRow } from "@/lib/trajectory/model/trajectory-row";
 import { searchedText, type Selection } from "@/lib/trajectory/selection/selection";
 import type { Match } from "@/lib/turns/matching-turns";
 import { href, turnHref } from "../helpers/href";
+import { useLater } from "../helpers/use-later";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Checkbox } from "../ui/field";
@@ -22,7 +24,7 @@ interface Props extends Order {
   rows: TrajectoryRow[];
   matches: Partial<Record<string, Match>>;
   /** The names of all labels. Each is a column. */
-  labels: string[];
+  labels: Later<string[]>;
   selection: Selection;
   hasTournaments: boolean;
   /** What can be done with all that match, shown until some rows are ticked. */
@@ -45,7 +47,7 @@ export function TrajectoryTable({
       rows.map((row) => ({ ...row, href: turnHref(row.id, matches[row.id]?.turns[0], { search, list }) })),
     [rows, matches, search, list],
   );
-  const table = useTrajectoryTable(data, labels, selection, order);
+  const table = useTrajectoryTable(data, useLater(labels).value, selection, order);
   const ids = Object.keys(table.state.rowSelection);
 
   return (

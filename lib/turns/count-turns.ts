@@ -10,13 +10,15 @@ export interface Totals extends TurnCounts {
   audited: number;
 }
 
-export interface CollectionSummary extends Totals {
+interface CollectionKind {
   id: number;
   name: string;
   isExample: boolean;
   /** It was made from others. */
   isMade: boolean;
 }
+
+export type CollectionSummary = CollectionKind & Totals;
 
 // From each trajectory's counters, which is a hundred times quicker than counting turns.
 const TOTALS = sql`
@@ -33,10 +35,16 @@ export async function countTurns(selection: Selection = {}): Promise<Totals> {
   return totals;
 }
 
+const KIND = sql`c.id, c.name, c."isExample", EXISTS (SELECT FROM "CollectionPart" WHERE "collectionId" = c.id) AS "isMade"`;
+
+/** For a caller that needs no totals, which read every trajectory. */
+export function listCollectionKinds(): Promise<CollectionKind[]> {
+  return db().$queryRaw`SELECT ${KIND} FROM "Collection" c ORDER BY c.id`;
+}
+
 export function listCollections(): Promise<CollectionSummary[]> {
   return db().$queryRaw<CollectionSummary[]>`
-    SELECT c.id, c.name, c."isExample", ${TOTALS},
-      EXISTS (SELECT FROM "CollectionPart" WHERE "collectionId" = c.id) AS "isMade" FROM "Collection" c
+    SELECT ${KIND}, ${TOTALS} FROM "Collection" c
     LEFT JOIN "CollectionTrajectory" m ON m."collectionId" = c.id LEFT JOIN "Trajectory" t ON t.id = m."trajectoryId"
     GROUP BY c.id ORDER BY c.id`;
 }

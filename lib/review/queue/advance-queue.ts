@@ -40,6 +40,15 @@ export interface QueueUpdate extends Leased {
 
 /** Records where a reviewer is, and returns that turn, its neighbours and the queue's next turns, unless the browser has them. */
 export async function advanceQueue(advance: Advance, reviewer: string): Promise<QueueUpdate> {
+  // Only the count grows with the size of the queue, so it runs beside all the rest.
+  const [remaining, update] = await Promise.all([
+    countWaiting(advance.queue, reviewer),
+    moveOn(advance, reviewer),
+  ]);
+  return { ...update, remaining };
+}
+
+async function moveOn(advance: Advance, reviewer: string): Promise<Omit<QueueUpdate, "remaining">> {
   const { queue, at } = advance;
   const leased = await leaseTurns(advance, reviewer);
   if (at) await saveBookmark(reviewer, queue, at);
@@ -52,14 +61,13 @@ export async function advanceQueue(advance: Advance, reviewer: string): Promise<
   );
   const missingPages = new Map(wanted.flatMap(pagesAround).map((page) => [pageKey(page), page]));
   for (const key of advance.pageKeys) missingPages.delete(key);
-  const [views, trajectories, pages, remaining, hasFailed] = await Promise.all([
+  const [views, trajectories, pages, hasFailed] = await Promise.all([
     Promise.all(missing.map((turn) => loadQueueView(turn, queue))),
     Promise.all(missingIds.map((id) => loadOutline(id, queue))),
     Promise.all([...missingPages.values()].map((page) => loadRailPage(page, queue))),
-    countWaiting(queue, reviewer),
     queue.spotCheck !== undefined && loadCounts(db(), queue.spotCheck).then(cannotPass),
   ]);
-  return { ...leased, remaining, cannotPass: hasFailed, views, trajectories, pages };
+  return { ...leased, cannotPass: hasFailed, views, trajectories, pages };
 }
 
 type State = RewriteRef & { status: TurnStatus };

@@ -13,7 +13,7 @@ export function isOfHeldOutTask(trajectory: string): Sql {
 function isHeldOutItself(trajectory: string): Sql {
   const t = table(trajectory);
   return sql`(${t}."heldOut" OR ${isOfHeldOutTask(trajectory)}
-    OR EXISTS (SELECT FROM "Tournament" WHERE id = ${t}."tournamentId" AND "heldOut"))`;
+    OR (${t}."tournamentId" IS NOT NULL AND EXISTS (SELECT FROM "Tournament" WHERE id = ${t}."tournamentId" AND "heldOut")))`;
 }
 
 /** The id that a trajectory shares with its duplicates. */
