@@ -7,6 +7,7 @@ test.each([
   [7, 20, 0.1539092, 0.5921885],
   [20, 20, 0.8315665, 1],
   [4000, 10_000, 0.3903785, 0.4096798],
+  [87_750, 1_098_460, 0.0793782, 0.0803931],
 ])("the exact interval of %i in %i", (count, of, low, high) => {
   expect(shareOf(count, of).low).toBeCloseTo(low, 5);
   expect(shareOf(count, of).high).toBeCloseTo(high, 5);

@@ -8,27 +8,43 @@ export interface Share {
 
 const BISECTIONS = 50;
 
-/** The chance of at most `most` hits in `trials`. Summed in logarithms, since a term can be too small for a double. */
-export function binomialCdf(most: number, trials: number, rate: number): number {
-  if (most < 0) return 0;
-  if (most >= trials || rate <= 0) return 1;
-  if (rate >= 1) return 0;
-  const logOdds = Math.log(rate) - Math.log1p(-rate);
-  let [logTerm, sum] = [trials * Math.log1p(-rate), 0];
-  for (let hits = 0; hits <= most; hits++) {
-    sum += Math.exp(logTerm);
-    logTerm += Math.log((trials - hits) / (hits + 1)) + logOdds;
+/** The chance of at most `most` hits in `trials`. */
+export const binomialCdf = (most: number, trials: number, rate: number): number =>
+  cdfByRate(most, trials)(rate);
+
+/** What does not depend on the rate is worked out once, since a limit tries many. */
+function cdfByRate(most: number, trials: number): (rate: number) => number {
+  if (most < 0) return () => 0;
+  if (most >= trials) return () => 1;
+  let logWays = 0;
+  for (let hits = 0; hits < most; hits++) logWays += Math.log((trials - hits) / (hits + 1));
+  return (rate) => {
+    if (rate <= 0 || rate >= 1) return rate <= 0 ? 1 : 0;
+    const exactly = Math.exp(logWays + most * Math.log(rate) + (trials - most) * Math.log1p(-rate));
+    return most <= trials * rate
+      ? exactly + chanceOfFewer(most, trials, rate / (1 - rate), exactly)
+      : 1 - chanceOfFewer(trials - most, trials, (1 - rate) / rate, exactly);
+  };
+}
+
+/** Given the chance of `exactly` so many hits, which are at most the mean. The terms shrink, so the sum can stop early. */
+function chanceOfFewer(hits: number, trials: number, odds: number, exactly: number): number {
+  let [term, sum] = [exactly, 0];
+  for (let at = hits; at > 0 && term > sum * Number.EPSILON; at--) {
+    term *= at / ((trials - at + 1) * odds);
+    sum += term;
   }
-  return Math.min(1, sum);
+  return sum;
 }
 
 /** The one-sided Clopper–Pearson limit: the rate at which this few hits or fewer have probability `alpha`. */
 export function upperLimit(hits: number, trials: number, alpha: number): number {
   if (hits >= trials) return 1;
+  const cdf = cdfByRate(hits, trials);
   let [low, high] = [0, 1];
   for (let step = 0; step < BISECTIONS; step++) {
     const middle = (low + high) / 2;
-    if (binomialCdf(hits, trials, middle) > alpha) low = middle;
+    if (cdf(middle) > alpha) low = middle;
     else high = middle;
   }
   return high;
