@@ -12,7 +12,6 @@ import {
   isLoopRepeat,
   isSourceMasked,
 } from "../../turns/conditions";
-import { turnsAs } from "../../turns/select-turns";
 import { MAX_EXAMPLES, type Exclusion } from "../exclusions";
 import type { ExcludedTurns } from "../manifest";
 import type { DatasetSettings } from "../settings";
@@ -71,8 +70,8 @@ function answerExclusion(settings: DatasetSettings): Sql {
 const RAN_COMMAND = sql`(s.status <> 'idle' OR (
   SELECT commands @> '[{"ran": true}]' FROM "Turn" WHERE "trajectoryId" = t.id AND index = s."turnIndex"))`;
 
-/** docs/datasets.md gives the same rules in words. */
-function exclusionOf(settings: DatasetSettings): Sql {
+/** Why a whole trajectory is left out, or null. docs/datasets.md gives these rules, and those for turns, in words. */
+function runExclusion(settings: DatasetSettings): Sql {
   const rules: Rule[] = [
     ["held-out", isHeldOut("t")],
     ["duplicate", sql`t."duplicateOf" IS NOT NULL`],
@@ -81,12 +80,16 @@ function exclusionOf(settings: DatasetSettings): Sql {
     ["failed-check", sql`${settings.skipFailedCheck} AND ${FAILED_CHECK}`],
     ["suspect", sql`${!settings.keepSuspect} AND ${hasCheated("t")}`],
     ["unsuccessful", sql`${settings.skipUnsuccessful} AND ${UNSUCCESSFUL}`],
-    ["source-masked", sql`${!settings.keepSourceMasked} AND ${isSourceMasked("s")}`],
   ];
-  return sql`coalesce(${firstOf(rules, null)}, CASE
+  return firstOf(rules, null);
+}
+
+function turnExclusion(settings: DatasetSettings): Sql {
+  return sql`CASE
+    WHEN ${!settings.keepSourceMasked} AND ${isSourceMasked("s")} THEN 'source-masked'
     WHEN ${RAN_COMMAND} THEN ${reviewExclusion(settings, "s")}
     WHEN ${!settings.skipAnswers} AND ${isClosingAnswer("s", "t")} THEN ${answerExclusion(settings)}
-    ELSE 'idle' END)`;
+    ELSE 'idle' END`;
 }
 
 /**
@@ -96,15 +99,17 @@ function exclusionOf(settings: DatasetSettings): Sql {
 export function turnChoices(settings: DatasetSettings): Sql {
   const isReact = settings.target === "react";
   const isMaskedRepeat = sql`${!settings.keepLoops} AND ${isLoopRepeat("s", "t")}`;
-  // OFFSET keeps the planner from computing the exclusion twice. A repeat keeps the words that it would be trained in.
+  // OFFSET keeps the planner from computing a trajectory's exclusion for each turn, or a turn's twice. A repeat keeps the
+  // words that it would be trained in.
   return sql`
     SELECT s."trajectoryId", s."turnIndex", s."approvedAs",
       coalesce(chosen.exclusion, CASE WHEN ${isMaskedRepeat} THEN 'loop' END) AS exclusion,
       CASE WHEN ${isReact} AND (chosen.exclusion IS NULL OR (s.status IN ('pending', 'approved') AND ${isClean("s")})) THEN s.version END AS version,
       CASE WHEN ${isReact} AND chosen.exclusion IS NULL THEN ${auditedBy("s")} END AS "spotCheckId",
       ${settings.weights === "quality" ? sql`t.weight` : sql`1.0::float`} AS weight
-    FROM ${turnsAs("t", "s")}, LATERAL (SELECT ${exclusionOf(settings)} AS exclusion OFFSET 0) chosen
-    WHERE ${isSelected("t", settings.selection)}`;
+    FROM (SELECT t.*, ${runExclusion(settings)} AS exclusion FROM "Trajectory" t WHERE ${isSelected("t", settings.selection)} OFFSET 0) t
+    JOIN "TurnState" s ON s."trajectoryId" = t.id,
+    LATERAL (SELECT coalesce(t.exclusion, ${turnExclusion(settings)}) AS exclusion OFFSET 0) chosen`;
 }
 
 export interface ChoiceCounts {
