@@ -147,4 +147,8 @@ test("on the Overview", async () => {
     expect((await turnsListed(link)).flat(), review).toHaveLength(turns);
     expect((await countMatchingTurns(link))?.turns, review).toBe(turns);
   }
+  for (const states of ["flagged,pending", "flagged,approved", "unwritten,rewritten,approved"]) {
+    const link = { where: `review:${states}` };
+    expect((await turnsListed(link)).flat(), states).toHaveLength((await countMatchingTurns(link))!.turns);
+  }
 });
