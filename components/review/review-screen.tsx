@@ -5,6 +5,7 @@ import type { OpenedQueue } from "@/lib/review/queue/open-queue";
 import { isBlind } from "@/lib/review/queue/orders";
 import type { Queue } from "@/lib/review/queue/queue";
 import { turnKey } from "@/lib/trajectory/model/status";
+import { AfterPaint } from "../helpers/after-paint";
 import { ReviewDialogs } from "./dialogs/review-dialogs";
 import { useKeys } from "./keys";
 import { TurnNotices } from "./panel/turn-notices";
@@ -51,14 +52,17 @@ export function ReviewScreen({ queue, filter, start, reviewer }: Props) {
 
   return (
     <div className="grid h-[calc(100dvh-3rem)] grid-cols-[auto_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)_auto]">
-      <ReviewHeader {...{ queue, filter, shown, handlers }} />
-      <TurnRail
-        rail={rail}
-        turnCount={trajectory?.turnCount ?? 0}
-        current={at.turnIndex}
-        isBlind={isBlind(queue)}
-        onChoose={goToTurn}
-      />
+      {/* The turn is painted first, since that is what the reviewer waits for. */}
+      <AfterPaint>
+        <ReviewHeader {...{ queue, filter, shown, handlers }} />
+        <TurnRail
+          rail={rail}
+          turnCount={trajectory?.turnCount ?? 0}
+          current={at.turnIndex}
+          isBlind={isBlind(queue)}
+          onChoose={goToTurn}
+        />
+      </AfterPaint>
       <div key={turnKey(at)} className="overflow-y-auto p-3">
         {turn ? (
           <TurnPanel

@@ -2,7 +2,8 @@
 
 import clsx from "clsx";
 import { useState } from "react";
-import type { CommandView } from "@/lib/review/display/command-view";
+import type { CommandPart, CommandView } from "@/lib/review/display/command-view";
+import { useAfterPaint } from "../helpers/after-paint";
 import { KEYS } from "../review/keys";
 import { Badge } from "../ui/badge";
 import { CommandParts } from "./code/command-parts";
@@ -39,6 +40,7 @@ function Command({
   number: number | null;
 }) {
   const [isRaw, setRaw] = useState(allRaw);
+  const isWhole = useAfterPaint(true, !isCompact);
   const height = isCompact ? "max-h-32" : number ? "max-h-52" : "max-h-80";
   return (
     <div className="relative flex">
@@ -59,7 +61,7 @@ function Command({
               {visible(command.raw)}
             </code>
           ) : (
-            <CommandParts command={command} />
+            <CommandParts command={isWhole ? command : { ...command, parts: command.parts.map(openingOf) }} />
           )}
         </Fold>
       </div>
@@ -78,4 +80,16 @@ function Command({
       </button>
     </div>
   );
+}
+
+/** More than a compact fold shows. A long script's other lines would take most of its first frame. */
+const OPENING = { lines: 12, tokens: 120 };
+
+function openingOf(part: CommandPart): CommandPart {
+  if ("tokens" in part) return { ...part, tokens: part.tokens.slice(0, OPENING.tokens) };
+  if (part.kind !== "file") return part;
+  const hunks = part.file.hunks
+    .slice(0, 2)
+    .map((hunk) => ({ ...hunk, lines: hunk.lines.slice(0, OPENING.lines) }));
+  return { ...part, file: { ...part.file, hunks } };
 }

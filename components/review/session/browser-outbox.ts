@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from "react";
 import { toast } from "sonner";
 import { saveChangeAction } from "@/app/review/actions";
+import { afterPaint } from "../../helpers/after-paint";
 import { setDraft } from "./drafts";
 import { IDLE, Outbox, type SaveStatus } from "./outbox";
 import { browserStorage } from "./storage";
@@ -20,7 +21,11 @@ function promptSignIn(reviewer: string | null): void {
 
 /** This tab's outbox. It is outside React, so that saves go on when the reviewer moves to another page. */
 export const outbox = new Outbox({
-  save: saveChangeAction,
+  // The change is in storage already. On one machine, the server's work on it would hold up the next turn's frame.
+  save: async (change, reviewer) => {
+    await new Promise<void>(afterPaint);
+    return saveChangeAction(change, reviewer);
+  },
   storage: browserStorage,
   // Browsers offer no locks on plain HTTP. Another tab may then send a change too, and the server stores it once.
   withLock: (key, work) => void (isSecureContext ? navigator.locks.request(key, work) : work()),

@@ -3,6 +3,7 @@ import { toast } from "sonner";
 import type { QueueUpdate } from "@/lib/review/queue/advance-queue";
 import type { OpenedQueue } from "@/lib/review/queue/open-queue";
 import type { Queue } from "@/lib/review/queue/queue";
+import { afterPaint } from "../../helpers/after-paint";
 import { fetchJson } from "../../helpers/fetch-json";
 import { queueHref } from "../../helpers/href";
 import { useReopen } from "../use-reopen";
@@ -45,7 +46,8 @@ export function useSession(
   }, [session]);
 
   const address = queueHref(queue, shown.at);
-  useEffect(() => window.history.replaceState(null, "", address), [address]);
+  // Next draws its whole tree again for a new address.
+  useEffect(() => afterPaint(() => window.history.replaceState(null, "", address)), [address]);
 
   const [hasEnded, end] = [shown.phase === "ended", queueHref(queue)];
   useEffect(() => {
