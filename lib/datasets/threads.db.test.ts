@@ -33,7 +33,7 @@ test("threads give the rows and counts that one thread does, in the same order",
 });
 
 test("a failure on a thread keeps its message and its code", async () => {
-  const threads = new DatasetThreads(true);
+  const threads = new DatasetThreads(false);
   const request = { json: "", settings: {}, tokenizerFolder: "/no/such/folder" };
   await expect(threads.run("sampleLines", request, Infinity).finally(() => threads.close())).rejects.toThrow(
     new FilmroomError("not-found", "A tokenizer needs tokenizer.json and tokenizer_config.json."),

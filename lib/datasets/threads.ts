@@ -14,10 +14,10 @@ const TASKS: { [Name in TaskName]: (request: Request<Name>) => Promise<Result<Na
 
 /** Starting the threads takes as long as working through this much. */
 const BYTES_BEFORE_THREADS = 2 * 2 ** 20;
-/** Limited by memory, of which each thread's copy of a tokenizer takes much. */
-const MAX_THREADS = { plain: 3, withTokenizer: 2 };
+/** Each takes about 100 MB. */
+const MAX_THREADS = 3;
 
-/** Cuts and exports samples on worker threads. A small dataset starts none. */
+/** Cuts and exports samples on worker threads. A small dataset starts none, nor does one with a tokenizer. */
 export class DatasetThreads {
   private readonly count: number;
   private pool?: Pool;
@@ -25,7 +25,8 @@ export class DatasetThreads {
   private isClosed = false;
 
   constructor(hasTokenizer: boolean) {
-    this.count = Math.min(MAX_THREADS[hasTokenizer ? "withTokenizer" : "plain"], availableParallelism());
+    // Each thread would need its own copy of the tokenizer, and a large one takes 200 MB.
+    this.count = hasTokenizer ? 1 : Math.min(MAX_THREADS, availableParallelism());
   }
 
   /** Maps in order, with enough items under way that a long one leaves no thread idle. */
@@ -38,7 +39,8 @@ export class DatasetThreads {
 
   async run<Name extends TaskName>(name: Name, request: Request<Name>, bytes: number): Promise<Result<Name>> {
     if (this.isClosed) throw new Error("The dataset's threads have been closed.");
-    if ((this.bytes += bytes) < BYTES_BEFORE_THREADS) {
+    this.bytes += bytes;
+    if (this.count === 1 || this.bytes < BYTES_BEFORE_THREADS) {
       // Lets the job renew its lease.
       await nextTick();
       return TASKS[name](request);

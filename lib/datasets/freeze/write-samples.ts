@@ -24,7 +24,7 @@ import { readRuns, type RunText } from "../samples/load/read-runs";
 import { whyNoSamples } from "../samples/no-samples";
 import { frozenTokenizerFolder, readSamples } from "../samples/read-samples";
 import { drawnSplit, SPLITS, type Split } from "../samples/split";
-import { copyTokenizer, fetchTokenizer } from "../student/tokenizers";
+import { copyTokenizer, fetchTokenizer, studentIn } from "../student/tokenizers";
 import { DatasetThreads } from "../threads";
 import { provenanceOf } from "./provenance";
 import { getScannedDataset } from "./rescan-dataset";
@@ -41,6 +41,8 @@ export async function writeSamples(dataset: Dataset, { signal, progress }: JobCo
     ? frozenTokenizerFolder({ id: controlOf, settings })
     : await fetchTokenizer(settings.tokenizer);
   const givenWindows = controlOf ? await windowsIn(controlOf) : undefined;
+  // Loaded now, or the first few trajectories would each load it.
+  await studentIn(tokenizerFolder);
   const threads = new DatasetThreads(tokenizerFolder !== null);
 
   async function cut({ id: trajectoryId, json }: RunText) {
