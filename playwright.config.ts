@@ -3,7 +3,8 @@ import { installedBrowser } from "./scripts/browser.mjs";
 
 export default defineConfig({
   testDir: "e2e",
-  workers: 2,
+  // More than two cores have, since a test spends much of its time waiting for a job or a poll.
+  workers: 3,
   forbidOnly: !!process.env.CI,
   timeout: 120_000,
   expect: { timeout: 20_000 },

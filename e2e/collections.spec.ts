@@ -8,11 +8,7 @@ test("a collection is renamed, and deleting it says what goes and spares its dat
   filmroom,
 }) => {
   const collection = await filmroom.collectionOf([textRun(steps(3), { task: "Doomed." })]);
-  await filmroom.cli(
-    "approve",
-    (await filmroom.cli("list", "--collection", collection))[0].id,
-    "--with-flagged",
-  );
+  await filmroom.cli("approve", await filmroom.firstIn(collection), "--with-flagged");
   await filmroom.cli("dataset", "create", "survivor", "--collection", collection);
 
   await page.goto("/");

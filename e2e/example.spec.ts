@@ -8,6 +8,8 @@ test(
   "no page has a serious accessibility fault, in light or dark",
   { tag: "@slow" },
   async ({ page, filmroom }) => {
+    // It checks 14 pages twice.
+    test.slow();
     const id = await filmroom.firstIn(EXAMPLE);
     for (const address of [
       "/",

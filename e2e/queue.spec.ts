@@ -4,8 +4,7 @@ import { jsonLines } from "../tests/support/tree";
 import { expectAccessible, onTurn, openReview, saved, test } from "./filmroom";
 
 const statuses = async (filmroom, collection: string) => {
-  const rows = await filmroom.cli("list", "--collection", collection);
-  const shown = await Promise.all(rows.map(({ id }) => filmroom.cli("show", id)));
+  const shown = await filmroom.shownIn(collection);
   return shown.map(({ turns }) => turns.map(({ rewrite }) => rewrite.status[0]).join("")).join(" ");
 };
 
@@ -101,7 +100,7 @@ test("two reviewers at once keep off each other's turns, give blind second opini
   await cho.waitForURL(/turn=/);
   await cho.keyboard.type("x1");
   await expect(cho.getByRole("heading", { name: "Nothing is waiting" })).toBeVisible();
-  expect(await statuses(filmroom, collection)).toBe("apppppppppppp rp");
+  await expect.poll(() => statuses(filmroom, collection)).toBe("apppppppppppp rp");
   await cho.goto("/team");
   await expect(cho.getByRole("row", { name: "cho and dev" })).toContainText("0 of 1");
   await expectAccessible(cho);
@@ -160,7 +159,7 @@ test("by keyboard alone: comment, approve the rest and undo it, exclude, search,
   await page.keyboard.press("Enter");
   await expect(heading).toHaveText("Other.");
   await page.waitForURL(/turn=/);
-  expect(await statuses(filmroom, collection)).toBe("aaaa ppp");
+  await expect.poll(() => statuses(filmroom, collection)).toBe("aaaa ppp");
   await page.keyboard.press("z");
   await expect(page.getByText("7 pending")).toBeVisible();
   await page.waitForURL(/turn=/);

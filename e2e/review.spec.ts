@@ -12,8 +12,8 @@ import { jsonLines } from "../tests/support/tree";
 import { expectAccessible, onTurn, openReview, saved, test } from "./filmroom";
 
 const rewritesIn = async (filmroom, collection: string) => {
-  const id = await filmroom.firstIn(collection);
-  return (await filmroom.cli("show", id)).turns.map(({ rewrite }) => rewrite);
+  const [{ turns }] = await filmroom.shownIn(collection);
+  return turns.map(({ rewrite }) => rewrite);
 };
 
 test("approve, reject, skip, edit and undo by key", async ({ page, filmroom }) => {

@@ -19,6 +19,8 @@ export interface Filmroom {
   collectionOf: (runs: object[], options?: { drafted: boolean }) => Promise<string>;
   /** The id of a collection's first trajectory. */
   firstIn: (collection: string) => Promise<string>;
+  /** A collection's trajectories, as `filmroom show` gives them. */
+  shownIn: (collection: string) => ReturnType<typeof JSON.parse>;
 }
 
 export interface SharedFilmroom {
@@ -39,14 +41,18 @@ export async function startFilmroom(): Promise<SharedFilmroom> {
   const putDataBack = await saveData(home, path.join(scratch, "first-start"));
 
   const script = new Visitor(url);
-  const list = async (address: string) => (await script.api("GET", address)).json.items;
+  const get = async (address: string) => (await script.api("GET", address)).json;
+  const listed = async (collection: string): Promise<{ id: string }[]> =>
+    (await get(`/trajectories?${new URLSearchParams({ collection })}`)).items;
   const filmroom: Filmroom = {
     url,
     home,
     cli: async (...args) => (await cliJson(home, ...args)).json,
     folderWith: (files) => writeTree(path.join(scratch, randomUUID()), files),
     collectionOf: (runs, options) => importRuns(url, runs, options),
-    firstIn: async (collection) => (await list(`/trajectories?${new URLSearchParams({ collection })}`))[0].id,
+    firstIn: async (collection) => (await listed(collection))[0].id,
+    shownIn: async (collection) =>
+      Promise.all((await listed(collection)).map(({ id }) => get(`/trajectories/${id}`))),
   };
 
   let borrower: string | undefined;

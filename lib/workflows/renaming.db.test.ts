@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { folderWith } from "../../tests/support/files";
 import { steps, textRun } from "../../tests/support/runs";
-import { finish, giveRewrite, importTree, newRewriteJob, trajectories } from "../../tests/support/stages";
+import { finish, giveRewrites, importTree, newRewriteJob, trajectories } from "../../tests/support/stages";
 import { deleteCollection, renameCollection } from "../import/collections";
 import { importJob, startImport } from "../import/start-import";
 import { db } from "../platform/db/client";
@@ -23,7 +23,7 @@ async function storeReferences(collection: string) {
   const selection = { collection };
   const [{ id }] = await trajectories(selection);
   const rewriteId = await finish(await newRewriteJob({ selection }));
-  for (let turn = 1; turn <= 20; turn++) await giveRewrite(id, turn);
+  await giveRewrites(id, 20);
   await saveView({ name: "view", query: `?collection=${collection}&sort=cost` });
   await saveBookmark("ana", { selection, order: "trajectory" }, { trajectoryId: id, turnIndex: 1 });
   const batch = { selection, withFlagged: true };
@@ -66,7 +66,7 @@ test("a collection in a stored query follows a renaming, and is not mistaken for
   const selection = { where: "collection:old,copy turns:>1" };
   const [{ id }] = await trajectories(selection);
   const rewriteId = await finish(await newRewriteJob({ selection }));
-  for (let turn = 1; turn <= 20; turn++) await giveRewrite(id, turn);
+  await giveRewrites(id, 20);
   await saveView({ name: "view", query: `?${new URLSearchParams(selection)}`, replace: true });
   await saveView({ name: "with a mistake", query: '?where=collection:"old' });
   await saveBookmark("ana", { selection, order: "trajectory" }, { trajectoryId: id, turnIndex: 1 });

@@ -17,7 +17,7 @@ import type { Queue } from "../../lib/review/queue/queue";
 import { applyChange } from "../../lib/review/verdicts/apply-change";
 import type { ReviewStep } from "../../lib/review/verdicts/change";
 import { recordVerdict } from "../../lib/review/verdicts/record-verdict";
-import { addRewrite } from "../../lib/rewrite/add-rewrite";
+import { addRewrite, addRewrites, type TurnRewrite } from "../../lib/rewrite/add-rewrite";
 import { rewriteRequestSchema } from "../../lib/rewrite/job/rewrite-request";
 import { startRewrite } from "../../lib/rewrite/job/start-rewrite";
 import { listTrajectories } from "../../lib/trajectory/list-trajectories";
@@ -78,18 +78,26 @@ export async function standIn(answer?: Parameters<typeof startModelServer>[0], p
 
 export const rewrite = async (request: object = {}) => finish(await newRewriteJob(request));
 
-/** Unless `parts` say otherwise, it passes the checks on a turn of `steps()`. */
-export async function giveRewrite(
-  trajectoryId: string,
+function rewriteOf(
   turnIndex: number,
   obs = `No fault was seen before turn ${turnIndex}.`,
   parts: Partial<RewriteText> = {},
-) {
+): TurnRewrite {
   const text = { obs, thought: soundThought(turnIndex), act: "Take the next step.", ...parts };
+  return { turnIndex, text, origin: "model", author: "writer" };
+}
+
+/** Unless `parts` say otherwise, it passes the checks on a turn of `steps()`. */
+export async function giveRewrite(trajectoryId: string, ...rewrite: Parameters<typeof rewriteOf>) {
   const trajectory = await loadCheckable(trajectoryId);
-  return changeTurns(trajectoryId, (tx) =>
-    addRewrite(tx, trajectory, { turnIndex, text, origin: "model", author: "writer" }),
-  );
+  return changeTurns(trajectoryId, (tx) => addRewrite(tx, trajectory, rewriteOf(...rewrite)));
+}
+
+/** The same for the first `count` turns, in one transaction. */
+export async function giveRewrites(trajectoryId: string, count: number) {
+  const trajectory = await loadCheckable(trajectoryId);
+  const rewrites = Array.from({ length: count }, (_, at) => rewriteOf(at + 1));
+  await changeTurns(trajectoryId, (tx) => addRewrites(tx, trajectory, rewrites));
 }
 
 /** Approves, or rejects for a reason, and gives the request's id. */

@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from "vitest";
 import { steps, textRun } from "../../../tests/support/runs";
-import { finish, giveRewrite, importRun, standIn } from "../../../tests/support/stages";
+import { finish, giveRewrites, importRun, standIn } from "../../../tests/support/stages";
 import { db } from "../../platform/db/client";
 import { newRecipeSchema, saveRecipe } from "../../recipes/recipes";
 import { startSpotCheck } from "../../review/spot-checks/start-spot-check";
@@ -10,7 +10,7 @@ import { loadMeasurement, measurementSchema, startMeasurement } from "./measurem
 
 beforeEach(async () => {
   const id = await importRun(textRun(steps(31)));
-  for (let turn = 1; turn <= 30; turn++) await giveRewrite(id, turn);
+  await giveRewrites(id, 30);
 });
 
 const measure = async (request: object) =>

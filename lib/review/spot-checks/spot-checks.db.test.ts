@@ -7,6 +7,7 @@ import {
   exportRows,
   finish,
   giveRewrite,
+  giveRewrites,
   importRun,
   judge,
   OPEN_QUEUE,
@@ -44,7 +45,7 @@ const PROPOSAL = { batch: { selection: {}, withFlagged: false }, tolerance: 0.5 
 let id: string;
 beforeEach(async () => {
   id = await importRun(textRun(steps(34)));
-  for (let turn = 1; turn <= 31; turn++) await giveRewrite(id, turn);
+  await giveRewrites(id, 31);
   await judge(id, 31, "approve");
   await giveRewrite(id, 32, "It scored 512.");
   await rewrite();
