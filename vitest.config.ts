@@ -3,9 +3,17 @@ import { postgresPrograms } from "./tests/support/postgres-server.ts";
 
 const DATABASE_TESTS = "{lib,cli}/**/*.db.test.ts";
 // Slow, so `npm test` leaves them to `npm run test:slow`.
-const SLOW_TESTS = ["faults", "keeping-data", "killed-import", "power-cut", "ray", "releases"].map(
-  (name) => `cli/${name}.test.ts`,
-);
+const SLOW_TESTS = [
+  "faults",
+  "job-throttle",
+  "keeping-data",
+  "killed-import",
+  "load-export",
+  "power-cut",
+  "ray",
+  "releases",
+  "sharing-database",
+].map((name) => `cli/${name}.test.ts`);
 
 // Tests must never reach the user's data or spend their money.
 for (const name of Object.keys(process.env)) {

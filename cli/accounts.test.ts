@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { cliJson, startServe } from "@/tests/support/cli";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { cliJson } from "@/tests/support/cli";
 import { folderWith } from "@/tests/support/files";
+import { serve } from "@/tests/support/serve";
 import { startTeam } from "@/tests/support/team";
 import { firstLinkIn, join, PASSWORD, Visitor } from "@/tests/support/visitor";
 
@@ -149,8 +150,7 @@ test("the last admin stays one, and nobody signs with another's name or from ano
 
 test("verdicts from before accounts keep their author, and once there is an account loopback needs one too", async () => {
   const home = folderWith();
-  const { url, stop } = await startServe(home);
-  onTestFinished(async () => void (await stop()));
+  const { url } = await serve(home);
   const stranger = new Visitor(url);
   const [{ id }] = (await stranger.api("GET", "/trajectories?review=pending")).json.items;
   const { verdicts } = (await cliJson(home, "approve", id, "--with-flagged")).json;

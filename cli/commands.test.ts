@@ -133,15 +133,6 @@ test.each([
   });
 });
 
-test("commands that start together share one new database, in a folder whose path is too long for a socket", async () => {
-  const home = path.join(folderWith(), "long-".repeat(30));
-  const results = await Promise.all(
-    [2, 3, 4].map((turns) => cliJson(home, "import", folderWith({ "run.json": textRun(steps(turns)) }))),
-  );
-  expect(results.map(({ status }) => status)).toEqual([0, 0, 0]);
-  expect((await cliJson(home, "list")).json).toHaveLength(3);
-});
-
 test("--where narrows what a command does, and a mistake in it does nothing", async () => {
   const home = folderWith();
   await cliJson(home, "import", folderWith({ "a.json": textRun(steps(2)), "b.json": textRun(steps(3)) }));

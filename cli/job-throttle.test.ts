@@ -3,9 +3,10 @@ import { db } from "@/lib/platform/db/client";
 import { PAGES_ACTIVE_FOR_MS } from "@/lib/platform/db/embedded/connection-scheduler";
 import { shouldThrottleJobs } from "@/lib/platform/db/embedded/job-throttle";
 import { openDatabase } from "@/lib/platform/db/open-database";
-import { cliJson, startServe } from "@/tests/support/cli";
+import { cliJson } from "@/tests/support/cli";
 import { folderWith } from "@/tests/support/files";
 import { steps, textRun } from "@/tests/support/runs";
+import { serve } from "@/tests/support/serve";
 
 test("on the embedded database, an import takes short steps once the pages are in use", async () => {
   const home = folderWith();
@@ -21,8 +22,7 @@ test("on the embedded database, an import takes short steps once the pages are i
 
   expect(await transactionsToImport([20, 21, 22])).toBe(1);
 
-  const { url, stop } = await startServe(home);
-  onTestFinished(async () => void (await stop()));
+  const { url } = await serve(home);
   // What an open tab asks for on a timer is not use, so it keeps no throttle on.
   const { id } = await db().job.findFirstOrThrow();
   async function isThrottledAfterPolls() {

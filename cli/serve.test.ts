@@ -1,25 +1,11 @@
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { get } from "node:http";
-import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { cliJson, startCli, startServe } from "@/tests/support/cli";
+import { cliJson, startCli } from "@/tests/support/cli";
 import { folderWith } from "@/tests/support/files";
-import { GOOD_REPLY, startModelServer } from "@/tests/support/model-server";
 import { postgresPrograms, startPostgres } from "@/tests/support/postgres-server";
-
-async function serve(home: string, env?: Record<string, string>) {
-  const server = await startServe(home, env);
-  onTestFinished(async () => void (await server.stop()));
-  return server;
-}
-
-const health = (url: string) =>
-  fetch(`${url}/api/health`).then(
-    ({ status }) => status,
-    () => "closed",
-  );
-const sockets = (home: string) => readdirSync(path.join(home, "run"));
+import { health, serve, sockets } from "@/tests/support/serve";
 
 test("serve loads the example, shares its database, explains a clash in one line, and stops everything on Ctrl-C", async () => {
   const home = folderWith();
@@ -58,27 +44,6 @@ test("unless told otherwise, a first start loads the bug-fixing example, which t
     imported: 0,
     duplicates: 11,
   });
-});
-
-test("when the launcher is killed its children follow, and the folder opens again", async () => {
-  const home = folderWith();
-  await cliJson(home, "list");
-  const first = await serve(home);
-  await first.stop("SIGKILL");
-  await expect.poll(() => sockets(home)).toEqual(["serve.sock"]);
-  expect(await health(first.url)).toBe("closed");
-  expect(await health((await serve(home)).url)).toBe(200);
-  expect((await cliJson(home, "list")).json, "only a new database gets the example").toEqual([]);
-});
-
-test("a command finishes although the server that started the database stops under it", async () => {
-  const home = folderWith();
-  const { stop } = await serve(home);
-  const model = await startModelServer(async () => (await stop(), GOOD_REPLY));
-  onTestFinished(model.close);
-  expect(
-    await cliJson(home, "rewrite", "--provider", "openai", "--model", "m", "--base-url", model.baseUrl),
-  ).toMatchObject({ status: 0, json: { rewritten: 8 } });
 });
 
 test.skipIf(!postgresPrograms())(

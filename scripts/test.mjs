@@ -3,12 +3,14 @@ import "./build.mjs";
 import { ensurePython, startPython } from "./python.mjs";
 import { start } from "./setup.mjs";
 
-/** @param {string[]} projects */
-const vitest = (...projects) => start("vitest", ["run", ...projects.map((name) => `--project=${name}`)]);
+// Between them, the two run every test once.
+const chosen = process.argv.includes("--slow")
+  ? { projects: ["server", "slow"], markers: "slow", tags: "--grep=@slow" }
+  : { projects: ["unit", "embedded", "cli"], markers: "not slow", tags: "--grep-invert=@slow" };
 
 /**
  * Waits for all of them, so that a failure leaves nothing running.
- * @param {Promise<number>[]} statuses
+ * @param {(Promise<number> | number)[]} statuses
  */
 async function allPass(...statuses) {
   const failure = (await Promise.all(statuses)).find((status) => status !== 0);
@@ -17,11 +19,9 @@ async function allPass(...statuses) {
 
 ensureBrowser();
 const hasPython = ensurePython() !== null;
-if (process.argv.includes("--slow")) {
-  await allPass(vitest("server", "slow"));
-  await allPass(start("playwright", ["test", "--grep=@slow"]));
-} else {
-  // Side by side, since pytest alone would leave a core idle.
-  await allPass(vitest("unit", "embedded", "cli"), ...(hasPython ? [startPython(["pytest", "-q"])] : []));
-  await allPass(start("playwright", ["test", "--grep-invert=@slow"]));
-}
+// Side by side, since pytest alone would leave a core idle.
+await allPass(
+  start("vitest", ["run", ...chosen.projects.map((name) => `--project=${name}`)]),
+  hasPython ? startPython(["pytest", "-q", "-m", chosen.markers]) : 0,
+);
+await allPass(start("playwright", ["test", chosen.tags]));

@@ -88,6 +88,7 @@ def test_the_gradient_is_that_of_the_models_own_logits(name, tmp_path):
     assert (gradient - expected).norm() < 1e-3 * expected.norm()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CONFIGS)
 def test_it_learns_in_four_bits(name, tmp_path):
     folder, rows = write_model(tmp_path / "model", CONFIGS[name]()), uneven_rows(2)

@@ -68,6 +68,7 @@ def test_attention_is_given_no_mask_whose_size_is_the_square_of_a_sample(model_f
     assert set(masks) == {None}
 
 
+@pytest.mark.slow
 def test_two_processes_equal_one_big_batch_even_if_one_has_no_sample(model_folder, tmp_path):
     here = Path(__file__).parent
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node=2"]
