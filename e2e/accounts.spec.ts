@@ -187,55 +187,55 @@ test.describe("on plain HTTP, where a browser offers less", () => {
     expect(verdicts.items).toMatchObject([{ decision: "reject", reason: "superficial" }]);
   });
 
-  test("the next person to sign in on a tab gets neither the last one's unsaved verdict nor their draft", async ({
-    page,
-    browser,
-    site,
-  }) => {
-    await becomeAdmin(page, site.firstLink);
-    await open(page, `${site.url}/people`);
-    await (await invite(page, browser, "ben", "reviewer")).close();
-    const rejections = async () => {
-      const { items } = await page.evaluate(() =>
-        fetch("/api/v1/verdicts?limit=1000").then((answer) => answer.json()),
-      );
-      return items
-        .filter(({ decision }) => decision === "reject")
-        .map(({ reviewer, reason }) => `${reviewer} ${reason}`);
-    };
-    const review = async (address = `${site.url}/review?queue=worst`) => {
-      await page.goto(address);
-      await page.waitForURL(/turn=/);
-      await page.waitForLoadState("networkidle");
-    };
-    const switchTo = async (email: string, name: string) => {
-      await page.getByRole("link", { name: "Jobs", exact: true }).click();
-      await page.getByLabel("Email").waitFor();
-      await Promise.all([page.waitForEvent("load"), enter(page, email, "Sign in")]);
-      await expect(page.getByRole("link", { name: `Signed in as ${name}` })).toBeVisible();
-      await page.waitForLoadState("networkidle");
-    };
+  test(
+    "the next person to sign in on a tab gets neither the last one's unsaved verdict nor their draft",
+    { tag: "@slow" },
+    async ({ page, browser, site }) => {
+      await becomeAdmin(page, site.firstLink);
+      await open(page, `${site.url}/people`);
+      await (await invite(page, browser, "ben", "reviewer")).close();
+      const rejections = async () => {
+        const { items } = await page.evaluate(() =>
+          fetch("/api/v1/verdicts?limit=1000").then((answer) => answer.json()),
+        );
+        return items
+          .filter(({ decision }) => decision === "reject")
+          .map(({ reviewer, reason }) => `${reviewer} ${reason}`);
+      };
+      const review = async (address = `${site.url}/review?queue=worst`) => {
+        await page.goto(address);
+        await page.waitForURL(/turn=/);
+        await page.waitForLoadState("networkidle");
+      };
+      const switchTo = async (email: string, name: string) => {
+        await page.getByRole("link", { name: "Jobs", exact: true }).click();
+        await page.getByLabel("Email").waitFor();
+        await Promise.all([page.waitForEvent("load"), enter(page, email, "Sign in")]);
+        await expect(page.getByRole("link", { name: `Signed in as ${name}` })).toBeVisible();
+        await page.waitForLoadState("networkidle");
+      };
 
-    await review();
-    await page.context().clearCookies();
-    await page.keyboard.type("x1");
-    await expect(page.getByText("will be saved once ada is signed in again")).toBeVisible();
-    await page.keyboard.press("e");
-    await page.getByRole("textbox").first().fill("A draft of ada's.");
-    const drafted = page.url();
-    await switchTo("reviewer@example.com", "ben");
-    await expect(page.getByText(/unsaved|will be saved/)).toHaveCount(0);
+      await review();
+      await page.context().clearCookies();
+      await page.keyboard.type("x1");
+      await expect(page.getByText("will be saved once ada is signed in again")).toBeVisible();
+      await page.keyboard.press("e");
+      await page.getByRole("textbox").first().fill("A draft of ada's.");
+      const drafted = page.url();
+      await switchTo("reviewer@example.com", "ben");
+      await expect(page.getByText(/unsaved|will be saved/)).toHaveCount(0);
 
-    await review(drafted);
-    await expect(page.getByText("A draft of ada's.")).toHaveCount(0);
-    await page.keyboard.type("x2");
-    await saved(page);
-    expect(await rejections()).toEqual(["ben ungrounded"]);
+      await review(drafted);
+      await expect(page.getByText("A draft of ada's.")).toHaveCount(0);
+      await page.keyboard.type("x2");
+      await saved(page);
+      expect(await rejections()).toEqual(["ben ungrounded"]);
 
-    await page.context().clearCookies();
-    await switchTo("ada@example.com", "ada");
-    await expect.poll(rejections).toEqual(["ben ungrounded", "ada superficial"]);
-    await review(drafted);
-    await expect(page.getByRole("textbox").first()).toHaveValue("A draft of ada's.");
-  });
+      await page.context().clearCookies();
+      await switchTo("ada@example.com", "ada");
+      await expect.poll(rejections).toEqual(["ben ungrounded", "ada superficial"]);
+      await review(drafted);
+      await expect(page.getByRole("textbox").first()).toHaveValue("A draft of ada's.");
+    },
+  );
 });

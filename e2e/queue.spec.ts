@@ -19,46 +19,46 @@ async function signInAs(page: Page, name: string) {
 const paceOf = (page: Page, name: string) =>
   page.getByRole("region", { name: "Pace" }).getByRole("row", { name }).getByRole("cell").first();
 
-test("50 rapid verdicts, through a cut connection, lost answers and a reload, are each stored once", async ({
-  page,
-  context,
-  filmroom,
-}) => {
-  const collection = await filmroom.collectionOf([textRun(steps(51), { task: "Rapid." })]);
-  await signInAs(page, "rapid");
-  await openReview(page, collection);
-  const approve = async (from: number, to: number) => {
-    for (let turn = from; turn <= to; turn++) {
-      await onTurn(page, turn);
-      await page.keyboard.press("a");
-    }
-  };
-  await approve(1, 20);
-  await saved(page);
-  await page.waitForResponse("**/api/review/advance", { timeout: 2000 }).catch(() => undefined);
-  await context.setOffline(true);
-  await approve(21, 28);
-  await expect(page.getByText("Not saved yet: 8")).toBeVisible();
+test(
+  "50 rapid verdicts, through a cut connection, lost answers and a reload, are each stored once",
+  { tag: "@slow" },
+  async ({ page, context, filmroom }) => {
+    const collection = await filmroom.collectionOf([textRun(steps(51), { task: "Rapid." })]);
+    await signInAs(page, "rapid");
+    await openReview(page, collection);
+    const approve = async (from: number, to: number) => {
+      for (let turn = from; turn <= to; turn++) {
+        await onTurn(page, turn);
+        await page.keyboard.press("a");
+      }
+    };
+    await approve(1, 20);
+    await saved(page);
+    await page.waitForResponse("**/api/review/advance", { timeout: 2000 }).catch(() => undefined);
+    await context.setOffline(true);
+    await approve(21, 28);
+    await expect(page.getByText("Not saved yet: 8")).toBeVisible();
 
-  // The server now gets each save, and the browser never hears so.
-  await page.route("**/review?*", async (route) => {
-    if (route.request().method() !== "POST") return route.continue();
-    await route.fetch();
-    await route.abort();
-  });
-  await context.setOffline(false);
-  await approve(29, 31);
-  await expect.poll(() => statuses(filmroom, collection)).toMatch(/^a{21}p/);
-  await page.reload();
-  await expect(page.getByText("11 changes unsaved")).toBeVisible();
-  await page.unrouteAll({ behavior: "ignoreErrors" });
-  await approve(32, 50);
-  await saved(page);
+    // The server now gets each save, and the browser never hears so.
+    await page.route("**/review?*", async (route) => {
+      if (route.request().method() !== "POST") return route.continue();
+      await route.fetch();
+      await route.abort();
+    });
+    await context.setOffline(false);
+    await approve(29, 31);
+    await expect.poll(() => statuses(filmroom, collection)).toMatch(/^a{21}p/);
+    await page.reload();
+    await expect(page.getByText("11 changes unsaved")).toBeVisible();
+    await page.unrouteAll({ behavior: "ignoreErrors" });
+    await approve(32, 50);
+    await saved(page);
 
-  expect(await statuses(filmroom, collection)).toBe(`${"a".repeat(50)}p`);
-  await page.goto("/team");
-  await expect(paceOf(page, "rapid")).toHaveText("50");
-});
+    expect(await statuses(filmroom, collection)).toBe(`${"a".repeat(50)}p`);
+    await page.goto("/team");
+    await expect(paceOf(page, "rapid")).toHaveText("50");
+  },
+);
 
 test("two reviewers at once keep off each other's turns, give blind second opinions and settle", async ({
   page: cho,
