@@ -103,7 +103,7 @@ async function expectHealthy(place: Installation): Promise<void> {
   expect(checks.filter(({ name, status }) => status !== "ok" && !aboutMachine.includes(name))).toEqual([]);
 }
 
-async function expectServed(place: Installation, { token, viewed }: Expected): Promise<void> {
+async function expectServed(place: Installation, { token, viewed, rows: stored }: Expected): Promise<void> {
   const { url, stop } = await startServe(place.home, { DATABASE_URL: place.url });
   try {
     const ada = new Visitor(url);
@@ -128,6 +128,16 @@ async function expectServed(place: Installation, { token, viewed }: Expected): P
     const views = await query(place, (client) => client.query(`SELECT query FROM "SavedView"`));
     const { items } = (await script.api("GET", `/trajectories?${views.rows[0].query}`)).json;
     expect(items.map(({ id }: { id: string }) => id)).toEqual(viewed);
+
+    const entries = () => query(place, (client) => client.query(`SELECT FROM "SearchEntry"`));
+    await expect
+      .poll(async () => (await entries()).rowCount, { timeout: 60_000, interval: 500 })
+      .toBe(stored.Trajectory.length);
+    const { trajectoryId, thought } = stored.Turn.map((row) => JSON.parse(row)).find((turn) => turn.thought);
+    const search = encodeURIComponent(thought.slice(0, 40));
+    expect((await script.api("GET", `/trajectories?search=${search}`)).json.items).toContainEqual(
+      expect.objectContaining({ id: trajectoryId }),
+    );
   } finally {
     await stop();
   }
