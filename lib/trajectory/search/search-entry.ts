@@ -82,7 +82,7 @@ export function buildEntry(turnCount: number, texts: StoredText[]): SearchEntry 
 
 function turnFilter(fragments: Int32Array): Uint8Array {
   const filter = emptyFilter(fragments.length * BITS_A_FRAGMENT.turn);
-  for (let at = 0; at < fragments.length; at++) addToFilter(filter, fragments[at] ?? 0);
+  for (const fragment of fragments) addToFilter(filter, fragment);
   return filter;
 }
 
@@ -90,8 +90,7 @@ function stripeFilters(fragments: Int32Array): Uint8Array[] {
   const filters = Array.from({ length: STRIPES }, () =>
     emptyFilter((fragments.length * BITS_A_FRAGMENT.stripe) / STRIPES),
   );
-  for (let at = 0; at < fragments.length; at++) {
-    const fragment = fragments[at] ?? 0;
+  for (const fragment of fragments) {
     const filter = filters[stripeOfFragment(fragment)];
     if (filter) addToFilter(filter, fragment);
   }
