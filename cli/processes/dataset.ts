@@ -1,4 +1,4 @@
-import workerpool from "workerpool";
-import { THREAD_TASKS } from "@/lib/datasets/thread-tasks";
+import { DATASET_TASKS } from "@/lib/datasets/threads";
+import { serveTasks } from "@/lib/platform/threads";
 
-workerpool.worker(THREAD_TASKS);
+serveTasks(DATASET_TASKS);

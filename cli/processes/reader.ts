@@ -1,4 +1,4 @@
-import workerpool from "workerpool";
 import { readAndEncodeRun } from "@/lib/import/read-run";
+import { serveTasks } from "@/lib/platform/threads";
 
-workerpool.worker({ readAndEncodeRun });
+serveTasks({ readAndEncodeRun });

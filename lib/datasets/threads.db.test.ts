@@ -1,10 +1,10 @@
-// A dataset of more than two megabytes is cut and exported on threads, which run the built code.
+// A dataset of more than a megabyte is cut and exported on threads, which run the built code.
 import { expect, test } from "vitest";
 import { steps, textRun, toolRun } from "../../tests/support/runs";
 import { exportRows, importRun } from "../../tests/support/stages";
 import { FilmroomError } from "../platform/errors";
 import { MASK } from "../platform/secrets/secret";
-import { DatasetThreads } from "./threads";
+import { datasetThreads } from "./threads";
 
 const TOKEN = `ghp_${"aB3x".repeat(9)}`;
 const SETTINGS = { target: "original", maxTokens: null, validation: 0 } as const;
@@ -33,9 +33,9 @@ test("threads give the rows and counts that one thread does, in the same order",
 });
 
 test("a failure on a thread keeps its message and its code", async () => {
-  const threads = new DatasetThreads(false);
+  const threads = datasetThreads(false);
   const request = { json: "", settings: {}, tokenizerFolder: "/no/such/folder" };
-  await expect(threads.run("sampleLines", request, Infinity).finally(() => threads.close())).rejects.toThrow(
+  await expect(threads.run("sampleLines", request, 2 ** 20).finally(() => threads.close())).rejects.toThrow(
     new FilmroomError("not-found", "A tokenizer needs tokenizer.json and tokenizer_config.json."),
   );
 });

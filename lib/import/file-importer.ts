@@ -1,5 +1,6 @@
 import path from "node:path";
 import { describeError } from "../platform/errors";
+import { Threads } from "../platform/threads";
 import type { InputFile } from "./files/input-file";
 import { readDocuments, type Document, type ReadResult } from "./files/read-documents";
 import { describeFileError } from "./files/walk";
@@ -7,8 +8,7 @@ import { formatOf } from "./formats";
 import { reportFailure, reportSkipped, reportWarnings } from "./import-report";
 import type { ReportCollector } from "./outcomes/collect-reports";
 import { isReport, readReport } from "./outcomes/read-report";
-import { readRun } from "./read-run";
-import { ReaderThreads } from "./reader-threads";
+import { readAndEncodeRun, readRun } from "./read-run";
 import type { ImportWriter } from "./store/import-writer";
 import type { TournamentRound } from "./store/prepare-run";
 import { conflictWithStored, storeCodeChange } from "./store/store-tournament";
@@ -28,7 +28,7 @@ export class FileImporter {
   foundAnything = false;
   /** By the location of their metadata, which is read once however many rounds ask for it. */
   private readonly tournaments = new Map<string, ParsedTournament | null>();
-  private readonly threads = new ReaderThreads();
+  private readonly threads = new Threads("reader", { readAndEncodeRun });
   /** Runs that are being read. They are stored, and their problems reported, in the order of the files. */
   private readonly ahead: { bytes: number; finish(): Promise<void> }[] = [];
 
@@ -121,7 +121,7 @@ export class FileImporter {
   private async importRun(file: InputFile, { line, size, value: document }: Document): Promise<void> {
     const tournamentRound = await this.tournamentRoundOf(file);
     const request = { file, line, document, tournamentRound, ...(await this.writer.settings()) };
-    const pending = this.threads.read(request, size);
+    const pending = this.threads.run("readAndEncodeRun", request, size);
     // Avoids an unhandled rejection. The error is thrown where it is awaited, unless the import has stopped by then.
     pending.catch(() => undefined);
     const finish = async (): Promise<void> => {

@@ -11,7 +11,7 @@ import type { Dataset } from "../read-datasets";
 import { frozenTokenizerFolder, readSampleChunks } from "../samples/read-samples";
 import { SPLITS, type Split } from "../samples/split";
 import { studentIn } from "../student/tokenizers";
-import { DatasetThreads } from "../threads";
+import { datasetThreads } from "../threads";
 import { commandConversion } from "./convert-commands";
 import { datasetCard } from "./dataset-card";
 import { MANIFEST_FILE, manifestText } from "./export-manifest";
@@ -50,7 +50,7 @@ export async function writeExport(
   const conversion = commandConversion(options.commands, format.needsFences?.(student));
   const extension = format.container?.extension ?? "jsonl";
   const request = { options, hasStudent, tokenizerFolder };
-  const threads = new DatasetThreads(tokenizerFolder !== null);
+  const threads = datasetThreads(tokenizerFolder !== null);
   Object.assign(progress, { total: manifest.counts.samples, done: 0 });
 
   let longest = 0;

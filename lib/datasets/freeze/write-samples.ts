@@ -25,7 +25,7 @@ import { whyNoSamples } from "../samples/no-samples";
 import { frozenTokenizerFolder, readSamples } from "../samples/read-samples";
 import { drawnSplit, SPLITS, type Split } from "../samples/split";
 import { copyTokenizer, fetchTokenizer, studentIn } from "../student/tokenizers";
-import { DatasetThreads } from "../threads";
+import { datasetThreads } from "../threads";
 import { provenanceOf } from "./provenance";
 import { getScannedDataset } from "./rescan-dataset";
 import { countChoices } from "./turn-choices";
@@ -43,7 +43,7 @@ export async function writeSamples(dataset: Dataset, { signal, progress }: JobCo
   const givenWindows = controlOf ? await windowsIn(controlOf) : undefined;
   // Loaded now, or the first few trajectories would each load it.
   await studentIn(tokenizerFolder);
-  const threads = new DatasetThreads(tokenizerFolder !== null);
+  const threads = datasetThreads(tokenizerFolder !== null);
 
   async function cut({ id: trajectoryId, json }: RunText) {
     const windows = givenWindows && (givenWindows.get(trajectoryId) ?? []);
