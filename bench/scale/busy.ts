@@ -21,7 +21,8 @@ export async function measureBusyPages(
     const { child, ended } = site.start(...command);
     const isAtWork = (): boolean => child.exitCode === null;
     try {
-      while (isAtWork() && (await db().job.count({ where: { status: "running" } })) === 0) await sleep(200);
+      while (isAtWork() && (await db().job.count({ where: { status: "running", kind: command[0] } })) === 0)
+        await sleep(200);
       const [before, began] = [await turnsDone(), performance.now()];
       const ratio = await slowdown(url, ids, report);
       const pace = (performance.now() - began) / ((await turnsDone()) - before);

@@ -1,5 +1,5 @@
 // The only writer of TurnState. Call all but `firstStates` inside `changeTurns`, which keeps the counters in step.
-import { column, joinSql, sql, type Db, type Sql } from "../platform/db/client";
+import { column, joinSql, sql, type Db } from "../platform/db/client";
 import { insertRows, type RowOf } from "../platform/db/insert-rows";
 import type { RewriteOrigin, RewriteRef, TurnRef, TurnStatus } from "../trajectory/model/status";
 import { isRewritable, type Turn } from "../trajectory/model/turn";
@@ -10,6 +10,7 @@ import { turnList } from "./select-turns";
 import { priorityOf, worstSeverity, type GradedFinding } from "./severity";
 
 type NewTurn = Pick<Turn, "index" | "commands" | "sourceMasked">;
+type NewTurnRow = NewTurn & { trajectoryId: string };
 
 const firstStatus = (turn: NewTurn): TurnStatus => (isRewritable(turn) ? "unwritten" : "idle");
 
@@ -19,12 +20,16 @@ export const firstCounters = (turns: NewTurn[]): Pick<RowOf<"Trajectory">, "unwr
 });
 
 /** The rows to store with new turns. */
-export const firstStates = (turns: (NewTurn & { trajectoryId: string })[]): RowOf<"TurnState">[] =>
+export const firstStates = (turns: NewTurnRow[]): RowOf<"TurnState">[] =>
   turns.map((turn) => ({
     trajectoryId: turn.trajectoryId,
     turnIndex: turn.index,
     status: firstStatus(turn),
   }));
+
+export async function addTurnStates(tx: Db, turns: NewTurnRow[]): Promise<void> {
+  await tx.$executeRaw(insertRows("TurnState", firstStates(turns)));
+}
 
 export interface NewVersion extends RewriteRef {
   origin: RewriteOrigin;

@@ -9,7 +9,7 @@ import { isRewritable, turnSchema, type Turn } from "../../trajectory/model/turn
 import { dropSearchEntry } from "../../trajectory/search/search-index";
 import { changeTurns } from "../../turns/change-turns";
 import { renumberTurns, turnsWithWork, type TurnPairs } from "../../turns/move-turns";
-import { firstStates, resetTurn } from "../../turns/turn-state";
+import { addTurnStates, resetTurn } from "../../turns/turn-state";
 import { addMarks } from "../same-run/marks";
 import { matchTurns } from "../same-run/match-turns";
 import { setAside, storedTurns } from "./duplicates";
@@ -123,7 +123,7 @@ async function writeTurns(tx: Db, trajectoryId: string, before: Turn[], after: T
   const added = after.filter(({ index }) => !oldTurns.get(index));
   const rows = added.map((turn) => ({ ...turn, trajectoryId }));
   await tx.$executeRaw(insertRows("Turn", rows));
-  await tx.$executeRaw(insertRows("TurnState", firstStates(rows)));
+  await addTurnStates(tx, rows);
 
   const changed = [...added];
   for (const given of after) {
