@@ -17,8 +17,8 @@ export function connectionConfig(): PoolConfig {
 const DURABLE_COMMITS =
   "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
 
-// Tuned for a million turns: JIT adds a second to a 20 ms query, and with the default 4 MB of work_mem a search's bitmap
-// becomes lossy.
+// Tuned for a million turns: JIT adds a second to a 20 ms query, and with the default 4 MB of work_mem its sorts
+// spill to the disk.
 const tune = (client: pg.ClientBase): Promise<unknown> =>
   client.query(`SET jit = off; SET work_mem = '32MB'; ${DURABLE_COMMITS}`);
 

@@ -46,6 +46,8 @@ export function openSyncingDatabase(folder: string): Promise<PGlite> {
   const startParams = [
     ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
     ...["-c", "fsync=on", "-c", "wal_sync_method=fsync"],
+    // As on a server. With the default 4 MB, grouping hundreds of thousands of runs spills to the disk.
+    ...["-c", "work_mem=32MB"],
   ];
   return PGlite.create(folder, { startParams, extensions: { fsync } });
 }
