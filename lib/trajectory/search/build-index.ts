@@ -2,6 +2,7 @@ import { setImmediate as yieldToIo } from "node:timers/promises";
 import { db, joinSql, sql, table, type Sql } from "../../platform/db/client";
 import { shouldThrottleJobs } from "../../platform/db/embedded/job-throttle";
 import { buildEntry, type SearchEntry, type StoredText } from "./search-entry";
+import { MAX_INDEXED_TOKENS } from "./search-index";
 import { textsAt } from "./searched-texts";
 
 const MAX_BATCH = 100;
@@ -40,7 +41,7 @@ async function* unindexedBatches(): AsyncGenerator<Unindexed[]> {
   for (let after = 0; ;) {
     const waiting = await db().$queryRaw<Unindexed[]>`
       SELECT position, "turnCount", greatest(tokens, "turnCount" * ${TOKENS_A_TURN}) AS tokens, xmin::text AS version
-      FROM "Trajectory" t WHERE position > ${after}
+      FROM "Trajectory" t WHERE position > ${after} AND (tokens > ${MAX_INDEXED_TOKENS}) IS NOT TRUE
         AND NOT EXISTS (SELECT FROM "SearchEntry" WHERE position = t.position AND position > ${after})
       ORDER BY position LIMIT ${MAX_BATCH}`;
     if (waiting.length === 0) return;

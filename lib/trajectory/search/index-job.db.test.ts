@@ -9,7 +9,7 @@ import { getJobState } from "../../platform/jobs/read-jobs";
 import { COMMAND_STOPPED } from "../../platform/jobs/recover-jobs";
 import { indexTrajectories } from "./build-index";
 import { keepIndexed, MIN_FOR_A_JOB } from "./index-job";
-import { countUnindexed } from "./search-index";
+import { countUnindexed, MAX_INDEXED_TOKENS } from "./search-index";
 
 const found = async (search: string) => (await trajectories({ search })).map(({ id }) => id);
 const indexJobs = () => db().job.findMany({ where: { kind: "index" }, orderBy: { createdAt: "asc" } });
@@ -57,6 +57,16 @@ test("two indexers at once store each entry once", async () => {
   await importRun(textRun(steps(3)));
   await Promise.all([indexTrajectories(), indexTrajectories()]);
   expect([await countUnindexed(), (await found("contents 2")).length]).toEqual([0, 1]);
+});
+
+test("a trajectory that is too long for an entry is not waited for, and is still found", async () => {
+  const long = await importRun(textRun(steps(3)));
+  await db().trajectory.update({ where: { id: long }, data: { tokens: MAX_INDEXED_TOKENS + 1 } });
+  const short = await importRun(textRun(steps(3), { task: "Another task." }));
+  expect(await countUnindexed()).toBe(1);
+  await keepIndexed();
+  expect([await countUnindexed(), await db().searchEntry.count()]).toEqual([0, 1]);
+  for (const search of ["contents", "contents 2"]) expect(await found(search)).toEqual([long, short]);
 });
 
 test("text that changes while its entry is being built leaves no entry", async () => {
