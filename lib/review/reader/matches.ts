@@ -1,6 +1,7 @@
 // Search within one trajectory. It reads the text and not the index, so it finds any part of a word.
 import { z } from "zod";
 import { db, sql, type Sql } from "../../platform/db/client";
+import { TERMINAL_CODE } from "../../trajectory/search/searched-texts";
 
 export const matchTextSchema = z.string().min(1).max(200, "is longer than 200 characters");
 
@@ -24,7 +25,7 @@ const CHARACTERS_AFTER = 100;
 
 /** Colour codes and a scaffold's wrapping, which no page shows. */
 const NOT_SHOWN = [
-  "\x1b\\[[0-9;]*[A-Za-z]",
+  TERMINAL_CODE,
   "<returncode>-?[0-9]+</returncode>|</?output>",
   "^((Chunk ID:|Wall time:|Exit code:|Process exited with code|Original token count:) [^\n]*\n)+Output:",
   '^\\{"output": ?"|", ?("metadata": ?\\{)?"exit_code":[^{}]*\\}+$',

@@ -194,7 +194,7 @@ describe("search", () => {
           {
             thought: "A HayNeedle.",
             command: "ls",
-            output: `${padding}one nee\x1b[31mdle, two needles${padding}`,
+            output: `${padding}one nee\x1b(B\x1b[31mdle, two needles${padding}`,
           },
           { command: "cat needle.py", output: "last needle" },
         ],

@@ -98,6 +98,11 @@ test("a huge output is searched to its end", async () => {
   expect(await found("word299998 word299999")).toEqual([1]);
 });
 
+test("a word is found after a code that moves the cursor", async () => {
+  id = await importRun(toolRun([{ command: "make", output: "\x1b7saved \x1bMraised" }, SUBMIT]));
+  expect([await found("saved"), await found("saved raised")]).toEqual([[1], [1]]);
+});
+
 test("a NUL parts words, and its stored form is not searched", async () => {
   id = await importRun(toolRun([{ command: "find -print0", output: "first\0second" }, SUBMIT]));
   expect([await found("second"), await found("first\0sec"), await found("0000")]).toEqual([

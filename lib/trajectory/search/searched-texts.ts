@@ -4,8 +4,8 @@ import { joinSql, sql, type Sql } from "../../platform/db/client";
 export const PARTS = ["task", "command", "thought", "output", "rewrite"] as const;
 export type Part = (typeof PARTS)[number];
 
-// A test runner colours half of a name, and the page shows it whole.
-const TERMINAL_CODE = String.raw`\u001b(?:\[[0-9;?]*|\()[A-Za-z]`;
+// A test runner colours half of a name, and the page shows it whole. The short codes move a progress bar's cursor.
+export const TERMINAL_CODE = String.raw`\u001b(?:(?:\[[0-9;?]*|\()[A-Za-z]|[78DEHMc])`;
 // The database client's escape for NUL and the like, whose digits would run into the next word.
 const ESCAPE = String.raw`\uFDD0[0-9a-f]{4}`;
 
