@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { steps, textRun } from "../../../tests/support/runs";
 import { finish, giveRewrite, importRun, importTree, trajectories } from "../../../tests/support/stages";
 import { startImport } from "../../import/start-import";
@@ -51,6 +51,19 @@ test("many get one job once imports are over, and another only if that one was l
   const id = await finish((await indexJobs())[1]!.id);
   expect(await getJobState(id)).toMatchObject({ status: "done", done: MIN_FOR_A_JOB, total: MIN_FOR_A_JOB });
   expect([await countUnindexed(), (await found("part77x")).length]).toEqual([0, 1]);
+});
+
+test("a few that cannot be indexed get one job, which shows why", async () => {
+  const id = await importRun(textRun(steps(3)));
+  await db().$executeRaw`ALTER TABLE "SearchEntry" ADD CONSTRAINT refuses CHECK (false)`;
+  onTestFinished(
+    async () => void (await db().$executeRaw`ALTER TABLE "SearchEntry" DROP CONSTRAINT refuses`),
+  );
+  await keepIndexed();
+  await finish((await indexJobs())[0]!.id);
+  await keepIndexed();
+  expect(await indexJobs()).toMatchObject([{ status: "failed", error: expect.stringContaining("refuses") }]);
+  expect(await found("contents 2")).toEqual([id]);
 });
 
 test("two indexers at once store each entry once", async () => {

@@ -4,6 +4,7 @@ import { db } from "../../platform/db/client";
 import { BASIC_CONTROLS, defineJob, handle } from "../../platform/jobs/job-type";
 import { createJob, type JobRunner } from "../../platform/jobs/queue";
 import { COMMAND_STOPPED } from "../../platform/jobs/recover-jobs";
+import { toUserError } from "../../platform/outages";
 import { indexTrajectories } from "./build-index";
 import { countUnindexed } from "./search-index";
 
@@ -32,9 +33,15 @@ export const indexHandler = handle(indexJob, async (_, { signal, progress }) => 
 /** Indexes a few trajectories at once. For more, it returns the id of a new job. */
 export async function startIndexing(runner: JobRunner, signal?: AbortSignal): Promise<string | null> {
   const count = await countUnindexed();
+  if (count === 0) return null;
   if (count < MIN_FOR_A_JOB) {
-    if (count > 0) await indexTrajectories(signal);
-    return null;
+    try {
+      await indexTrajectories(signal);
+      return null;
+    } catch (error) {
+      // Any other failure gets a job, which shows its error and is not tried again every few seconds.
+      if (signal?.aborted || toUserError(error)) throw error;
+    }
   }
   return db().$transaction(async (tx) => {
     // Such as one that a restore paused. The new job does its work.
