@@ -63,6 +63,8 @@ export default defineConfig({
         include: ["cli/**/*.test.ts"],
         exclude: [DATABASE_TESTS, ...SLOW_TESTS],
         isolate: true,
+        // One test starts dozens of commands, on cores that other files and pytest share.
+        testTimeout: 300_000,
       }),
       project("slow", { include: SLOW_TESTS, isolate: true, testTimeout: 300_000 }),
     ],
