@@ -94,7 +94,8 @@ export async function deleteCollection(name: string): Promise<void> {
 /** Until its job ends, a dataset's samples or a job's turns may still have to be read from the rows that would go. */
 export async function requireNoRunningJob(): Promise<void> {
   const busy = await db().job.findFirst({
-    where: { status: { in: ["queued", "running"] }, leaseUntil: { gt: new Date() } },
+    // Indexing starts by itself, and skips what is deleted under it.
+    where: { kind: { not: "index" }, status: { in: ["queued", "running"] }, leaseUntil: { gt: new Date() } },
   });
   if (busy)
     throw new FilmroomError(

@@ -43,7 +43,7 @@ async function requireNoOtherJob(jobId: string): Promise<void> {
   const busy = await db().job.findFirst({
     where: {
       id: { not: jobId },
-      kind: { notIn: ["train", "play"] },
+      kind: { notIn: ["train", "play", "index"] },
       status: "running",
       leaseUntil: { gt: new Date() },
     },

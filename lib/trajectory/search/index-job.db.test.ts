@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { steps, textRun } from "../../../tests/support/runs";
 import { finish, giveRewrite, importRun, importTree, trajectories } from "../../../tests/support/stages";
+import { deleteCollection } from "../../import/collections";
+import { startReread } from "../../import/reread/start-reread";
 import { startImport } from "../../import/start-import";
 import { retireCopy } from "../../import/store/duplicates";
 import { db } from "../../platform/db/client";
@@ -64,6 +66,16 @@ test("a few that cannot be indexed get one job, which shows why", async () => {
   await keepIndexed();
   expect(await indexJobs()).toMatchObject([{ status: "failed", error: expect.stringContaining("refuses") }]);
   expect(await found("contents 2")).toEqual([id]);
+});
+
+test("a job that is indexing keeps nobody from reading sources again or deleting a collection", async () => {
+  await importMany();
+  await keepIndexed();
+  const running = { status: "running", leaseUntil: new Date(Date.now() + 600_000) } as const;
+  expect(await db().job.updateMany({ where: { kind: "index" }, data: running })).toEqual({ count: 1 });
+  expect(await getJobState(await finish(await startReread("command")))).toMatchObject({ status: "done" });
+  await Promise.all([indexTrajectories(), deleteCollection("runs")]);
+  expect([await trajectories(), await db().searchEntry.count()]).toEqual([[], 0]);
 });
 
 test("two indexers at once store each entry once", async () => {

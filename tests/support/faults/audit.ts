@@ -6,7 +6,7 @@ import { cliJson, type Place } from "../cli";
 import { folderWith } from "../files";
 import { startPostgres } from "../postgres-server";
 import type { Deployment } from "./deployment";
-import { batchOfRuns, reviewer, RUNS, TURNS, type Workload } from "./workload";
+import { batchOfRuns, BESIDE_ANOTHER_JOB, reviewer, RUNS, TURNS, type Workload } from "./workload";
 
 const sha256 = (file: string) => createHash("sha256").update(readFileSync(file)).digest("hex");
 
@@ -29,7 +29,8 @@ export async function expectNothingLost({ place }: Deployment, work: Workload) {
   await expect.poll(atWork, { timeout: 120_000, interval: 500 }).toEqual([]);
   const jobs = await all(work, "/jobs");
   const unfinished = jobs.filter(({ status }) => status !== "done");
-  for (const { error } of unfinished) expect(error).toContain("disk is full");
+  for (const { kind, error } of unfinished)
+    if (kind !== "reread" || !BESIDE_ANOTHER_JOB.test(error)) expect(error).toContain("disk is full");
 
   const verdicts = await all(work, "/verdicts");
   expect(verdicts.map(({ requestId }) => requestId).sort()).toEqual([...work.acknowledged].sort());

@@ -8,6 +8,10 @@ import type { Deployment } from "./deployment";
 
 export const [RUNS, TURNS] = [12, 10];
 
+const FEEDS = ["a", "b", "c"];
+/** A request whose answer was lost is sent again, so its first job may still be running. */
+export const BESIDE_ANOTHER_JOB = /is still running/;
+
 const QUESTION = "Did it read a file?";
 
 /** The stand-in model's reply, as a writer, a judge or the answerer of a question. */
@@ -76,10 +80,7 @@ export class Workload {
     private readonly signal: AbortSignal,
   ) {
     this.script = new Visitor(deployment.serve.url);
-    this.ended = Promise.all([
-      ...["a", "b", "c"].map((name) => this.feed(name)),
-      ...["ana", "ben"].map((name) => this.review(name)),
-    ]);
+    this.ended = Promise.all([this.feed(), ...["ana", "ben"].map((name) => this.review(name))]);
   }
 
   finish() {
@@ -107,31 +108,37 @@ export class Workload {
     }
   }
 
-  private async feed(name: string) {
-    this.progress[name] = 0;
-    const done = (jobId: string) => this.awaitJob(jobId).then(() => this.progress[name]++);
+  private async feed() {
     for (let round = 1; !this.isOver; round++) {
-      const collection = `${name}${round}`;
-      this.collections.push(collection);
-      await done((await this.call("POST", `/imports?collection=${collection}`, batchOfRuns(collection))).id);
-      const request = { selection: { collection }, recipeId: this.recipeId };
-      const post = async (address: string, body?: object) =>
-        done((await this.call("POST", address, body)).id);
-      await post("/questions", { ...request, name: "read", question: QUESTION });
-      // One loop judges as it writes, one afterwards, and one has its sources read again under its reviewers.
-      await post("/rewrites", { ...request, judgeId: name === "a" ? this.recipeId : undefined });
-      if (name === "b") await post("/judgements", request);
-      if (name === "c") {
-        await this.untilAnswered(() => this.deployment.markAsReadByOlderReaders(collection));
-        await post("/rereads");
-      }
-      const dataset = await this.call("POST", "/datasets", {
-        name: collection,
-        settings: { selection: { collection }, include: "all", stride: 1 },
+      await Promise.all(FEEDS.map((name) => this.fillAndExport(name, `${name}${round}`)));
+      // Between rounds, since it refuses to run beside other jobs. The reviewers go on.
+      await this.untilAnswered(() => this.deployment.markAsReadByOlderReaders(`c${round}`));
+      await this.untilAnswered(async () => {
+        const { id } = await this.call("POST", "/rereads");
+        await this.awaitJob(id).catch((error: Error) => {
+          throw Object.assign(error, { isFinal: !BESIDE_ANOTHER_JOB.test(error.message) });
+        });
       });
-      await done(dataset.jobId);
-      await done((await this.call("POST", `/datasets/${dataset.id}/exports`, {})).id);
     }
+  }
+
+  private async fillAndExport(name: string, collection: string) {
+    this.progress[name] ??= 0;
+    const done = (jobId: string) => this.awaitJob(jobId).then(() => this.progress[name]++);
+    const post = async (address: string, body: unknown) => done((await this.call("POST", address, body)).id);
+    this.collections.push(collection);
+    await post(`/imports?collection=${collection}`, batchOfRuns(collection));
+    const request = { selection: { collection }, recipeId: this.recipeId };
+    await post("/questions", { ...request, name: "read", question: QUESTION });
+    // One feed is judged as it is written, and one afterwards.
+    await post("/rewrites", { ...request, judgeId: name === "a" ? this.recipeId : undefined });
+    if (name === "b") await post("/judgements", request);
+    const dataset = await this.call("POST", "/datasets", {
+      name: collection,
+      settings: { selection: { collection }, include: "all", stride: 1 },
+    });
+    await done(dataset.jobId);
+    await post(`/datasets/${dataset.id}/exports`, {});
   }
 
   private async awaitJob(id: string) {
