@@ -34,6 +34,7 @@ export async function compileNode() {
         main: "cli/main.ts",
         web: "cli/processes/web.ts",
         database: "cli/processes/database.ts",
+        indexer: "cli/processes/indexer.ts",
         reader: "cli/processes/reader.ts",
         dataset: "cli/processes/dataset.ts",
       },

@@ -1,14 +1,17 @@
-import { setImmediate as yieldToIo } from "node:timers/promises";
 import { db, joinSql, sql, table, type Sql } from "../../platform/db/client";
 import { shouldThrottleJobs } from "../../platform/db/embedded/job-throttle";
-import { buildEntry, type SearchEntry, type StoredText } from "./search-entry";
+import { Threads } from "../../platform/threads";
+import { packEntries, type PackedEntries, type TextsToIndex } from "./pack-entries";
+import type { StoredText } from "./search-entry";
 import { MAX_INDEXED_TOKENS } from "./search-index";
 import { textsAt } from "./searched-texts";
 
 const MAX_BATCH = 100;
 // A short batch is one that a page can wait for.
-const BATCH_TOKENS = { usual: 500_000, short: 40_000 };
-const TOKENS_A_TURN = 100;
+const BATCH_TOKENS = { usual: 250_000, short: 40_000 };
+const [TOKENS_A_TURN, BYTES_A_TOKEN] = [100, 3];
+// More would wait for the database.
+const [MAX_THREADS, BATCHES_AT_ONCE] = [2, 4];
 
 interface Unindexed {
   position: number;
@@ -24,16 +27,20 @@ export async function indexTrajectories(
   onBatch?: (size: number) => void,
 ): Promise<void> {
   const batches = unindexedBatches();
+  const threads = new Threads("indexer", { packEntries }, MAX_THREADS);
   async function work(): Promise<void> {
     for await (const batch of batches) {
       signal?.throwIfAborted();
-      await db().$executeRaw(insertEntries(await buildEntries(batch)));
+      const bytes = batch.reduce((sum, { tokens }) => sum + tokens * BYTES_A_TOKEN, 0);
+      const packed = await threads.run("packEntries", await loadTexts(batch), bytes);
+      await db().$executeRaw(insertEntries(batch, packed));
       onBatch?.(batch.length);
     }
   }
-  // The database reads or stores one batch while the other is built. If either fails, that ends the batches for both.
-  const working = [work(), work()];
+  // The database reads or stores some batches while others are built. If one fails, that ends the batches for all.
+  const working = Array.from({ length: BATCHES_AT_ONCE }, work);
   await Promise.allSettled(working);
+  await threads.close();
   await Promise.all(working);
 }
 
@@ -52,46 +59,22 @@ async function* unindexedBatches(): AsyncGenerator<Unindexed[]> {
   }
 }
 
-type BuiltEntry = Unindexed & SearchEntry;
-
-async function buildEntries(batch: Unindexed[]): Promise<BuiltEntry[]> {
+async function loadTexts(batch: Unindexed[]): Promise<TextsToIndex[]> {
   const rows = await db().$queryRaw<(StoredText & { position: number })[]>`
     SELECT t.position, number AS index, found.part, found.text
     FROM "Trajectory" t, generate_series(0, t."turnCount") number, LATERAL (${textsAt(table("t"), sql`number`)}) found
     WHERE t.position = ANY(${batch.map(({ position }) => position)}::int[])`;
   const texts = new Map(batch.map(({ position }): [number, StoredText[]] => [position, []]));
   for (const row of rows) texts.get(row.position)?.push(row);
-  const entries = [];
-  for (const one of batch) {
-    entries.push({ ...one, ...buildEntry(one.turnCount, texts.get(one.position) ?? []) });
-    await yieldToIo();
-  }
-  return entries;
+  return batch.map(({ position, turnCount }) => ({ position, turnCount, texts: texts.get(position) ?? [] }));
 }
 
-function insertEntries(entries: BuiltEntry[]): Sql {
-  // One binary parameter holds every word list and filter, since escaping them would cost more than building them.
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  const add = (bytes: Uint8Array): [start: number, length: number] => {
-    chunks.push(bytes);
-    length += bytes.length;
-    return [length - bytes.length + 1, bytes.length];
-  };
-  const turns = entries.flatMap(({ position, turnFilters }) =>
-    turnFilters.map((one) => [position, ...add(one)]),
-  );
-  const stripes = entries.flatMap(({ position, stripes }) =>
-    stripes.map(({ words, filter }, stripe) => [position, stripe, ...add(words), ...add(filter)]),
-  );
-  const column = (rows: number[][], index: number): Sql =>
-    sql`${`{${rows.map((row) => row[index]).join()}}`}::text::int[]`;
-  const columns = (rows: number[][]): Sql => joinSql((rows[0] ?? []).map((_, index) => column(rows, index)));
-
+function insertEntries(entries: Unindexed[], { bytes, turns, stripes }: PackedEntries): Sql {
+  const columns = (arrays: string[]): Sql => joinSql(arrays.map((array) => sql`${array}::text::int[]`));
   // A change that is under way holds the row's lock, one that is over has given it a new version, and one that comes
   // later waits for this statement and then drops the entry. Stripes are stored in order, so that each is read in few pages.
   return sql`
-    WITH packed AS MATERIALIZED (SELECT ${Buffer.concat(chunks)}::bytea AS bytes), unchanged AS (
+    WITH packed AS MATERIALIZED (SELECT ${bytes}::bytea AS bytes), unchanged AS (
       SELECT t.position FROM "Trajectory" t
       JOIN unnest(${entries.map(({ position }) => position)}::int[], ${entries.map(({ version }) => version)}::text[])
         AS seen (position, version) ON seen.position = t.position AND seen.version = t.xmin::text

@@ -78,6 +78,18 @@ test("a job that is indexing keeps nobody from reading sources again or deleting
   expect([await trajectories(), await db().searchEntry.count()]).toEqual([[], 0]);
 });
 
+test("entries that threads built find what a scan does", async () => {
+  for (let at = 0; at < 12; at++) {
+    const output = `${"a line of the log\n".repeat(15_000)}the rare${at}word is here`;
+    await importRun(textRun([{ command: "cat big.log", output }, ...steps(2)], { task: `Task ${at}.` }));
+  }
+  const searches = ["rare7word", "the rare11word is", "line of the log", "log of the line"];
+  const scanned = await Promise.all(searches.map(found));
+  expect(scanned.map(({ length }) => length)).toEqual([1, 1, 12, 0]);
+  await indexTrajectories();
+  expect([await countUnindexed(), await Promise.all(searches.map(found))]).toEqual([0, scanned]);
+});
+
 test("two indexers at once store each entry once", async () => {
   await importRun(textRun(steps(3)));
   await Promise.all([indexTrajectories(), indexTrajectories()]);
