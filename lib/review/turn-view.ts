@@ -78,9 +78,23 @@ export async function loadPlainView(ref: TurnRef, shownVersion?: number): Promis
 }
 
 export async function loadTurnView(ref: TurnRef): Promise<TurnView> {
-  const view = await loadPlainView(ref);
-  return withComparison(view, await loadJudgedClaims(view));
+  return compared(await loadPlainView(ref));
 }
+
+/** In no set order. Turns that follow each other are loaded together, which halves the queries for a queue's next turns. */
+export async function loadTurnViews(refs: TurnRef[]): Promise<TurnView[]> {
+  const stretches: { trajectoryId: string; from: number; to: number }[] = [];
+  for (const { trajectoryId, turnIndex } of refs.toSorted((a, b) => a.turnIndex - b.turnIndex)) {
+    const stretch = stretches.find((one) => one.trajectoryId === trajectoryId && one.to === turnIndex - 1);
+    if (stretch) stretch.to = turnIndex;
+    else stretches.push({ trajectoryId, from: turnIndex, to: turnIndex });
+  }
+  const views = await Promise.all(stretches.map((one) => loadPlainViews(one.trajectoryId, one)));
+  return Promise.all(views.flat().map(compared));
+}
+
+const compared = async (view: PlainTurnView): Promise<TurnView> =>
+  withComparison(view, await loadJudgedClaims(view));
 
 export async function withComparison(view: PlainTurnView, claims: JudgedClaim[] = []): Promise<TurnView> {
   const { rewrite } = view;

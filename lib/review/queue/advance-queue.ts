@@ -10,7 +10,7 @@ import { saveBookmark } from "./bookmark";
 import { leaseTurns, type Leased } from "./lease-turns";
 import { isBlind, viewStamp } from "./orders";
 import { queueSchema, type Queue } from "./queue";
-import { loadQueueView } from "./queue-view";
+import { loadQueueViews } from "./queue-view";
 import { pageKey, pagesAround } from "./rail-pages";
 import { loadOutline, loadRailPage, type LoadedPage, type TrajectoryOutline } from "./trajectory-outline";
 import { countWaiting } from "./waiting-turns";
@@ -62,7 +62,7 @@ async function moveOn(advance: Advance, reviewer: string): Promise<Omit<QueueUpd
   const missingPages = new Map(wanted.flatMap(pagesAround).map((page) => [pageKey(page), page]));
   for (const key of advance.pageKeys) missingPages.delete(key);
   const [views, trajectories, pages, hasFailed] = await Promise.all([
-    Promise.all(missing.map((turn) => loadQueueView(turn, queue))),
+    loadQueueViews(missing, queue),
     Promise.all(missingIds.map((id) => loadOutline(id, queue))),
     Promise.all([...missingPages.values()].map((page) => loadRailPage(page, queue))),
     queue.spotCheck !== undefined && loadCounts(db(), queue.spotCheck).then(cannotPass),

@@ -2,14 +2,19 @@ import { db } from "../../platform/db/client";
 import { FilmroomError } from "../../platform/errors";
 import type { TurnRef } from "../../trajectory/model/status";
 import { loadDrawnView } from "../spot-checks/drawn-view";
-import { loadPlainView, loadTurnView, withComparison, type TurnView } from "../turn-view";
+import { loadPlainView, loadTurnView, loadTurnViews, withComparison, type TurnView } from "../turn-view";
 import { isBlind } from "./orders";
 import type { Queue } from "./queue";
 import { blindStatus } from "./trajectory-outline";
 
-/** A turn as this queue may show it. Every view that the review screen gets passes through here. */
-export async function loadQueueView(turn: TurnRef, queue: Queue): Promise<TurnView> {
-  if (!isBlind(queue)) return loadTurnView(turn);
+/** A turn as this queue may show it. Every view that the review screen gets comes from this file. */
+export const loadQueueView = (turn: TurnRef, queue: Queue): Promise<TurnView> =>
+  isBlind(queue) ? loadBlindView(turn, queue) : loadTurnView(turn);
+
+export const loadQueueViews = (turns: TurnRef[], queue: Queue): Promise<TurnView[]> =>
+  isBlind(queue) ? Promise.all(turns.map((turn) => loadBlindView(turn, queue))) : loadTurnViews(turns);
+
+async function loadBlindView(turn: TurnRef, queue: Queue): Promise<TurnView> {
   const { rewrite, ...view } = await (queue.spotCheck === undefined
     ? loadPlainView(turn)
     : loadDrawnView(turn, queue.spotCheck));

@@ -86,6 +86,12 @@ test("only what the browser lacks, or has out of date, is sent", async () => {
   expect([views.map(nameOf), trajectories, pages]).toEqual([["A2"], [], []]);
 });
 
+test("turns that are sent together are each as they would be alone", async () => {
+  const { views } = await advance("ana", { at: at("A1"), passed: [at("B2")] });
+  expect(views.map(nameOf).sort()).toEqual(["A1", "A2", "A3", "B1", "B3"]);
+  for (const view of views) expect(view).toEqual(await loadTurnView(at(nameOf(view))));
+});
+
 test("opening a turn sends about as much for a long trajectory as for a short one", async () => {
   const bytes = [];
   for (const length of [200, 2000]) {
