@@ -1,7 +1,8 @@
 import { describeError, FilmroomError, systemCode } from "./errors";
 
 // Prisma, pg and Node each word these in their own way, and Prisma keeps the cause only in its message.
-const DISK_FULL = /\b(ENOSPC|EDQUOT|53100)\b|no space left on device/i;
+// Postgres 15 refuses a new connection on a full disk with "could not write init file", and gives no cause.
+const DISK_FULL = /\b(ENOSPC|EDQUOT|53100)\b|no space left on device|could not write init file/i;
 const DATABASE_LOST =
   /\b(ECONNREFUSED|ECONNRESET|EPIPE|57P0[123]|0800[036]|P1001|P1017|P2028)\b|connect ENOENT|connection terminated|terminating connection|not queryable|reach database server|closed the connection|ConnectionClosed|database system is/i;
 
