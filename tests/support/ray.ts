@@ -13,9 +13,9 @@ export const RAY_TOKEN = "a-token-for-this-test-only";
 /** A real Ray head on loopback, with token authentication. */
 export async function startRay() {
   const folder = mkdtempSync(path.join(tmpdir(), "ray-"));
-  const [port, gcs, agent] = [await freePort(), await freePort(), await freePort()];
+  const [port, agent] = [await freePort(), await freePort()];
   const options = {
-    port: gcs,
+    port: 0,
     "dashboard-port": port,
     "dashboard-agent-listen-port": agent,
     "temp-dir": folder,
@@ -38,6 +38,7 @@ export async function startRay() {
         RAY_AUTH_MODE: "token",
         RAY_AUTH_TOKEN: RAY_TOKEN,
         RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER: "0",
+        RAY_gcs_server_port_wait_time_s: "120",
         HF_HUB_OFFLINE: "1",
       },
       stdio: ["ignore", "ignore", "inherit"],
