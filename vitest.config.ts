@@ -5,6 +5,7 @@ const DATABASE_TESTS = "{lib,cli}/**/*.db.test.ts";
 // Slow, so `npm test` leaves them to `npm run test:slow`.
 const SLOW_TESTS = [
   "faults",
+  "faults-in-upkeep",
   "job-throttle",
   "keeping-data",
   "killed-import",

@@ -61,18 +61,13 @@ export async function deploy(database: "embedded" | "server") {
     get secondWorker() {
       return secondWorker;
     },
-    /** As if an earlier version had imported the collection, so that reading it again has work to do. */
-    async markAsReadByOlderReaders(collection: string) {
+    /** Runs a command on the same power supply, so that a cut kills it too. */
+    command: (...args: string[]) => startCli(home, args, env).ended,
+    async query(text: string, ...values: unknown[]) {
       const embedded = { host: path.join(home, "run"), port: 5432, user: "postgres" };
       const client = new pg.Client(postgres?.url ?? embedded).on("error", () => undefined);
       await client.connect();
-      await client
-        .query(
-          `UPDATE "Trajectory" SET "readWith" = 0 WHERE id IN (SELECT "trajectoryId" FROM "CollectionTrajectory"
-            JOIN "Collection" c ON c.id = "collectionId" WHERE c.name = $1)`,
-          [collection],
-        )
-        .finally(() => client.end());
+      return (await client.query(text, values).finally(() => client.end())).rows;
     },
     canFill: disk.canFill,
     cut: relay.cut,

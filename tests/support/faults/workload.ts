@@ -12,6 +12,10 @@ const FEEDS = ["a", "b", "c"];
 /** A request whose answer was lost is sent again, so its first job may still be running. */
 export const BESIDE_ANOTHER_JOB = /is still running/;
 
+// So that reading a collection again has work to do.
+const AS_READ_BY_OLDER_READERS = `UPDATE "Trajectory" SET "readWith" = 0 WHERE id IN (
+  SELECT "trajectoryId" FROM "CollectionTrajectory" JOIN "Collection" c ON c.id = "collectionId" WHERE c.name = $1)`;
+
 const QUESTION = "Did it read a file?";
 
 /** The stand-in model's reply, as a writer, a judge or the answerer of a question. */
@@ -112,7 +116,7 @@ export class Workload {
     for (let round = 1; !this.isOver; round++) {
       await Promise.all(FEEDS.map((name) => this.fillAndExport(name, `${name}${round}`)));
       // Between rounds, since it refuses to run beside other jobs. The reviewers go on.
-      await this.untilAnswered(() => this.deployment.markAsReadByOlderReaders(`c${round}`));
+      await this.untilAnswered(() => this.deployment.query(AS_READ_BY_OLDER_READERS, `c${round}`));
       await this.untilAnswered(async () => {
         const { id } = await this.call("POST", "/rereads");
         await this.awaitJob(id).catch((error: Error) => {
