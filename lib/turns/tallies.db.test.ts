@@ -14,7 +14,7 @@ import { FilmroomError } from "../platform/errors";
 import { newRecipeSchema, saveRecipe } from "../recipes/recipes";
 import { giveBulkVerdict } from "../review/verdicts/bulk-verdict";
 import { retractVerdict } from "../review/verdicts/retract-verdict";
-import { changeTurns, miscountedTrajectories } from "./change-turns";
+import { changeTurns, miscountedTrajectories, recount } from "./change-turns";
 
 const TURNS = 4;
 const OBSERVATIONS = [undefined, "It scored 501.", "It scored 502 and 503, in other_name.", "```"];
@@ -161,4 +161,24 @@ test.each([
   await changeTurns(trajectoryId, () => Promise.resolve());
   expect(await miscountedTrajectories()).toEqual([]);
   expect(await reported([trajectoryId])).toEqual(await recounted([trajectoryId]));
+});
+
+test("recounting a trajectory reads only its own turns, though the planner still thinks that none are pending", async () => {
+  const ids: string[] = [];
+  for (let run = 0; run < 30; run++) ids.push(await importRun(textRun(steps(30), { task: `Task ${run}.` })));
+  const turnsRead = await db().$transaction(async (tx) => {
+    const read = async () =>
+      (
+        await tx.$queryRaw`SELECT (seq_tup_read + idx_tup_fetch)::int AS count FROM pg_stat_xact_user_tables WHERE relname = 'TurnState'`
+      )[0].count;
+    await tx.$executeRaw`ANALYZE "TurnState", "Trajectory"`;
+    await tx.$executeRaw`UPDATE "TurnState" SET status = 'pending'`;
+    // As it is anyway once the table is large.
+    await tx.$executeRaw`SET LOCAL enable_seqscan = off`;
+    const before = await read();
+    await recount(tx, [ids[0]]);
+    return (await read()) - before;
+  });
+  expect(turnsRead).toBeGreaterThanOrEqual(30);
+  expect(turnsRead).toBeLessThan(100);
 });

@@ -6,9 +6,14 @@ import { isSameVersion } from "./conditions";
 /** The `check` of the `RewriteTally` that counts all of a writer's rewrites. */
 export const ALL_REWRITES = "";
 
-/** Findings `f` on the current rewrites of pending turns `s`, of trajectories `t`. It ends in a WHERE clause. */
+/**
+ * Findings `f` on the current rewrites of pending turns `s`, of trajectories `t`. It ends in a WHERE clause.
+ * The LIMIT makes each finding look up its turn. While the statistics say that no turn is pending, as they do after a
+ * large import, the planner would otherwise go through every pending turn for each trajectory that is recounted.
+ */
 export const PENDING_FINDINGS = sql`
-  "Finding" f JOIN "TurnState" s USING ("trajectoryId", "turnIndex", version) JOIN "Trajectory" t ON t.id = s."trajectoryId"
+  "Finding" f JOIN "Trajectory" t ON t.id = f."trajectoryId"
+    JOIN LATERAL (SELECT * FROM "TurnState" s WHERE ${isSameVersion("s", "f")} LIMIT 1) s USING ("trajectoryId", "turnIndex", version)
   WHERE s.status = 'pending' AND t."excludedBy" IS NULL`;
 
 /** Rows like those of `FindingTally`, of the `PENDING_FINDINGS` that meet a condition. */
