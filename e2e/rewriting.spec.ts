@@ -37,13 +37,20 @@ test("set up a provider, pilot, resume after a bad key, regenerate a turn and re
   await page.getByRole("link", { name: "New recipe" }).click();
   await page.getByLabel("Name", { exact: true }).fill("piloted");
   await page.getByLabel("Model", { exact: true }).fill("writer");
+  await expect(page.getByLabel("$ a million tokens in")).toBeEmpty();
   await page.getByLabel("$ a million tokens in").fill("2");
   await page.getByLabel("$ a million tokens out").fill("10");
   await page.getByRole("button", { name: "Save the recipe" }).click();
   await page.getByRole("button", { name: "Run the pilot" }).click();
   await expect(page.getByRole("region", { name: "piloted v1" })).toContainText(
-    "3 of 3 usable, 3 flagged · $3.00 a thousand usable rewrites",
+    "3 of 3 usable, 3 flagged · $3.00 a thousand usable rewrites, and $3.00 more to judge them",
   );
+
+  await page.getByRole("link", { name: "Change it" }).click();
+  await expect(page.getByLabel("$ a million tokens out")).toHaveValue("10");
+  await page.getByLabel("Model", { exact: true }).fill("another");
+  await expect(page.getByLabel("$ a million tokens out")).toBeEmpty();
+  await page.goBack();
 
   await page.getByRole("link", { name: "Use it" }).click();
   await expect(page.getByText("Estimated from 3 earlier calls")).toBeVisible();

@@ -19,7 +19,7 @@ const COLUMNS = "grid md:auto-cols-fr md:grid-flow-col";
 
 /** `views` has one for each of the pilot's turns. */
 export function PilotResults({
-  pilot: { selection, recipes, judgeId, turns },
+  pilot: { selection, recipes, judgeId, judgingCost, turns },
   views,
   titles,
 }: {
@@ -37,7 +37,7 @@ export function PilotResults({
               <h2 className="truncate font-semibold">
                 {name} v{version} <span className="font-normal text-muted">{model}</span>
               </h2>
-              <p className="text-muted">{summarize(totals, Boolean(price))}</p>
+              <p className="text-muted">{summarize(totals, Boolean(price), judgingCost)}</p>
               {isJudged && totals.usable > 0 && (
                 <p className="text-muted">{summarizeJudged(turns.map(({ answers }) => answers[column]))}</p>
               )}
@@ -87,12 +87,18 @@ export function PilotResults({
   );
 }
 
-function summarize({ tried, usable, flagged, cost, perUsable }: PilotTotals, isPriced: boolean): string {
+function summarize(
+  { tried, usable, flagged, cost, perUsable }: PilotTotals,
+  isPriced: boolean,
+  judgingCost: number,
+): string {
   if (tried === 0) return "Its rewrites will show here when the pilot stops.";
   if (!perUsable) return `0 of ${tried} usable${isPriced ? ` · ${dollars(cost)} spent` : ""}`;
+  // Less than a cent for a thousand is only rounding.
+  const judging = 1000 * judgingCost >= 0.01 ? `, and ${dollars(1000 * judgingCost)} more to judge them` : "";
   return [
     `${usable} of ${tried} usable, ${flagged} flagged`,
-    isPriced ? `${dollars(1000 * perUsable.cost)} a thousand usable rewrites` : "price unknown",
+    isPriced ? `${dollars(1000 * perUsable.cost)} a thousand usable rewrites${judging}` : "price unknown",
     `${perUsable.seconds.toFixed(1)} s each`,
   ].join(" · ");
 }

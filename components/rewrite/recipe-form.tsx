@@ -1,7 +1,7 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useState, type SubmitEvent } from "react";
+import { Fragment, useState, type SubmitEvent } from "react";
 import { saveRecipeAction } from "@/app/rewrite/actions";
 import type { Provider } from "@/lib/platform/llm/model";
 import type { ProviderStatus } from "@/lib/platform/llm/providers";
@@ -31,8 +31,17 @@ export function RecipeForm({ start, providers, efforts, back }: Props) {
   const router = useRouter();
   const { busy, error, run } = useAction();
   const [provider, setProvider] = useState(start.provider);
+  const [startPrice, setStartPrice] = useState(start.price);
   const [hasPrice, setHasPrice] = useState(!!start.price);
   const status = providers.find((one) => one.provider === provider);
+
+  /** A price belongs to its model, so another model starts without one. */
+  function changeModel(model: string): void {
+    const price = model.trim() === start.model ? start.price : undefined;
+    if (price === startPrice) return;
+    setStartPrice(price);
+    setHasPrice(!!price);
+  }
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -107,7 +116,12 @@ export function RecipeForm({ start, providers, efforts, back }: Props) {
             </Select>
           </Field>
           <Field label="Model">
-            <Input name="model" required defaultValue={start.model} />
+            <Input
+              name="model"
+              required
+              defaultValue={start.model}
+              onChange={({ target }) => changeModel(target.value)}
+            />
           </Field>
           <Field label="Base URL" hint="Only for another server than the provider’s. It gets no key.">
             <Input name="baseUrl" type="url" defaultValue={start.baseUrl} placeholder={status?.baseUrl} />
@@ -156,20 +170,22 @@ export function RecipeForm({ start, providers, efforts, back }: Props) {
               defaultValue={start.maxTokens}
             />
           </Field>
-          <Field label="$ a million tokens in" hint="Empty: Claude Sonnet’s list price, or unknown.">
-            <Input name="input" {...priced} defaultValue={start.price?.input} />
-          </Field>
-          <Field label="$ a million tokens out">
-            <Input name="output" {...priced} defaultValue={start.price?.output} />
-          </Field>
-          <Field label="$ a million cached tokens">
-            <Input
-              name="cachedInput"
-              {...decimal}
-              placeholder="The model’s usual"
-              defaultValue={start.price?.cachedInput}
-            />
-          </Field>
+          <Fragment key={String(!!startPrice)}>
+            <Field label="$ a million tokens in" hint="Optional. Built in for Claude Sonnet only.">
+              <Input name="input" {...priced} defaultValue={startPrice?.input} />
+            </Field>
+            <Field label="$ a million tokens out">
+              <Input name="output" {...priced} defaultValue={startPrice?.output} />
+            </Field>
+            <Field label="$ a million cached tokens">
+              <Input
+                name="cachedInput"
+                {...decimal}
+                placeholder="The model’s usual"
+                defaultValue={startPrice?.cachedInput}
+              />
+            </Field>
+          </Fragment>
         </div>
         <Field
           label="Instructions"

@@ -25,6 +25,8 @@ export default async function RecipePage({ searchParams }: { searchParams: Promi
     kind,
     name: kind === "judge" ? "judge" : "default",
     model: provider === "anthropic" ? defaults.model : "",
+    // Saving fills in the list price of whichever model is chosen.
+    price: undefined,
   };
   const back = {
     path: query.back === "checks" ? "/checks" : "/rewrite",

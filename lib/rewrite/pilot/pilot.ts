@@ -92,16 +92,19 @@ export interface Pilot {
   selection: Selection;
   recipes: (Recipe & { totals: PilotTotals })[];
   judgeId?: number;
+  /** What the judge spent on each usable rewrite, which the recipes' totals leave out. */
+  judgingCost: number;
   /** Faulted turns first. An answer for each recipe, or undefined where there is none yet. */
   turns: (TurnRef & { answers: (PilotAnswer | undefined)[] })[];
 }
 
 export async function loadPilot(jobId: string): Promise<Pilot> {
   const { selection, recipeIds, judgeId, turns } = await jobInput(pilotJob, jobId);
-  const [recipes, results, wasted] = await Promise.all([
+  const [recipes, results, wasted, job] = await Promise.all([
     Promise.all(recipeIds.map((id) => getRecipe({ id }))),
     db().pilotResult.findMany({ where: { jobId } }),
     db().wastedCall.findMany({ where: { jobId } }),
+    db().job.findUniqueOrThrow({ where: { id: jobId }, select: { cost: true } }),
   ]);
   const answerOf = ({ trajectoryId, turnIndex }: TurnRef, recipeId: number): PilotAnswer | undefined => {
     const result = results.find(
@@ -136,10 +139,15 @@ export async function loadPilot(jobId: string): Promise<Pilot> {
           : null,
     };
   };
+  const tried = recipes.map((recipe, column) => ({ ...recipe, totals: totalsOf(recipe.id, column) }));
+  const ofAll = (measure: "cost" | "usable"): number =>
+    tried.reduce((sum, { totals }) => sum + totals[measure], 0);
+  const isJudged = judgeId !== undefined && ofAll("usable") > 0;
   return {
     selection,
     judgeId,
-    recipes: recipes.map((recipe, column) => ({ ...recipe, totals: totalsOf(recipe.id, column) })),
+    judgingCost: isJudged ? Math.max(0, job.cost - ofAll("cost")) / ofAll("usable") : 0,
+    recipes: tried,
     turns: answered
       .filter(({ answers }) => answers.some(Boolean))
       .sort((one, other) => faultsOf(other) - faultsOf(one)),
