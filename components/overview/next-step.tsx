@@ -42,7 +42,10 @@ function nextStep({ totals, frozen, runs, evaluation, hasChosen, hasTournaments 
       href: "/review?queue=worst",
       label: "Start reviewing",
       what: `Review ${plural(flagged, "flagged rewrite")}, worst first`,
-      why: "Then a spot check can cover the rest.",
+      why:
+        pending - audited > flagged
+          ? "Then a spot check can cover the rest."
+          : "Every other rewrite has been reviewed or spot-checked.",
     };
   }
   if (disputed > 0) {

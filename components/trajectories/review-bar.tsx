@@ -9,7 +9,11 @@ const SEGMENTS = [
 ] as const;
 
 /** How far review has got with the turns that can be rewritten. */
-export function ReviewBar({ counts }: { counts: TurnCounts & { excludedBy?: string | null } }) {
+export function ReviewBar({
+  counts,
+}: {
+  counts: TurnCounts & { excludedBy?: string | null; audited?: number };
+}) {
   if (counts.excludedBy) return <span className="text-xs text-bad">Excluded by {counts.excludedBy}</span>;
   const rewritten = rewrittenCount(counts);
   const total = rewritten + counts.unwritten;
@@ -29,7 +33,7 @@ export function ReviewBar({ counts }: { counts: TurnCounts & { excludedBy?: stri
       <span className="min-w-20 text-xs whitespace-nowrap text-muted tabular-nums">
         {rewritten === 0
           ? "Not rewritten"
-          : `${formatCount(rewritten - counts.pending)}/${formatCount(total)} reviewed${counts.bulk > 0 ? `, ${formatCount(counts.bulk)} in bulk` : ""}`}
+          : `${formatCount(rewritten - counts.pending)}/${formatCount(total)} reviewed${counts.bulk > 0 ? `, ${formatCount(counts.bulk)} in bulk` : ""}${counts.audited ? `, ${formatCount(counts.audited)} spot-checked` : ""}`}
       </span>
     </div>
   );

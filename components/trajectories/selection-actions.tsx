@@ -7,7 +7,7 @@ import { SelectionLink } from "../curation/selection-link";
 
 interface Props {
   selection: Selection;
-  counts?: TurnCounts & { trajectories?: number };
+  counts?: TurnCounts & { trajectories?: number; audited?: number };
   /** How many trajectories match, where neither `counts` nor the selection says. */
   size?: SelectionSize;
   /** Also offer to ask a model about it, and to make a collection from it. */
@@ -39,8 +39,12 @@ export function SelectionActions({ selection, counts, size, canChoose }: Props) 
           Review {count(counts?.pending)}
         </SelectionLink>
       )}
-      <SelectionLink path="/datasets" selection={selection}>
-        Export {count(counts?.approved)}
+      <SelectionLink
+        path="/datasets"
+        selection={selection}
+        query={counts?.audited ? { include: "audited" } : undefined}
+      >
+        Export {count(counts && counts.approved + (counts.audited ?? 0))}
       </SelectionLink>
     </>
   );
