@@ -118,6 +118,12 @@ test("a bundle trains elsewhere, its results are imported and give a CodeClash c
   for (const run of [id, other.run]) await page.getByLabel(`Overlay run ${run}`).check();
   await page.getByRole("link", { name: "Compare" }).click();
   await expect(page.getByRole("listitem")).toHaveText([`lessons v1 · ${id}`, `lessons v1 · ${other.run}`]);
+  const differences = page.getByRole("region", { name: "Settings that differ" });
+  await expect(differences).toContainText("Max steps");
+  await expect(differences).not.toContainText("Seed");
+  await expect(page.getByRole("row", { name: other.run }).first()).toContainText(
+    "It is evaluated when it finishes.",
+  );
   await expectAccessible(page);
 });
 

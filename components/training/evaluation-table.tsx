@@ -50,6 +50,20 @@ export function EvaluationTable({ runs }: { runs: TrainingRun[] }) {
             </tr>
           )),
         )}
+        {runs
+          .filter(({ result }) => !result?.evaluation)
+          .map((run) => (
+            <tr key={run.id}>
+              <td>
+                <Link className="link" href={`/training/${run.id}`}>
+                  {runName(run)}
+                </Link>
+              </td>
+              <td colSpan={HEADINGS.length - 1} className="text-muted">
+                {run.status === "done" ? "It was not evaluated." : "It is evaluated when it finishes."}
+              </td>
+            </tr>
+          ))}
       </Table>
     </Card>
   );

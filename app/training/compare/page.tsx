@@ -4,6 +4,7 @@ import { EvaluationTable } from "@/components/training/evaluation-table";
 import { RefreshWhile } from "@/components/training/refresh-while";
 import { RunCharts } from "@/components/training/run-charts";
 import { MAX_COMPARED_RUNS, runName } from "@/components/training/run-labels";
+import { SettingDifferences } from "@/components/training/setting-differences";
 import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { getRun, loadCurve } from "@/lib/training/read-runs";
@@ -24,6 +25,7 @@ export default async function CompareRunsPage({ searchParams }: { searchParams: 
       <RefreshWhile isAtWork={runs.some(({ job }) => job.isAtWork)} />
       <RunCharts curves={curves} />
       <EvaluationTable runs={runs} />
+      <SettingDifferences runs={runs} />
     </Page>
   );
 }
