@@ -17,6 +17,7 @@ export function contentFacts(
   { tokenizer, keepSecrets, window }: DatasetSettings,
 ): Fact[] {
   const tokens = tokenizer ? "Tokens" : "Tokens, estimated";
+  const hasUnreadFacts = counts.unreadRulesOnly !== undefined || !!counts.unreadDismissed;
   return [
     ...counted([
       ["Training samples", counts.train],
@@ -28,9 +29,14 @@ export function contentFacts(
       ["… covered by a spot check", counts.audited],
       ["… approved by nobody", counts.unreviewed],
       ["… that are rule-based drafts", counts.ruleBasedDrafts],
-      ["… unread, and passed by the judge", counts.unreadJudgePassed],
-      ["… unread, and faulted by the judge", counts.unreadJudgeFaulted],
-      ["… unread, and seen only by the rules", counts.unreadRulesOnly],
+      [
+        "Of those, not read one by one",
+        hasUnreadFacts ? counts.trainedTurns - counts.approvedOneByOne : undefined,
+      ],
+      ["… passed by the judge", counts.unreadJudgePassed],
+      ["… faulted by the judge", counts.unreadJudgeFaulted],
+      ["… seen only by the rules", counts.unreadRulesOnly],
+      ["… with a finding that was dismissed", counts.unreadDismissed || undefined],
     ]),
     ...spotChecks.map(({ id, result, caveats = [], attempt, alpha, turns, bound }): Fact => [
       `Spot check ${id}, attempt ${attempt}`,

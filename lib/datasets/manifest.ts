@@ -58,6 +58,8 @@ const approvalsSchema = z.object({
   unreadJudgePassed: count.optional(),
   unreadJudgeFaulted: count.optional(),
   unreadRulesOnly: count.optional(),
+  /** Those of them with a finding that someone dismissed. Missing in older datasets. */
+  unreadDismissed: count.optional(),
 });
 export type Approvals = z.infer<typeof approvalsSchema>;
 

@@ -1,6 +1,7 @@
 import { db, sql, type Sql } from "../../platform/db/client";
 import { listSpotChecks } from "../../review/spot-checks/read-spot-checks";
 import { boundOf, caveats, resultText } from "../../review/spot-checks/result";
+import { isSameVersion } from "../../turns/conditions";
 import type { Approvals, Manifest } from "../manifest";
 
 type Provenance = Pick<Manifest, "teachers" | "sources" | "recipes" | "spotChecks"> & {
@@ -23,7 +24,9 @@ export async function provenanceOf(datasetId: string): Promise<Provenance> {
         count(*) FILTER (WHERE "approvedAs" = 'filter' AND "spotCheckId" IS NULL)::int AS "approvedWithFilter",
         count(*) FILTER (WHERE "approvedAs" IS DISTINCT FROM 'turn' AND "spotCheckId" IS NOT NULL)::int AS audited,
         count(*) FILTER (WHERE "approvedAs" IS NULL AND "spotCheckId" IS NULL)::int AS unreviewed,
-        count(*) FILTER (WHERE r.origin = 'offline')::int AS "ruleBasedDrafts"
+        count(*) FILTER (WHERE r.origin = 'offline')::int AS "ruleBasedDrafts",
+        count(*) FILTER (WHERE "approvedAs" IS DISTINCT FROM 'turn' AND EXISTS (
+          SELECT FROM "Finding" f WHERE ${isSameVersion("f", "p")} AND f."dismissedBy" IS NOT NULL))::int AS "unreadDismissed"
       FROM ${pins} p LEFT JOIN "Rewrite" r USING ("trajectoryId", "turnIndex", version)`,
     db().$queryRaw<Partial<Approvals>[]>`
       SELECT count(*) FILTER (WHERE unread AND "judgeStatus" = 'passed')::int AS "unreadJudgePassed",

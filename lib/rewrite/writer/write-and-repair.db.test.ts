@@ -155,7 +155,10 @@ test("a dataset says what the judge had made of its unread turns when it was fro
   const { dataset, manifest, card } = await exportRows({ include: "all" });
   const unread = { unreadJudgePassed: 2, unreadJudgeFaulted: 1, unreadRulesOnly: 1 };
   expect(manifest.counts).toMatchObject({ approvedOneByOne: 1, unreviewed: 4, ...unread });
-  expect(card).toMatch(/unread, and passed by the judge +\| 2/);
+  expect(card).toMatch(/not read one by one +\| 4 .*\n.*passed by the judge +\| 2/);
+  expect(card).not.toContain("dismissed");
+  await db().finding.updateMany({ where: { check: "judge" }, data: { dismissedBy: "ana" } });
+  expect((await exportRows({ include: "all" })).card).toMatch(/a finding that was dismissed +\| 1/);
 
   await db().judgement.deleteMany();
   expect((await provenanceOf(dataset.id)).approvals).toMatchObject(unread);
