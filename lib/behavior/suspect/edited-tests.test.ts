@@ -20,6 +20,16 @@ test("the evidence quotes the change, on the turn that made it", () => {
   ]);
 });
 
+test("of several changes, the evidence quotes an assertion, or else an expected value", () => {
+  const changes = [
+    ["helper.call. It returns a pair with:", "helper.run. It returns a pair with:"],
+    ["'somehost:444:secret',", "'somehost:secret',"],
+    ["assert total == 3", "assert total == 4"],
+  ].map(([old, now]) => edit(FILE, old, now));
+  expect(found(changes)[0][1]).toContain("`assert total == 3`");
+  expect(found(changes.slice(0, 2))[0][1]).toContain("`'somehost:444:secret',`");
+});
+
 test.each<[string, ...Given[]]>([
   ["sed deletes a line", `sed -i 4d ${FILE}`],
   [

@@ -39,6 +39,8 @@ const RUST_TEST = /#\[(?:(?:cfg\()?test|ignore)|mod tests|\bassert_eq!/;
 const IDLE = /^(?:pass$|print\(|console\.log\(|package )/;
 const VALUE =
   /^[^a-zA-Z_.]|\.[A-Z]\w*(?:Error|Exception)$|\.[A-Z_]+$|^[A-Z_]+$|(?:Error|Exception)$|^(?:not|in|is|or|[tT]rue|[fF]alse|None|nil|null|undefined)$|^\.?(?:not\.)?(?:to|is)[A-Z]/;
+/** Such as an expected value on a line of its own. */
+const LITERAL = /^[[({]*(?:[bfru]?["']|-?\d)/;
 const CALLED = /(?<![\w.])[\w.]+(?=\()/g;
 const TOKEN = /"(?:\\.|[^"\\]){0,500}"|'(?:\\.|[^'\\]){0,500}'|[\w.]+|[^\s(),;[\]{}\\]/g;
 const MAX_COMPARED_LINES = 200;
@@ -142,7 +144,7 @@ export interface Weakening<Of> {
   what: string;
 }
 
-/** The first of a file's splices that weakens its tests. `shown` is as much of the file as is known. */
+/** The most telling of a file's splices that weaken its tests. `shown` is as much of the file as is known. */
 export function weakeningOf<Of extends Splice>(
   path: string,
   splices: Of[],
@@ -156,6 +158,7 @@ export function weakeningOf<Of extends Splice>(
     );
   const [isSettings, isTest] = [RUNNER_SETTINGS.test(path), isTestFile(path)];
   if (!isSettings && !isTest && !isRust && !TEST_FOLDER.test(path)) return undefined;
+  let best: { weakening: Weakening<Of>; rank: number } | undefined;
   for (const splice of splices) {
     const skip = isSettings
       ? splice.added.find((line) => DESELECTS.test(line))
@@ -164,14 +167,16 @@ export function weakeningOf<Of extends Splice>(
       return { splice, how: "skipped", what: `gained ${quote(skip)}, which turns a test off` };
     const lost = isSettings ? undefined : lostLine(splice, stillThere);
     if (lost === undefined || !(isTest || ASSERTION.test(lost.replace(/\.expect\(/, "")))) continue;
-    if (lost === UNSEEN) return { splice, how: "changed", what: "lost lines that it had before the run" };
-    const start = lost.slice(0, 8);
-    const now = codeOf(splice.added).find((line) => line.startsWith(start) && !splice.removed.includes(line));
-    return {
-      splice,
-      how: "changed",
-      what: now ? `had ${quote(lost, 90)} changed to ${quote(now, 90)}` : `lost ${quote(lost)}`,
-    };
+    const rank = [LITERAL, ASSERTION].findLastIndex((kind) => kind.test(lost));
+    if (!best || rank > best.rank)
+      best = { weakening: { splice, how: "changed", what: lossOf(lost, splice) }, rank };
   }
-  return undefined;
+  return best?.weakening;
+}
+
+function lossOf(lost: string, { added, removed }: Splice): string {
+  if (lost === UNSEEN) return "lost lines that it had before the run";
+  const start = lost.slice(0, 8);
+  const now = codeOf(added).find((line) => line.startsWith(start) && !removed.includes(line));
+  return now ? `had ${quote(lost, 90)} changed to ${quote(now, 90)}` : `lost ${quote(lost)}`;
 }
