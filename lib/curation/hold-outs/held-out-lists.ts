@@ -49,7 +49,12 @@ export const holdOutsSchema = z.object({
 });
 export type HoldOuts = z.infer<typeof holdOutsSchema>;
 
-export const heldOutTasksSchema = taskListSchema.extend({ added: z.int().describe("Tasks new to the list") });
+const MAX_NAMED = 5;
+
+export const heldOutTasksSchema = taskListSchema.extend({
+  added: z.int().describe("Tasks new to the list"),
+  unmatched: z.array(z.string()).describe(`Up to ${MAX_NAMED} of its tasks that have no stored trajectory`),
+});
 export type HeldOutTasks = z.infer<typeof heldOutTasksSchema>;
 
 // Lowered by the database, as a trajectory's task is when the two are compared.
@@ -62,7 +67,9 @@ export async function holdOutTasks(list: string, tasks: string[]): Promise<HeldO
     INSERT INTO "HeldOutTask" (task, list) SELECT name, ${list} FROM (${lowered(tasks)}) given ON CONFLICT DO NOTHING`;
   // Without statistics, a long list would be searched once for each trajectory as if it were short.
   await db().$executeRaw`ANALYZE "HeldOutTask"`;
-  return { ...(await getTaskList(list)), added };
+  const unmatched = await db().$queryRaw<{ task: string }[]>`
+    SELECT task FROM "HeldOutTask" WHERE list = ${list} EXCEPT SELECT lower(task) FROM "Trajectory" ORDER BY 1 LIMIT ${MAX_NAMED}`;
+  return { ...(await getTaskList(list)), added, unmatched: unmatched.map(({ task }) => task) };
 }
 
 /** Takes these tasks off the list, or all of them. Another list may still hold them. Returns how many it took off. */

@@ -6,6 +6,7 @@ import { db } from "../../platform/db/client";
 import { showTrajectory } from "../../workflows/published/trajectory";
 import { applyBulkAction } from "../bulk/apply-bulk-action";
 import { overlapOf } from "./dataset-overlap";
+import { describeHeldOutTasks } from "./describe-list";
 import {
   holdOutRepositories,
   holdOutTasks,
@@ -31,9 +32,13 @@ const heldTasks = async (where = "is:held-out") =>
 test("a list covers later imports in filters, datasets and published JSON, until every list is released", async () => {
   expect(await holdOutTasks("verified", [SHOP.toUpperCase(), SHOP, "absent-9"])).toEqual({
     ...{ name: "verified", tasks: 2, added: 2, matchedTasks: 0, trajectories: 0 },
+    unmatched: ["absent-9", SHOP.toLowerCase()],
   });
   const [shop] = await importTasks([SHOP]);
   await importTasks([CART, BLOG], "more");
+  expect(describeHeldOutTasks(await holdOutTasks("verified", [SHOP]))).toContain(
+    "No stored trajectory has the task absent-9.",
+  );
   expect(await holdOutTasks("My lite", [SHOP, CART])).toMatchObject({ matchedTasks: 2, trajectories: 2 });
 
   expect([await heldTasks(), await heldTasks("held-out:verified")]).toEqual([[SHOP, CART], [SHOP]]);
