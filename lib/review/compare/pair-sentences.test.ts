@@ -65,6 +65,12 @@ test("one sentence pairs with several, and a moved one keeps its place and its n
   ]);
 });
 
+test("a sentence that is kept as it was is paired, however plain its words", () => {
+  expect(rowsOf("Run it again.", { thought: "Run it again." })).toEqual([
+    ["< 1 Run it again.", "> 1 Run it again."],
+  ]);
+});
+
 test("against no thought, every sentence is new", () => {
   expect(rowsOf("", { obs: "It failed.", act: "Retry." })).toEqual([["> - It failed.", "> - Retry."]]);
 });

@@ -105,7 +105,8 @@ function chooseLinks(before: Side[], after: (Side & { part: RewritePart })[]): L
       const isAnnounced = from === before.length - 1 && to === act && ANNOUNCES.test(one.text);
       const weight = weigh(one, shared);
       const cosine = weight < MIN_SHARED ? 0 : weight / Math.sqrt(weigh(one) * weigh(other));
-      const score = cosine + (isAnnounced ? MIN_SCORE : 0);
+      // The same sentence may have no word that counts, as in "Run it again."
+      const score = (one.text === other.text ? 1 : cosine) + (isAnnounced ? MIN_SCORE : 0);
       return score < MIN_SCORE ? [] : [{ from, to, score, shared, one, other, isAnnounced }];
     }),
   );
