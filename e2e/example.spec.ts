@@ -87,7 +87,7 @@ test("on the example, with no model, a small spot check passes and lets its batc
   await page.keyboard.press("Enter");
 
   await expect(page.getByRole("region", { name: "Result" })).toContainText(
-    `0 defects in 18${isLastPlanted ? "" : ", with 1 more taken back"}, and 5 of 5 planted ones caught: under 38.8% of these 91 turns, at 95% confidence.`,
+    `0 defects in 18${isLastPlanted ? "" : " (1 more marked, and then undone)"}, and 5 of 5 planted ones caught: under 38.8% of these 91 turns, at 95% confidence.`,
   );
   await expectAccessible(page);
   await page.getByRole("link", { name: "Make a dataset" }).click();

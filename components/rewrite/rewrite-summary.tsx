@@ -59,7 +59,7 @@ export function RewriteSummary({ selection, failures, outcomes, failing, finishe
             <p className="border-t px-3 py-2 text-muted">
               Only the rules have checked those with no answer. Ask the judge again under{" "}
               <Link className="link" href={href("/checks", toReview)}>
-                Checks
+                Findings
               </Link>
               .
             </p>

@@ -70,7 +70,7 @@ const CPU_DEMO: RunSettings = {
 export const RUN_PRESETS = {
   "cpu-demo": {
     label: "CPU demo",
-    about: "A 135M model, in minutes. Too small to play well.",
+    about: "A 135M model, in minutes. Too small to be a useful agent.",
     settings: CPU_DEMO,
   },
   small: { label: "Small GPU", about: "Qwen 3.5 4B in 4 bits, for one consumer GPU.", settings: SMALL },

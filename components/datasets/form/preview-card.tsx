@@ -87,7 +87,7 @@ function Offers({ preview, choose }: Required<Pick<Props, "preview" | "choose">>
     {
       setting: "skipMixed",
       count: counts.mixedSamples,
-      text: `${percent(counts.mixedSamples / counts.samples)} of samples mix rewrites and original words.`,
+      text: `${percent(counts.mixedSamples / counts.samples)} of samples mix rewrites and original words. Leaving them out also loses the rewrites in them.`,
     },
   ] as const;
   return offers

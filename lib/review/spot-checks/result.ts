@@ -77,7 +77,7 @@ export function resultText(counts: SampleCounts): string {
   if (isConcealed(counts))
     return `${formatCount(answered)} of ${formatCount(turnsToRead(counts))} read, and ${formatCount(defects)} faulted`;
   const bound = boundOf(counts);
-  const inSample = `${plural(defects, "defect")} in ${formatCount(answered)}${undone ? `, with ${undone} more taken back` : ""}`;
+  const inSample = `${plural(defects, "defect")} in ${formatCount(answered)}${undone ? ` (${undone} more marked, and then undone)` : ""}`;
   const planted =
     plantedCount > 0 ? `, and ${counts.caught} of ${counts.plantedAnswered} planted ones caught` : "";
   if (bound === null) return `${inSample}, of the ${formatCount(sampleSize)} drawn from ${batch}${planted}`;

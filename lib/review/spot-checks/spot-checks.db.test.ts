@@ -247,7 +247,7 @@ test("a queue verdict answers nothing, and the version that was drawn is the one
   await answer(real[2]);
   await judge(id, real[2].turnIndex, "other");
   await endSpotCheck(spotCheck);
-  expect(resultText(await read())).toContain("1 defect in 2, with 1 more taken back");
+  expect(resultText(await read())).toContain("1 defect in 2 (1 more marked, and then undone)");
   expect(await db().rewrite.count({ where: { origin: "person" } })).toBe(0);
   expect(await loadQueueView(real[2], OPEN_QUEUE)).toMatchObject({ status: "rejected" });
 });
@@ -353,7 +353,7 @@ test("one that was left open with no planted defects ends by its own plan, and i
   await endSpotCheck(spotCheck);
   expect([(await read()).status, resultText(await read())]).toEqual([
     "passed",
-    "0 defects in 6, with 1 more taken back: under 33.4% of these 30 turns, at 95% confidence",
+    "0 defects in 6 (1 more marked, and then undone): under 33.4% of these 30 turns, at 95% confidence",
   ]);
 });
 

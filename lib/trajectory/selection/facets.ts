@@ -16,7 +16,7 @@ export interface ValueCount {
 export interface Facet {
   field: string;
   title: string;
-  /** Those that some trajectory has, or that the query leaves out. */
+  /** Those that some trajectory has, or that the query names. */
   values: ValueCount[];
   /** It has more than are listed. */
   isCut: boolean;
@@ -58,9 +58,9 @@ export async function listFacets(selection: Selection, labelNames: string[]): Pr
     counts.push(...(await countFields([field], isSelected("t", selection, others))));
   }
   return titles.map(([field, title]) => {
-    const leftOut = valuesIn(terms, field, true);
+    const named = [...valuesIn(terms, field, false), ...valuesIn(terms, field, true)];
     const values = counts
-      .filter((one) => one.field === field && (one.count > 0 || leftOut.includes(one.value)))
+      .filter((one) => one.field === field && (one.count > 0 || named.includes(one.value)))
       .map(withoutField);
     return { field, title, values: values.slice(0, MAX_VALUES), isCut: values.length > MAX_VALUES };
   });
