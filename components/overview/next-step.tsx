@@ -43,9 +43,9 @@ function nextStep({ totals, frozen, runs, evaluation, hasChosen, hasTournaments 
       label: "Start reviewing",
       what: `Review ${plural(flagged, "flagged rewrite")}, worst first`,
       why:
-        pending - audited > flagged
+        pending - audited - flagged >= MIN_TURNS_FOR_SPOT_CHECK
           ? "Then a spot check can cover the rest."
-          : "Every other rewrite has been reviewed or spot-checked.",
+          : "A check or the judge found a problem in each.",
     };
   }
   if (disputed > 0) {

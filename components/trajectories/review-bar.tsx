@@ -33,7 +33,8 @@ export function ReviewBar({
       <span className="min-w-20 text-xs whitespace-nowrap text-muted tabular-nums">
         {rewritten === 0
           ? "Not rewritten"
-          : `${formatCount(rewritten - counts.pending)}/${formatCount(total)} reviewed${counts.bulk > 0 ? `, ${formatCount(counts.bulk)} in bulk` : ""}${counts.audited ? `, ${formatCount(counts.audited)} spot-checked` : ""}`}
+          : `${formatCount(rewritten - counts.pending)}/${formatCount(total)} reviewed${counts.bulk > 0 ? `, ${formatCount(counts.bulk)} in bulk` : ""}`}
+        {!!counts.audited && <span className="block">{formatCount(counts.audited)} spot-checked</span>}
       </span>
     </div>
   );
