@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { startCli, startServe } from "../cli";
+import { startCli, whenServing } from "../cli";
 import { startPostgres } from "../postgres-server";
 import { powerSupply } from "./power-cut";
 import { killIfAlive, processes } from "./processes";
@@ -23,9 +23,9 @@ export async function deploy(database: "embedded" | "server") {
   // The relay listens in `run`. A server's own files are its own affair.
   const power = powerSupply(home, ["run"]);
   const env = { DATABASE_URL: postgres?.url ?? "", ...power.env };
-  // An empty database first, so that serve loads no example.
-  await startCli(home, ["list"], env).ended;
-  let serve = await startServe(home, env);
+  const serveOn = (port: string) =>
+    whenServing(startCli(home, ["serve", "--port", port, "--example", "none"], env));
+  let serve = await serveOn("0");
   let secondWorker = postgres && startCli(home, ["worker"], env);
 
   const postmaster = () => parseInt(readFileSync(path.join(postgres!.folder, "data/postmaster.pid"), "utf8"));
@@ -85,7 +85,7 @@ export async function deploy(database: "embedded" | "server") {
     },
     async cutPower() {
       await power.cut();
-      serve = await startServe(home, env, new URL(serve.url).port);
+      serve = await serveOn(new URL(serve.url).port);
       secondWorker = postgres && startCli(home, ["worker"], env);
     },
     async fillDisk(milliseconds: number) {
