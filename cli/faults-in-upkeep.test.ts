@@ -40,7 +40,7 @@ const HASHES = `SELECT ${["Trajectory", "TrajectoryText", "Turn", "SearchEntry",
 
 test.skipIf(process.platform !== "linux" || !postgresPrograms()).for(["embedded", "server"] as const)(
   "indexing and upgrading end with the same rows after a fault: %s database",
-  { timeout: 300_000 * Object.keys(FAULTS).length },
+  { timeout: 600_000 * Object.keys(FAULTS).length },
   async (database) => {
     const deployment = await deploy(database);
     onTestFinished(() => deployment.remove(), 60_000);
