@@ -91,6 +91,9 @@ export async function measureIdlePages(url: string, ids: string[], report: Repor
     const times = await timings(url, ids, ask);
     report.add(`${name}, p95 ms`, p95Of(times, "first"));
     report.add(`${name}, with its totals, p95 ms`, p95Of(times, "whole"));
+    // Each search reads its own stripes of the index. The second time, they are in the system's file cache.
+    if (name in SEARCHES)
+      report.add(`${name}, repeated, p95 ms`, p95Of(await timings(url, ids, ask), "first"));
   }
 }
 

@@ -51,6 +51,12 @@ const ROWS = sql`
     coalesce(n."heldOut", false) AS "tournamentHeldOut"
   FROM "Trajectory" t LEFT JOIN "Tournament" n ON n.id = t."tournamentId"`;
 
+/**
+ * So few are looked up in the index one by one, and a common word fills a page from them. For the rest, the planner
+ * first reads a stripe of every trajectory, which is 80 MB at a million turns.
+ */
+export const SEARCHED_FIRST = 500;
+
 export interface Order {
   sort?: SortKey;
   descending?: boolean;
@@ -83,13 +89,15 @@ export async function listTrajectories(selection: Selection, page: PageRequest):
   const terms = termsOf(selection);
   const [searches, others] = [terms.filter(isSearch), terms.filter((term) => !isSearch(term))];
   const passesFilters = sql`${isSelected("t", selection, others)} ${pastAnchor}`;
-  // OFFSET has the rows sorted before they are searched, so that the search stops once the page is full.
+  // A subquery has the rows sorted before they are searched, so that the search stops once the page is full.
+  const foundIn = (range: Sql): Sql => sql`
+    SELECT position FROM (SELECT ${SEARCHED_COLUMNS} FROM "Trajectory" t WHERE ${passesFilters} ${order} ${range}) t
+    WHERE ${meetsAll("t", searches)}`;
   const isListed =
     searches.length === 0
       ? passesFilters
       : sql`t.position = ANY(ARRAY(
-          SELECT position FROM (SELECT ${SEARCHED_COLUMNS} FROM "Trajectory" t WHERE ${passesFilters} ${order} OFFSET 0) t
-          WHERE ${meetsAll("t", searches)} LIMIT ${size + 1}))`;
+          ${foundIn(sql`LIMIT ${SEARCHED_FIRST}`)} UNION ALL ${foundIn(sql`OFFSET ${SEARCHED_FIRST}`)} LIMIT ${size + 1}))`;
   const found = await db().$queryRaw<TrajectoryRow[]>`${ROWS} WHERE ${isListed} ${order} LIMIT ${size + 1}`;
   const rows = found.slice(0, size);
   const hasMore = found.length > size;

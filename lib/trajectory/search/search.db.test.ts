@@ -7,7 +7,7 @@ import { db } from "../../platform/db/client";
 import { restoreVersion } from "../../review/verdicts/edit-rewrite";
 import { changeTurns } from "../../turns/change-turns";
 import { matchingTurns } from "../../turns/matching-turns";
-import { listTrajectories } from "../list-trajectories";
+import { listTrajectories, SEARCHED_FIRST } from "../list-trajectories";
 import { formatTerm, termFor } from "../selection/query";
 import { indexTrajectories } from "./build-index";
 import { countUnindexed } from "./search-index";
@@ -210,5 +210,19 @@ describe("beside a plain scan", () => {
       where: { trajectory: { id: { in: stored.filter((_, at) => at % 2) } } },
     });
     await expectSame("half indexed");
+  });
+});
+
+test("a page of a search goes on past the trajectories that are searched first", async () => {
+  const runs = Array.from({ length: SEARCHED_FIRST + 3 }, (_, at) =>
+    toolRun([SUBMIT], { task: `${at < SEARCHED_FIRST - 3 ? "Hay" : "Needle"} ${at}` }),
+  );
+  await importTree({ "runs.jsonl": runs.map((run) => JSON.stringify(run)).join("\n") });
+  await indexTrajectories();
+  const { rows: last } = await listTrajectories({}, { size: 6, descending: true });
+
+  expect(await listTrajectories({ search: "needle" }, { size: 5 })).toMatchObject({
+    rows: last.reverse().slice(0, 5),
+    hasNext: true,
   });
 });
