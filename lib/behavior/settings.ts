@@ -7,7 +7,7 @@ import { DEFAULT_COEFFICIENTS, type Coefficients } from "./quality";
 const KEY = "scoring";
 
 /** Raise it when the analysis changes, so that stored trajectories count as due for re-scoring. */
-export const ANALYSIS_VERSION = 5;
+export const ANALYSIS_VERSION = 6;
 
 const names = Object.keys(DEFAULT_COEFFICIENTS) as (keyof Coefficients)[];
 
