@@ -6,7 +6,8 @@ import { plural } from "@/lib/platform/text/plural";
 import type { RecipeChoice } from "@/lib/recipes/recipes";
 import type { Estimate } from "@/lib/rewrite/job/estimate";
 import type { RewriteRequestInput } from "@/lib/rewrite/job/rewrite-request";
-import type { Selection } from "@/lib/trajectory/selection/selection";
+import { parseQuery } from "@/lib/trajectory/selection/query";
+import { narrowed, type Selection } from "@/lib/trajectory/selection/selection";
 import { href } from "../helpers/href";
 import { useForecast } from "../helpers/use-forecast";
 import { useJobStart } from "../jobs/use-job-start";
@@ -14,7 +15,7 @@ import { Button, ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
 import { Field, Input, Select, textIn } from "../ui/field";
 import { Link } from "../ui/link";
-import { ErrorNotice } from "../ui/notice";
+import { ErrorNotice, Notice } from "../ui/notice";
 import { BatchCheckbox } from "./batch-checkbox";
 import { EstimateLine } from "./estimate-line";
 import { JudgeFields, judgeSettings, proposedJudge, writersIn } from "./judge-fields";
@@ -47,6 +48,11 @@ export function RewriteForm({ selection, recipes, asked, hasProvider, children }
   const needsRecipe = recipeId === null && hasProvider;
   const recipeHref = (parameters: { from?: number; kind?: "judge" }): string =>
     href("/rewrite/recipe", { ...selection, recipe: recipeId, judge: judging?.judgeId, ...parameters });
+  const withoutHeldOut = href("/rewrite", {
+    ...narrowed(selection, parseQuery("-is:held-out")),
+    recipe: asked.writerId,
+    judge: asked.judgeId,
+  });
   const { value: estimate, ...forecast } = useForecast<Estimate>("/api/rewrite-estimate", {
     ...request,
     maxCost: undefined,
@@ -164,6 +170,15 @@ export function RewriteForm({ selection, recipes, asked, hasProvider, children }
               <BatchCheckbox checked={batch} onChange={(checked) => choose({ batch: checked })} />
             )}
             {estimate?.model && <EstimateLine estimate={estimate.model} isBatch={batch} />}
+            {estimate?.model && estimate.heldOutTurns > 0 && (
+              <Notice tone="warn">
+                This includes {plural(estimate.heldOutTurns, "turn")} of held-out runs, which no dataset
+                trains on.{" "}
+                <Link className="link" href={withoutHeldOut}>
+                  Leave them out
+                </Link>
+              </Notice>
+            )}
             <ErrorNotice error={error ?? forecast.error} />
             <Button type="submit" tone="primary" disabled={busy || forecast.isStale || !estimate?.turns}>
               {recipeId === null ? "Draft" : turns === "open" ? "Rewrite" : "Regenerate"}{" "}

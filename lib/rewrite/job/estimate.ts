@@ -6,6 +6,7 @@ import { nothingUsed, type Used } from "../../platform/llm/ask-model";
 import { costOf } from "../../platform/llm/prices";
 import { getRecipe, getWriter, type Recipe } from "../../recipes/recipes";
 import type { TurnRef } from "../../trajectory/model/status";
+import { isHeldOut } from "../../trajectory/selection/conditions";
 import { buildPrompt } from "../writer/prompt";
 import { contextsOf } from "../writer/turn-context";
 import { chosenTurns } from "./chosen-turns";
@@ -13,6 +14,8 @@ import { repairsOf, type RewriteRequest } from "./rewrite-request";
 
 export interface Estimate {
   turns: number;
+  /** Of those, the ones that no dataset will train on. */
+  heldOutTurns: number;
   /** Null for rule-based drafts. Its totals include the judge and the repairs. */
   model: {
     inputTokens: number;
@@ -43,11 +46,13 @@ const ASSUMED_FAULTS = { share: 0.15, weight: 10 };
 
 /** Builds the real prompts of a few of the turns, and scales them by what the recipes' earlier calls took, waste included. */
 export async function estimateRewrite(request: RewriteRequest): Promise<Estimate> {
-  const sample = await db().$queryRaw<(TurnRef & { turns: number })[]>`
-    SELECT "trajectoryId", "turnIndex", count(*) OVER ()::int AS turns FROM (${chosenTurns(request)}) chosen
+  const sample = await db().$queryRaw<(TurnRef & Omit<Estimate, "model">)[]>`
+    SELECT "trajectoryId", "turnIndex", count(*) OVER ()::int AS turns,
+      count(*) FILTER (WHERE "trajectoryId" IN (SELECT id FROM "Trajectory" t WHERE ${isHeldOut("t")})) OVER ()::int AS "heldOutTurns"
+    FROM (${chosenTurns(request)}) chosen
     ORDER BY md5("trajectoryId" || "turnIndex") LIMIT ${SAMPLED_TURNS}`;
-  const turns = sample[0]?.turns ?? 0;
-  if (request.recipeId === null || turns === 0) return { turns, model: null };
+  const { turns = 0, heldOutTurns = 0 } = sample[0] ?? {};
+  if (request.recipeId === null || turns === 0) return { turns, heldOutTurns, model: null };
 
   const writer = await getWriter(request.recipeId);
   const judge = request.judgeId === undefined ? null : await getRecipe({ id: request.judgeId });
@@ -80,6 +85,7 @@ export async function estimateRewrite(request: RewriteRequest): Promise<Estimate
     writer.price && (!judge || judge.price) ? cost * turns : null;
   return {
     turns,
+    heldOutTurns,
     model: {
       inputTokens: Math.round(each("inputTokens") * turns),
       outputTokens: Math.round(each("outputTokens") * turns),

@@ -10,6 +10,7 @@ import {
   rewrite,
   standIn,
 } from "../../../tests/support/stages";
+import { holdOut } from "../../curation/hold-outs/hold-out";
 import { db } from "../../platform/db/client";
 import { readMigrations } from "../../platform/db/migrate";
 import { newRecipeSchema, saveRecipe } from "../../recipes/recipes";
@@ -156,4 +157,19 @@ test("regenerating passes on the review, and spares approvals, edits and bad act
     { verdicts: [{ decision: "approve" }] },
     { origin: "model", verdicts: [] },
   ]);
+});
+
+test("an estimate counts the turns of held-out runs that the job would take", async () => {
+  await importRun(textRun(steps(2), { task: "Train on this." }));
+  const trajectoryId = await importRun(textRun(steps(3), { task: "Evaluate on this." }));
+  await holdOut({ trajectoryId, whole: "trajectory", heldOut: true }, "ana");
+  const estimate = (request: object) =>
+    estimateRewrite(rewriteRequestSchema.parse({ selection: {}, recipeId: null, ...request }));
+
+  expect(await estimate({})).toMatchObject({ turns: 5, heldOutTurns: 3 });
+  expect(await estimate({ limit: 3 })).toMatchObject({ turns: 3, heldOutTurns: 1 });
+  expect(await estimate({ selection: { where: "-is:held-out" } })).toMatchObject({
+    turns: 2,
+    heldOutTurns: 0,
+  });
 });
