@@ -81,6 +81,7 @@ export function SentencePairs({ turn, rewrite, rows, caption, marksIn, focus }: 
                 text={rewrite[sentence.part]}
                 marks={marksIn(sentence.part)}
                 turnIndex={turn.turnIndex}
+                isSilent={turn.comparison?.isSilent ?? false}
               />
             ))}
           </Row>
@@ -195,12 +196,14 @@ function RewriteSentence({
   marks,
   hasThought,
   turnIndex,
+  isSilent,
 }: {
   sentence: CitedSentence;
   text: string;
   marks: Marks;
   hasThought: boolean;
   turnIndex: number;
+  isSilent: boolean;
 }) {
   const { part, start, end, pair, changed, citations, misplaced } = sentence;
   const fault = faultOf(sentence, marks);
@@ -244,7 +247,7 @@ function RewriteSentence({
           ))}
           {part === "obs" && !fault && citations.length + misplaced.length === 0 && (
             <Doubt title="No line could be matched to this sentence. Check it by reading.">
-              no line found
+              {isSilent ? "the output was empty" : "no line found"}
             </Doubt>
           )}
         </p>

@@ -52,6 +52,14 @@ test("the observation is folded to the line that is meant, even in the middle th
   expect(view.comparison.excerpts[0].slice(-2)).toMatchObject([{ failure: true }, { text: "done" }]);
 });
 
+test.each([
+  ["\n", true],
+  ["0", false],
+])("after the output %j, it is %s that there was no line to cite", async (output, isSilent) => {
+  const { comparison } = await loadTurnView(await turnWith("It printed nothing.", output));
+  expect(comparison.isSilent).toBe(isSilent);
+});
+
 test("an entry of a listing is cited by its plain name, and a name where it stands whole", async () => {
   const output =
     "drwxr-xr-x 2 me me 4096 backend\nthe backend is down\ndef _check_run_all():\ndef run_all():";
