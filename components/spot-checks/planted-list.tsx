@@ -1,4 +1,4 @@
-import { kindLabel } from "@/lib/checks/planted/kinds";
+import { kindLabel, PLANTED_KINDS } from "@/lib/checks/planted/kinds";
 import type { PlantedTurn } from "@/lib/review/spot-checks/read-spot-checks";
 import { PART_LABELS, REWRITE_PARTS } from "@/lib/trajectory/model/rewrite-text";
 import { turnKey } from "@/lib/trajectory/model/status";
@@ -13,12 +13,19 @@ export function PlantedList({ planted }: { planted: PlantedTurn[] }) {
     const some = planted.filter((one) => one.kind === kind);
     return `${kindLabel(kind)} ${some.filter(({ isCaught }) => isCaught).length} of ${some.length}`;
   });
+  const untried = PLANTED_KINDS.filter((kind) => !planted.some((one) => one.kind === kind));
   const mechanical = planted.filter(({ isMechanical }) => isMechanical).length;
   return (
     <Card aria-label="Planted defects">
       <CardTitle title="Planted defects" />
       <p className="px-3 pb-3">
         <span className="text-muted">Caught:</span> {byKind.join(", ")}.{" "}
+        {untried.length > 0 && (
+          <>
+            <span className="text-muted">Not planted, so not measured:</span>{" "}
+            {untried.map(kindLabel).join(", ")}.{" "}
+          </>
+        )}
         <span className="text-muted">Made mechanically:</span> {mechanical} of {planted.length}.
       </p>
       <ul className="*:border-t">
