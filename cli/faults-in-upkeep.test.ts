@@ -9,10 +9,10 @@ import { Visitor } from "@/tests/support/visitor";
 
 const RUNS = 250;
 
-const FAULTS: Record<string, (deployment: Deployment) => Promise<unknown>> = {
+const FAULTS: Record<string, (deployment: Deployment, runner: "worker" | "command") => Promise<unknown>> = {
   power: (deployment) => deployment.cutPower(),
   ...(process.env.FAULT_KILLS && {
-    worker: (deployment) => deployment.kill("worker"),
+    runner: (deployment, runner) => deployment.kill(runner),
     database: (deployment) => deployment.kill("database"),
     cut: (deployment) => deployment.cut(2000),
     disk: async (deployment) => deployment.canFill && deployment.fillDisk(4000),
@@ -21,18 +21,20 @@ const FAULTS: Record<string, (deployment: Deployment) => Promise<unknown>> = {
 
 const JOBS = {
   index: {
+    runner: "worker",
     undo: `DELETE FROM "SearchEntry"`,
     done: `SELECT count(*)::int FROM "SearchEntry"`,
     start: async () => undefined,
   },
   upgrade: {
+    runner: "command",
     undo: `UPDATE "Trajectory" SET task = NULL, tokens = NULL, "statementHash" = NULL, "failedCommands" = NULL,
       "describedWith" = 0, "isCompared" = false, "scoredWith" = 'earlier', weight = 9`,
     done: `SELECT count(*)::int FROM "Trajectory" WHERE "describedWith" > 0`,
     // Any command begins it, and goes on with it.
     start: (deployment: Deployment) => deployment.command("list"),
   },
-};
+} as const;
 
 const hashOf = (table: string) =>
   `(SELECT md5(string_agg(md5(r::text), '' ORDER BY md5(r::text))) FROM "${table}" r) AS "${table}"`;
@@ -58,7 +60,7 @@ test.skipIf(process.platform !== "linux" || !postgresPrograms()).for(["embedded"
       }
     }
 
-    for (const [kind, { undo, done, start }] of Object.entries(JOBS))
+    for (const [kind, { runner, undo, done, start }] of Object.entries(JOBS))
       for (const [name, fault] of Object.entries(FAULTS)) {
         let started;
         // Again if it ended between two looks, so that the fault comes while there is work left.
@@ -68,7 +70,7 @@ test.skipIf(process.platform !== "linux" || !postgresPrograms()).for(["embedded"
           started = start(deployment);
           while ((finished = await count(done)) === 0) await sleep(20);
         }
-        await fault(deployment);
+        await fault(deployment, runner);
         await started;
         const afterwards = async () => {
           await start(deployment);

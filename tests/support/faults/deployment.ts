@@ -12,6 +12,12 @@ import { smallDisk } from "./small-disk";
 export type Deployment = Awaited<ReturnType<typeof deploy>>;
 
 const SOCKET = ".s.PGSQL.5432";
+const PROGRAMS = {
+  web: /next-server|web\.mjs/,
+  worker: /main\.mjs worker/,
+  database: /database\.mjs/,
+  command: /\.mjs list/,
+};
 
 /** Filmroom on a disk of its own, with the ways to hurt it. On a server it has a second worker. */
 export async function deploy(database: "embedded" | "server") {
@@ -71,14 +77,11 @@ export async function deploy(database: "embedded" | "server") {
     },
     canFill: disk.canFill,
     cut: relay.cut,
-    async kill(target: "web" | "worker" | "database") {
-      const pattern = { web: /next-server|web\.mjs/, worker: /main\.mjs worker/, database: /database\.mjs/ }[
-        target
-      ];
+    async kill(target: keyof typeof PROGRAMS) {
       const isPostgres = target === "database" && postgres;
       const victims = isPostgres
         ? processes().filter(({ pid, parent }) => [pid, parent].includes(postmaster()))
-        : startedHere(pattern);
+        : startedHere(PROGRAMS[target]);
       if (victims.length === 0) throw new Error(`There is no ${target} to kill.`);
       for (const { pid } of victims) killIfAlive(pid);
       if (isPostgres) await sleep(500).then(revivePostgres);
