@@ -20,7 +20,7 @@ export function JudgeExamples({
       <p className="text-xs text-muted">
         Reviewers’ verdicts that the judge is shown. Add them from its disagreements with your team, under{" "}
         <Link className="link" href="/checks">
-          Checks
+          Findings
         </Link>
         .
       </p>

@@ -94,11 +94,17 @@ function summarize(
 ): string {
   if (tried === 0) return "Its rewrites will show here when the pilot stops.";
   if (!perUsable) return `0 of ${tried} usable${isPriced ? ` · ${dollars(cost)} spent` : ""}`;
+  const writing = isPriced
+    ? `${dollars(1000 * perUsable.cost)} a thousand usable rewrites`
+    : "writer’s price unknown";
   // Less than a cent for a thousand is only rounding.
-  const judging = 1000 * judgingCost >= 0.01 ? `, and ${dollars(1000 * judgingCost)} more to judge them` : "";
+  const judging =
+    1000 * judgingCost >= 0.01
+      ? `, and ${dollars(1000 * judgingCost)} ${isPriced ? "more to judge them" : "to judge a thousand"}`
+      : "";
   return [
     `${usable} of ${tried} usable, ${flagged} flagged`,
-    isPriced ? `${dollars(1000 * perUsable.cost)} a thousand usable rewrites${judging}` : "price unknown",
+    writing + judging,
     `${perUsable.seconds.toFixed(1)} s each`,
   ].join(" · ");
 }

@@ -60,7 +60,9 @@ export function EvaluationTable({ runs }: { runs: TrainingRun[] }) {
                 </Link>
               </td>
               <td colSpan={HEADINGS.length - 1} className="text-muted">
-                {run.status === "done" ? "It was not evaluated." : "It is evaluated when it finishes."}
+                {["done", "failed", "cancelled"].includes(run.status)
+                  ? "It was not evaluated."
+                  : "It is evaluated when it finishes."}
               </td>
             </tr>
           ))}

@@ -38,7 +38,7 @@ export function MatchLine({
           {last > first && `–${last}`}
         </a>
       ))}
-      <span className="flex-1 basis-64 truncate font-mono empty:hidden">
+      <span className="line-clamp-2 flex-1 basis-64 font-mono wrap-anywhere empty:hidden">
         {at < 0 ? (
           text
         ) : (

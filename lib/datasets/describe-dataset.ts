@@ -30,7 +30,7 @@ export function contentFacts(
       ["… approved by nobody", counts.unreviewed],
       ["… that are rule-based drafts", counts.ruleBasedDrafts],
       [
-        "Of those, not read one by one",
+        "Turns with loss, not read one by one",
         hasUnreadFacts ? counts.trainedTurns - counts.approvedOneByOne : undefined,
       ],
       ["… passed by the judge", counts.unreadJudgePassed],
