@@ -13,12 +13,13 @@ import { later, nowOrLater } from "@/lib/platform/later";
 import { tournamentsExist } from "@/lib/results/tournaments/read-tournaments";
 import { listTrajectories } from "@/lib/trajectory/list-trajectories";
 import { trajectoryIdSchema } from "@/lib/trajectory/model/inputs";
+import { countUnindexed } from "@/lib/trajectory/search/search-index";
 import { listFacets } from "@/lib/trajectory/selection/facets";
 import { labelNames } from "@/lib/trajectory/selection/fields";
 import { findMistake } from "@/lib/trajectory/selection/known-names";
 import { listViews } from "@/lib/trajectory/selection/saved-views";
 import { searchOnce } from "@/lib/trajectory/selection/search-once";
-import { queryOf, type Selection } from "@/lib/trajectory/selection/selection";
+import { isSearch, queryOf, termsOf, type Selection } from "@/lib/trajectory/selection/selection";
 import { countTurns } from "@/lib/turns/count-turns";
 import { countMatchingTurns, matchingTurns } from "@/lib/turns/matching-turns";
 import { lenient, orderFrom, selectionFrom, type Query } from "../_server/page-input";
@@ -71,6 +72,8 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
     selection,
     rows.map(({ id }) => id),
   );
+  const unindexed = termsOf(selection).some(isSearch) ? await countUnindexed() : 0;
+  // Last, since on the embedded database any later query would wait for the counts.
   const { totals, labels, facets, matching } = await startCounting(selection);
   const view = { ...selection, sort: order.sort, order: order.descending && "desc", columns: query.columns };
   const pageAt = (anchor: object): string => href("/trajectories", { ...view, ...anchor });
@@ -90,7 +93,7 @@ export default async function TrajectoriesPage({ searchParams }: { searchParams:
   return (
     <Page title="Trajectories" width="full" actions={actions}>
       <SearchBar selection={selection} />
-      <IndexingNotice selection={selection} />
+      <IndexingNotice unindexed={unindexed} />
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_14rem]">
         <div className="min-w-0 space-y-4">
           <TrajectoryTable key={key} {...{ rows, matches, labels, selection, hasTournaments, ...order }}>
