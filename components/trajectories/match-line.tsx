@@ -38,7 +38,7 @@ export function MatchLine({
           {last > first && `–${last}`}
         </a>
       ))}
-      <span className="line-clamp-2 flex-1 basis-64 font-mono wrap-anywhere empty:hidden">
+      <span className="line-clamp-2 flex-1 basis-64 font-mono wrap-anywhere whitespace-normal empty:hidden">
         {at < 0 ? (
           text
         ) : (
