@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { Match } from "@/lib/turns/matching-turns";
 import { turnHref, type Arrival } from "../helpers/href";
 import { visible } from "../turn/terminal-text";
@@ -30,7 +31,8 @@ export function MatchLine({
   const at = search ? text.toLowerCase().indexOf(search.toLowerCase()) : -1;
   const end = at + (search?.length ?? 0);
   return (
-    <div className="flex w-0 min-w-full flex-wrap items-baseline gap-x-2 pb-2 text-xs text-muted">
+    // As wide as the part of the table that is in view.
+    <div className="flex w-0 min-w-[min(100%,100cqw-3rem)] flex-wrap items-baseline gap-x-2 pb-2 text-xs text-muted">
       {/* Plain anchors: thousands of Next's links would be slow to start. */}
       {rangesOf(turns).map(([first, last], position) => (
         <a key={first} className="link" href={turnHref(trajectoryId, first, arrival)}>
@@ -38,7 +40,12 @@ export function MatchLine({
           {last > first && `–${last}`}
         </a>
       ))}
-      <span className="line-clamp-2 flex-1 basis-64 font-mono wrap-anywhere whitespace-normal empty:hidden">
+      <span
+        className={clsx(
+          "flex-1 basis-64 font-mono empty:hidden",
+          search ? "truncate" : "line-clamp-2 wrap-anywhere whitespace-normal",
+        )}
+      >
         {at < 0 ? (
           text
         ) : (

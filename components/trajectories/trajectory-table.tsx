@@ -87,7 +87,7 @@ export function TrajectoryTable({
             ))}
         </Popover>
       </div>
-      <div className="relative overflow-x-auto">
+      <div className="@container relative overflow-x-auto">
         <table className="w-full whitespace-nowrap tabular-nums">
           <thead className="text-left text-xs text-muted">
             <tr>
