@@ -81,7 +81,7 @@ export function SentencePairs({ turn, rewrite, rows, caption, marksIn, focus }: 
                 text={rewrite[sentence.part]}
                 marks={marksIn(sentence.part)}
                 turnIndex={turn.turnIndex}
-                isSilent={turn.comparison?.isSilent ?? false}
+                hasNoOutput={turn.comparison?.hasNoOutput ?? false}
               />
             ))}
           </Row>
@@ -196,14 +196,14 @@ function RewriteSentence({
   marks,
   hasThought,
   turnIndex,
-  isSilent,
+  hasNoOutput,
 }: {
   sentence: CitedSentence;
   text: string;
   marks: Marks;
   hasThought: boolean;
   turnIndex: number;
-  isSilent: boolean;
+  hasNoOutput: boolean;
 }) {
   const { part, start, end, pair, changed, citations, misplaced } = sentence;
   const fault = faultOf(sentence, marks);
@@ -247,7 +247,7 @@ function RewriteSentence({
           ))}
           {part === "obs" && !fault && citations.length + misplaced.length === 0 && (
             <Doubt title="No line could be matched to this sentence. Check it by reading.">
-              {isSilent ? "the output was empty" : "no line found"}
+              {hasNoOutput ? "the output was empty" : "no line found"}
             </Doubt>
           )}
         </p>

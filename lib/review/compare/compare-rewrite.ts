@@ -38,7 +38,7 @@ export interface Comparison {
   /** For each message of the observation. */
   excerpts: ExcerptLine[][];
   /** The last command printed nothing, so there is no line to cite for what it did. */
-  isSilent: boolean;
+  hasNoOutput: boolean;
 }
 
 const MAX_QUOTED_PER_SENTENCE = { obs: 2, thought: 1, act: 1 };
@@ -86,7 +86,7 @@ export function compareRewrite(
     diff: diffThought(thought, rewrite),
     facts: compareFacts(thought, rewrite),
     excerpts: excerptObservation(sources.observation, cited, roomLeft(rows, sources.command)),
-    isSilent: sources.observation.length > 0 && sources.observation.every(({ text }) => !/\S/.test(text)),
+    hasNoOutput: sources.observation.length > 0 && sources.observation.every(({ text }) => !/\S/.test(text)),
   };
   return { comparison, specifics };
 }

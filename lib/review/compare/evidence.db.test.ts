@@ -55,9 +55,9 @@ test("the observation is folded to the line that is meant, even in the middle th
 test.each([
   ["\n", true],
   ["0", false],
-])("after the output %j, it is %s that there was no line to cite", async (output, isSilent) => {
+])("after the output %j, it is %s that there was no line to cite", async (output, hasNoOutput) => {
   const { comparison } = await loadTurnView(await turnWith("It printed nothing.", output));
-  expect(comparison.isSilent).toBe(isSilent);
+  expect(comparison.hasNoOutput).toBe(hasNoOutput);
 });
 
 test("an entry of a listing is cited by its plain name, and a name where it stands whole", async () => {
