@@ -21,6 +21,34 @@ async function expectAt(page: Page, turn: number) {
   await expect.poll(async () => (await topOf(`Turn ${turn}`)) - (await topOf("Turns"))).toBeCloseTo(12, -1);
 }
 
+test("a jump holds its turn when the list stops scrolling before it hears that turns have loaded", async ({
+  page,
+  filmroom,
+}) => {
+  // A busy browser can tell of the list's new height a frame late. Here it always does, and later.
+  await page.addInitScript(() => {
+    window.ResizeObserver = class extends ResizeObserver {
+      constructor(callback: ResizeObserverCallback) {
+        super((entries, observer) =>
+          entries[0].target.parentElement?.ariaLabel === "Turns"
+            ? setTimeout(callback, 400, entries, observer)
+            : callback(entries, observer),
+        );
+      }
+    };
+  });
+  const turns = uneven(450).map((step, at) =>
+    at > 0 && at % 50 === 0 ? { ...STUCK, command: `make ${at}` } : step,
+  );
+  const collection = await filmroom.collectionOf([textRun(turns, { task: "Late." })], { drafted: false });
+  await page.goto(`/trajectories/${await filmroom.firstIn(collection)}?turn=5`);
+  await expectAt(page, 5);
+  for (let turn = 51; turn < 450; turn += 50) {
+    await page.keyboard.press("f");
+    await expectAt(page, turn);
+  }
+});
+
 test("keys, the summary and search lead to turns that were not loaded", async ({ page, filmroom }) => {
   const turns = uneven(300)
     .toSpliced(99, 5, ...Array<Step>(5).fill(STUCK))

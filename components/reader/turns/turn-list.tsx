@@ -30,6 +30,7 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
   const items = useMemo(() => ({ length: trajectory.turns + 2 }), [trajectory.turns]);
   // Until the reader scrolls, this place is held at the top, however the turns around it grow as they load.
   const pin = useRef<{ turn: number; offset: number } | null>(null);
+  const heightWhenAligned = useRef<number>(undefined);
   // After another tab, the last target may have been scrolled away from long ago.
   const [atMount] = useState({ target, turn });
 
@@ -42,6 +43,7 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
   function align(): void {
     const top = pinnedTop();
     if (top !== undefined) scroller.current?.scrollTo({ top });
+    heightWhenAligned.current = list.current?.scrollSize;
   }
   const realign = useEffectEvent(align);
 
@@ -82,6 +84,8 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
 
   /** Catches what moves the list with no event of its own, such as a screen reader, or ahead of it, as a wheel can. */
   function releaseIfMoved(): void {
+    // Turns that have just loaded move the pinned place too, and the observer may not have heard of them yet.
+    if (list.current?.scrollSize !== heightWhenAligned.current) align();
     const top = pinnedTop();
     if (top !== undefined && Math.abs((scroller.current?.scrollTop ?? top) - top) > READING_LINE) release();
     followScroll();
