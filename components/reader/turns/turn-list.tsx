@@ -30,7 +30,8 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
   const items = useMemo(() => ({ length: trajectory.turns + 2 }), [trajectory.turns]);
   // Until the reader scrolls, this place is held at the top, however the turns around it grow as they load.
   const pin = useRef<{ turn: number; offset: number } | null>(null);
-  const heightWhenAligned = useRef<number>(undefined);
+  // What the last alignment found and reached. It falls short while the list has yet to grow.
+  const aligned = useRef<{ height?: number; top?: number }>({});
   // After another tab, the last target may have been scrolled away from long ago.
   const [atMount] = useState({ target, turn });
 
@@ -43,7 +44,7 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
   function align(): void {
     const top = pinnedTop();
     if (top !== undefined) scroller.current?.scrollTo({ top });
-    heightWhenAligned.current = list.current?.scrollSize;
+    aligned.current = { height: list.current?.scrollSize, top: scroller.current?.scrollTop };
   }
   const realign = useEffectEvent(align);
 
@@ -84,10 +85,11 @@ export function TurnList({ trajectory, position, search, answerTurn, opening }: 
 
   /** Catches what moves the list with no event of its own, such as a screen reader, or ahead of it, as a wheel can. */
   function releaseIfMoved(): void {
+    const isAwayFrom = (top?: number): boolean =>
+      top !== undefined && Math.abs((scroller.current?.scrollTop ?? top) - top) > READING_LINE;
     // Turns that have just loaded move the pinned place too, and the observer may not have heard of them yet.
-    if (list.current?.scrollSize !== heightWhenAligned.current) align();
-    const top = pinnedTop();
-    if (top !== undefined && Math.abs((scroller.current?.scrollTop ?? top) - top) > READING_LINE) release();
+    if (list.current?.scrollSize !== aligned.current.height) align();
+    else if (isAwayFrom(pinnedTop()) && isAwayFrom(aligned.current.top)) release();
     followScroll();
   }
 
